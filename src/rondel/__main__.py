@@ -1,0 +1,5 @@
+import sys
+
+from rondel.cli import main
+
+sys.exit(main())

@@ -1,0 +1,55 @@
+"""The `rondel` command. Exit 0: done, or the form holds. 1: the form is broken. 2: the input cannot be used."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from rondel.cli import analyze, check, forms, poem
+from rondel.cli.terminal import complain
+from rondel.errors import RondelError
+
+EXAMPLES = """examples:
+  rondel poem "a lighthouse in winter" --form sonnet
+  rondel analyze ozymandias.txt -o form.toml
+  rondel check my-poem.txt --form villanelle"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="rondel",
+        description="Find the form of a poem, edit it, and write new poems that keep it exactly.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"rondel {version('rondel')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, module in {"poem": poem, "analyze": analyze, "check": check, "forms": forms}.items():
+        summary, _, examples = (module.__doc__ or "").partition("\n\n")
+        command = commands.add_parser(
+            name, help=summary, description=summary, epilog=examples, formatter_class=parser.formatter_class
+        )
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("rondel").setLevel(logging.INFO)
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except RondelError as error:
+        complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

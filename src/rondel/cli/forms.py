@@ -1,0 +1,38 @@
+"""List the named forms, or show one.
+
+examples:
+  rondel forms
+  rondel forms villanelle
+  rondel forms sonnet -o mine.toml"""
+
+from argparse import ArgumentParser, Namespace
+
+import rondel
+from rondel.api.reading import refuse_overwriting
+from rondel.form import to_toml
+from rondel.verse.analysis import scheme_of
+from rondel.verse.drawing import printable
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a name, a scheme or a form file")
+    parser.add_argument("--toml", action="store_true", help="print the form's file")
+    parser.add_argument("-o", "--output", metavar="FILE", help="save the form's file, to edit")
+
+
+def run(args: Namespace) -> int:
+    if args.name is None:
+        if args.toml or args.output:
+            raise rondel.RondelError("name the form to save, as in: rondel forms sonnet -o mine.toml")
+        for name, form in rondel.forms().items():
+            print(f"{name:<13}{len(form):>3} lines  {form.about}")
+        return 0
+    form = rondel.forms(args.name)
+    if args.output:
+        refuse_overwriting(args.output, args.name)
+        rondel.save_form(form, args.output)
+    elif args.toml:
+        print(to_toml(form), end="")
+    else:
+        print("\n".join(map(printable, f"{form}\n\nscheme: {' '.join(scheme_of(form))}".split("\n"))))
+    return 0

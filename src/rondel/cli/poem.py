@@ -1,0 +1,79 @@
+"""Write a poem that keeps a form.
+
+examples:
+  rondel poem "a lighthouse in winter" --form sonnet
+  rondel poem "my old bicycle" --like ozymandias.txt
+  rondel poem "rain" --form "ABAB CC" --meter trochaic-tetrameter --include umbrella -n 3
+  rondel poem --fill draft.txt
+  rondel poem --revise poem.txt --form edited.toml"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import rondel
+from rondel.api.reading import refuse_overwriting
+from rondel.api.writing import format_poems
+from rondel.cli.options import add_form, add_json, add_pronunciations
+from rondel.cli.terminal import progress_bar, tell
+from rondel.files import write_text
+from rondel.verse.writer import DEFAULT_MODEL
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("topic", nargs="?", metavar="TOPIC", help="what the poem is about")
+    shape = parser.add_argument_group("the form")
+    add_form(shape)
+    shape.add_argument("--like", metavar="FILE", help="take the form from this poem")
+    words = parser.add_argument_group("your own words")
+    words.add_argument("--fill", metavar="FILE", help="keep this draft, and write each ___ in it")
+    words.add_argument(
+        "--revise", metavar="FILE", help="rewrite only the lines of this poem that break the form"
+    )
+    for name, text in (("--include", "must appear"), ("--avoid", "must not appear")):
+        words.add_argument(
+            name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}"
+        )
+    add_pronunciations(words)
+    search = parser.add_argument_group("the search")
+    search.add_argument(
+        "--model",
+        metavar="NAME",
+        default=DEFAULT_MODEL,
+        help="a causal language model on Hugging Face, or a folder (default: %(default)s)",
+    )
+    search.add_argument(
+        "--particles", metavar="N", type=int, default=16, help="more is better and slower (default: 16)"
+    )
+    search.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same poem")
+    result = parser.add_argument_group("the result")
+    result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many poems, best first")
+    add_json(result)
+    result.add_argument("-o", "--output", metavar="FILE", help="write to this file instead of stdout")
+
+
+def run(args: Namespace) -> int:
+    inputs = {name: getattr(args, name) for name in ("form", "like", "fill", "revise", "pronunciations")}
+    inputs |= {name: Path(inputs[name]) for name in ("like", "fill", "revise") if inputs[name] is not None}
+    if args.output:
+        refuse_overwriting(args.output, *inputs.values())
+    with progress_bar("Writing") as report:
+        poems = rondel.poem(
+            args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
+            particles=args.particles, seed=args.seed, progress=report, **inputs,
+        )  # fmt: skip
+    text = format_poems(poems, args.json or (args.output or "").lower().endswith((".json", ".jsonl")))
+    if args.output:
+        try:
+            write_text(args.output, text)
+        except rondel.RondelError:
+            print(text, end="")  # so that the poem is not lost
+            raise
+    else:
+        print(text, end="", flush=True)
+    for note in dict.fromkeys(note for poem in poems for note in poem.notes):
+        tell(f"Kept as you wrote it: {note}")
+    if poems[0].form and not (args.form or args.like or args.fill):
+        tell(f"form: {poems[0].form.name}")
+    if args.seed is None:
+        tell(f"seed: {min(poem.seed or 0 for poem in poems)}")
+    return 0

@@ -1,0 +1,6 @@
+"""Particle search over any model and constraint. Knows no domain."""
+
+from rondel.decoding.interface import Constraint, Model, Options
+from rondel.decoding.search import Particle, search
+
+__all__ = ["Constraint", "Model", "Options", "Particle", "search"]

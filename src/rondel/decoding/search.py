@@ -1,0 +1,119 @@
+"""Sequential Monte Carlo without duplicates, in step by progress. docs/decoding.md explains the method."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic
+
+import numpy as np
+
+from rondel.decoding.interface import Constraint, Context, Floats, Model, State
+
+
+@dataclass(frozen=True)
+class Particle(Generic[State]):
+    """`score` is the log of the sequence's own probability under the target, up to a constant.
+
+    `log_weight` is its importance weight, which also stands for the sequences that were dropped for it.
+    """
+
+    state: State
+    tokens: tuple[int, ...]
+    score: float
+    log_weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate(Generic[State, Context]):
+    """A particle's next token, drawn but not yet shown to the model."""
+
+    priority: float
+    parent: Particle[State]
+    context: Context
+    token: int
+    gain: float
+
+
+@dataclass
+class _Stage(Generic[State, Context]):
+    """The candidates that wait at one progress, and the highest priorities that have come here."""
+
+    waiting: list[_Candidate[State, Context]] = field(default_factory=list)
+    highest: list[float] = field(default_factory=list)
+
+    def admit(self, count: int) -> list[tuple[_Candidate[State, Context], float]]:
+        """Priority sampling: the best `count` go on, each weighing at least the best priority left out."""
+        self.highest = heapq.nlargest(count + 1, self.highest + [c.priority for c in self.waiting])
+        threshold = self.highest[count] if len(self.highest) > count else -np.inf
+        chosen = [
+            (c, max(c.parent.log_weight + c.gain, threshold)) for c in self.waiting if c.priority > threshold
+        ]
+        self.waiting = []
+        return chosen
+
+
+def search(
+    model: Model[Context],
+    prompt: list[int],
+    constraint: Constraint[State],
+    rng: np.random.Generator,
+    *,
+    particles: int = 16,
+    sharpness: float = 1.0,
+    cutoff: float = 0.0,
+    on_step: Callable[[int], None] | None = None,
+) -> list[Particle[State]]:
+    """Complete sequences, heaviest first; none if every particle met a dead end.
+
+    The target is the product, over a sequence's tokens, of the model's probability to the power
+    `sharpness` and the constraint's weight. A token is not tried if it has under `cutoff` times the mass
+    of the particle's best. `on_step` is told the progress after each call of the model.
+    """
+    stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
+    finished: list[Particle[State]] = []
+
+    def propose(particle: Particle[State], context: Context, logits: Floats) -> None:
+        weights, progress = constraint.options(particle.state)
+        shifted = logits - logits.max()
+        log_total = np.log(np.exp(shifted).sum())
+        # The floor keeps a forced token from rounding to nothing.
+        mass = np.exp(np.maximum(sharpness * shifted, -60)) * weights
+        tokens = np.flatnonzero(mass > cutoff * mass.max())
+        gains = sharpness * (shifted[tokens].astype(np.float64) - log_total) + np.log(weights[tokens])
+        priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
+        reached = progress[tokens]
+        for place in np.unique(reached).tolist():
+            here = np.flatnonzero(reached == place)
+            stages[place].waiting += [
+                _Candidate(float(priorities[i]), particle, context, int(tokens[i]), float(gains[i]))
+                for i in here[np.argsort(-priorities[here])[: particles + 1]]
+            ]
+
+    context, logits = model.start(prompt)
+    propose(Particle(constraint.start(), (), 0.0, 0.0), context, logits)
+    while pending := sorted(place for place, stage in stages.items() if stage.waiting):
+        now = pending[0]
+        admitted = stages[now].admit(particles)
+        if len(admitted) < particles // 2:  # a few stragglers do not earn a call of the model alone
+            admitted += stages[now + 1].admit(particles)
+        moving = []
+        for candidate, log_weight in admitted:
+            parent, token = candidate.parent, candidate.token
+            state = constraint.advance(parent.state, token)
+            particle = Particle(state, (*parent.tokens, token), parent.score + candidate.gain, log_weight)
+            if constraint.complete(state):
+                finished.append(particle)
+            else:
+                moving.append((particle, candidate.context))
+        if not moving:
+            continue
+        parents = [context for _, context in moving]
+        waiting = {id(c.context): c.context for place in pending for c in stages[place].waiting}
+        model.retain([*parents, *waiting.values()])
+        contexts, rows = model.extend(parents, [particle.tokens[-1] for particle, _ in moving])
+        for (particle, _), context, logits in zip(moving, contexts, rows):
+            propose(particle, context, logits)
+        if on_step:
+            on_step(now)
+    return sorted(finished, key=lambda particle: -particle.log_weight)

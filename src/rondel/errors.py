@@ -1,0 +1,17 @@
+"""The one error that Rondel raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RondelError(ValueError):
+    """Input that cannot be used. The message is written for the user and names the cause."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str], hint: str = "") -> RondelError:
+    """The error for a name that is not among `known`, suggesting the nearest one."""
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    advice = [f"Did you mean '{nearest[0]}'?"] if nearest else []
+    advice.append(hint or f"Choose from: {', '.join(choices)}.")
+    return RondelError(f"unknown {kind} {name[:60]!r}. {' '.join(advice)}")

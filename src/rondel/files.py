@@ -1,0 +1,54 @@
+"""Reading and writing the user's files."""
+
+import os
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from rondel.errors import RondelError
+
+MAX_BYTES = 64 * 2**20
+
+StrPath = str | os.PathLike[str]
+
+
+def read_text(path: StrPath) -> str:
+    """The text of a file, or an error that says why there is none."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RondelError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise RondelError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    text = str(decoded).removeprefix("\ufeff")
+    if decoded is None or "\0" in text:
+        raise RondelError(f"{path} is not a text file")
+    if not text.strip():
+        raise RondelError(f"{path} is empty")
+    return text
+
+
+def write_bytes(path: StrPath, content: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device cannot be swapped
+            target.write_bytes(content)
+            return
+        target = target.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        try:
+            draft.write_bytes(content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RondelError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_text(path: StrPath, text: str) -> None:
+    write_bytes(path, text.encode())

@@ -1,0 +1,53 @@
+"""What the core knows of a kind of piece: its parts, their traits, and the relations between them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from rondel.form.model import Slot, TraitValue
+
+# A degree of 1 is exact. From here up to 1 a relation or trait still holds, by licence.
+HOLDS = 0.5
+
+Part = TypeVar("Part")
+
+
+class Verdict(NamedTuple):
+    degree: float
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Relation(Generic[Part]):
+    """`degree(a, b)` is in [0, 1]. `explain` says in words how far the relation holds between the two."""
+
+    degree: Callable[[Part, Part], float]
+    weight: float = 1.0
+    explain: Callable[[Part, Part], str] | None = None
+    implies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trait(Generic[Part]):
+    """`parse` raises a RondelError for a value that means nothing. `judge` sees all the slot's traits."""
+
+    parse: Callable[[TraitValue], object]
+    judge: Callable[[Part, Mapping[str, TraitValue]], Verdict] | None = None
+
+
+@dataclass(frozen=True)
+class Domain(Generic[Part]):
+    """A kind of piece.
+
+    `parse` makes a part from a prototype's text. Parts belong together when the weighted sum of their
+    relations passes `centre`. `review` judges what shows only in the piece as a whole.
+    """
+
+    name: str
+    relations: Mapping[str, Relation[Part]]
+    parse: Callable[[str], Part]
+    traits: Mapping[str, Trait[Part]] = field(default_factory=dict)
+    centre: float = 0.5
+    part: str = "part"
+    group: str = "group"
+    review: Callable[[Sequence[Part], Sequence[Slot]], list[Verdict]] | None = None

@@ -1,0 +1,40 @@
+"""Turn what a user calls a form (a name, a scheme or a file) into one."""
+
+import os
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from rondel.errors import unknown
+from rondel.files import StrPath
+from rondel.form.file import load_form
+from rondel.form.model import Form
+from rondel.form.scheme import from_scheme, letters
+
+
+@cache
+def named_forms(folder: Path) -> Mapping[str, Form]:
+    return {path.stem: load_form(path) for path in sorted(folder.glob("*.toml"))}
+
+
+def find_form(spec: Form | StrPath, named: Mapping[str, Form], domain: str, relation: str) -> Form:
+    """A name comes first, then a scheme, whose like letters have `relation`, then a file."""
+    if isinstance(spec, Form):
+        return spec
+    if not isinstance(spec, str):
+        return load_form(spec)
+    name = re.sub(r"[\s_]+", "-", spec.strip().lower())
+    if name in named:
+        return named[name]
+    compact = "".join(spec.split())
+    if re.fullmatch("[A-Za-z]+", compact):
+        # "abba" and "XAXA" are schemes; "sonet" and "SONET" are slips.
+        shouted = compact.isupper() and not get_close_matches(name, named, cutoff=0.7)
+        if letters(compact.upper()) == compact.upper() or shouted:
+            return from_scheme(spec, domain, relation)
+    if name.endswith(".toml") or os.sep in spec or os.path.isfile(spec):  # noqa: PTH113  (never raises)
+        return load_form(spec)
+    hint = "`rondel forms` lists the names; a scheme is letters and spaces, like 'ABAB CDCD'."
+    raise unknown("form", spec, named, hint)

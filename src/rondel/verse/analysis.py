@@ -1,0 +1,143 @@
+"""Find the form of a poem."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from rondel.form import Form, TraitValue, letters
+from rondel.form.model import cut
+from rondel.synthesis import infer_program
+from rondel.verse.domain import ECHOES, verse_domain
+from rondel.verse.echoes import echoes
+from rondel.verse.language import require_english
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+from rondel.verse.meter import MAX_SYLLABLES, Meter
+from rondel.verse.naming import name_form
+from rondel.verse.poem import Poem
+from rondel.verse.rhyme import rhyme_kind
+from rondel.verse.scansion import Scansion, judge_meter, scan
+from rondel.verse.scansion.judge import bearable, spoken_syllables
+
+FREE_VERSE = "free-verse"
+
+
+class Rhyme(NamedTuple):
+    """Lines count from 1. `kind` is perfect, historical, eye, near or identical."""
+
+    line: int
+    answers: int
+    kind: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`name` is that of a named form, or empty. `word_stress` is `stress` for each line, cut by word."""
+
+    poem: Poem
+    form: Form
+    name: str
+    meter: str
+    scheme: str
+    schemes: list[str]
+    stress: list[list[str]]
+    word_stress: list[list[str]]
+    rhymes: list[Rhyme]
+    prototype_of: tuple[int, ...]
+    optimal: bool
+
+    @property
+    def stanzas(self) -> list[list[str]]:
+        return self.poem.stanzas
+
+    @property
+    def summary(self) -> str:
+        scheme = self.scheme if len(self.scheme) <= 60 else self.scheme[:56].rpartition(" ")[0] + " ..."
+        return f"{self.name}: " * bool(self.name) + f"{scheme.strip()} in {self.meter.replace('-', ' ')}"
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def to_dict(self) -> dict[str, Any]:
+        return replace(self.poem, form=self.form).to_dict() | {
+            "name": self.name or None,
+            "meter": self.meter,
+            "scheme": self.scheme,
+            "schemes": self.schemes,
+            "stress": self.stress,
+            "rhymes": [rhyme._asdict() for rhyme in self.rhymes],
+            "prototype_of": self.prototype_of,
+            "optimal": self.optimal,
+        }
+
+
+def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis:
+    stanzas = poem.parts(lexicon)
+    lines = [line for stanza in stanzas for line in stanza]
+    require_english(lines)
+    scansion = scan(stanzas)
+    program = infer_program(stanzas, verse_domain(lexicon), solver, echoes(stanzas))
+    form = program.form.with_slots(
+        replace(slot, traits=traits)
+        for slot, traits in zip(program.form.slots, meter_traits(lines, scansion))
+    )
+    if poem.labels:
+        form = replace(
+            form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels))
+        )
+    named = name_form(lines, form, scansion.meters, list(map(spoken_syllables, lines)))
+    schemes = scheme_of(form)
+    # A sonnet typed as one block is still told in quatrains.
+    grouped = named is not None and len(stanzas) == 1
+    scheme = map("".join, cut(schemes[0], named.shape)) if named and grouped else schemes
+    syllabic = named is not None and not named.slots[0].traits.get("any_meter") and not scansion.prevailing
+    return Analysis(
+        poem=poem,
+        form=replace(form, name=named.name if named else ""),
+        name=named.name if named else "",
+        meter=str(scansion.prevailing or ("syllabic" if syllabic else FREE_VERSE)),
+        scheme=" ".join(scheme),
+        schemes=schemes,
+        stress=[list(stanza) for stanza in cut([path.stress for path in scansion.paths], form.shape)],
+        word_stress=[
+            list(map("".join, cut(path.stress, (len(way.odds) for way in path.reading.ways))))
+            for path in scansion.paths
+        ],
+        rhymes=[
+            Rhyme(at + 1, link.to + 1, rhyme_kind(lines[at], lines[link.to]))
+            for at, slot in enumerate(form.slots)
+            for link in slot.links
+            if isinstance(link.to, int)
+        ],
+        prototype_of=program.prototype_of,
+        optimal=program.optimal,
+    )
+
+
+def scheme_of(form: Form) -> list[str]:
+    """A string of letters for each stanza. They run on through the poem, unless it has more rhymes than letters."""
+    classes = form.classes(ECHOES)
+    if len(set(classes)) > 26:
+        return [letters(stanza) for stanza in cut(classes, form.shape)]
+    return ["".join(stanza) for stanza in cut(letters(classes), form.shape)]
+
+
+def meter_traits(lines: Sequence[Line], scansion: Scansion) -> list[dict[str, TraitValue]]:
+    """For each line, the strictest traits that it keeps."""
+    feminine = [path.stress.endswith("10") for path in scansion.paths]
+    # In a rising meter an occasional weak ending is a licence, not a part of the form.
+    endings_count = scansion.style.foot in ("trochaic", "dactylic") or sum(feminine) >= 0.4 * len(lines)
+    result: list[dict[str, TraitValue]] = []
+    for line, path, meter in zip(lines, scansion.paths, scansion.meters):
+        traits: dict[str, TraitValue] = {"meter": str(meter)}
+        if meter.foot and (scansion.style.loose or not bearable(path)):
+            traits["loose"] = True
+        if not meter.foot or not (bearable(path) or judge_meter(line, traits).degree):
+            count = spoken_syllables(line)
+            traits = {"meter": str(Meter("", count))} if 0 < count <= MAX_SYLLABLES else {}
+        elif endings_count and not path.stress.endswith("00"):
+            traits["ending"] = "masculine" if path.stress.endswith("1") else "feminine"
+            if traits.get("loose") and not judge_meter(line, traits).degree:
+                del traits["ending"]
+        result.append(traits)
+    return result

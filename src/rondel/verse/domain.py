@@ -1,0 +1,151 @@
+"""Verse as the core sees it: the traits of a line and the relations between two."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rondel.errors import RondelError, unknown
+from rondel.files import StrPath
+from rondel.form import (
+    Domain,
+    Form,
+    Relation,
+    Slot,
+    Trait,
+    TraitValue,
+    Verdict,
+    find_form,
+    named_forms,
+    validate,
+)
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+from rondel.verse.meter import ENDINGS, parse_meter
+from rondel.verse.rhyme import near_rhyme, rhyme, rhyme_kind
+from rondel.verse.scansion import judge_meter, review_meter, shared_meter
+
+FORMS = Path(__file__).parent / "forms"
+# The relations that give two lines the same letter in a scheme.
+ECHOES = ("identical", "same-end-word", "rhyme", "near-rhyme")
+
+
+def identical(a: Line, b: Line) -> float:
+    """1 for the same words, whatever the punctuation. A refrain may, by licence, vary a word in three."""
+    if a.keys == b.keys:
+        return 1.0
+    kept = sum(min(a.keys.count(word), b.keys.count(word)) for word in set(a.keys))
+    return 0.7 if a.end_word == b.end_word and kept >= 0.66 * max(len(a.keys), len(b.keys)) else 0.0
+
+
+def same_end_word(a: Line, b: Line) -> float:
+    if a.end_word == b.end_word:
+        return 1.0
+    shorter, longer = sorted((a.end_word, b.end_word), key=len)
+    return 0.7 if longer in (shorter + "s", shorter + "es", shorter + "'s") else 0.0
+
+
+def _explain_rhyme(a: Line, b: Line) -> str:
+    word, other, kind = a.end_word, b.end_word, rhyme_kind(a, b)
+    if kind == "identical":
+        return f"'{word}' is rhymed with itself"
+    if kind == "perfect":
+        return f"'{word}' rhymes with '{other}'"
+    if rhyme(a, b):
+        return f"'{word}' makes {'an' if kind == 'eye' else 'a'} {kind} rhyme with '{other}'"
+    return f"'{word}' does not rhyme with '{other}'"
+
+
+def _explain_near(a: Line, b: Line) -> str:
+    if near_rhyme(a, b) and not rhyme(a, b):
+        return f"'{a.end_word}' makes a near rhyme with '{b.end_word}'"
+    return _explain_rhyme(a, b)
+
+
+def _explain_identical(a: Line, b: Line) -> str:
+    return f"{ {1.0: 'repeats', 0.0: 'does not repeat'}.get(identical(a, b), 'varies') } '{b.text}'"
+
+
+def _explain_end_word(a: Line, b: Line) -> str:
+    return f"ends on '{a.end_word}', " + ("again" if a.end_word == b.end_word else f"not on '{b.end_word}'")
+
+
+def _explain_meter(a: Line, b: Line) -> str:
+    return f"{'shares' if shared_meter(a, b) else 'does not share'} the meter of '{b.text}'"
+
+
+RELATIONS: dict[str, Relation[Line]] = {
+    "identical": Relation(
+        identical, 2.0, _explain_identical, ("same-end-word", "rhyme", "near-rhyme", "meter")
+    ),
+    "same-end-word": Relation(same_end_word, 1.0, _explain_end_word, ("rhyme", "near-rhyme")),
+    "rhyme": Relation(rhyme, 1.0, _explain_rhyme, ("near-rhyme",)),
+    "near-rhyme": Relation(near_rhyme, 1.0, _explain_near),
+    "meter": Relation(shared_meter, 0.25, _explain_meter),
+}
+
+
+def _ending(value: TraitValue) -> None:
+    if value not in ENDINGS:
+        raise unknown("ending", str(value), ENDINGS)
+
+
+def _switch(value: TraitValue) -> None:
+    if not isinstance(value, bool):
+        raise RondelError(f"expected true or false, not {value!r}")
+
+
+def _review(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
+    verdicts = review_meter(lines, slots)
+    blank = [line for line, slot in zip(lines, slots) if slot.traits.get("unrhymed")]
+    echoes = sum(
+        any(rhyme_kind(line, other) == "perfect" for other in blank[max(at - 3, 0) : at])
+        for at, line in enumerate(blank)
+    )
+    if echoes > max(1, len(blank) / 4):
+        verdicts.append(
+            Verdict(0, f"the form is unrhymed, but {echoes} lines rhyme with one just before them")
+        )
+    return verdicts
+
+
+def verse_domain(lexicon: Lexicon) -> Domain[Line]:
+    def fixed(line: Line, traits: dict[str, TraitValue]) -> Verdict:
+        given = Line(str(traits["text"]), lexicon)
+        return Verdict(float(line.keys == given.keys), f"is not the given line '{given.text}'")
+
+    return Domain(
+        name="verse",
+        relations=RELATIONS,
+        parse=lambda text: Line(text, lexicon),
+        traits={
+            "meter": Trait(lambda value: parse_meter(str(value)), judge_meter),
+            "ending": Trait(_ending),
+            "loose": Trait(_switch),
+            "any_meter": Trait(_switch),
+            "unrhymed": Trait(_switch),
+            "text": Trait(str, lambda line, traits: fixed(line, dict(traits))),
+        },
+        centre=0.4,
+        part="line",
+        group="stanza",
+        review=_review,
+    )
+
+
+def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
+    """The form that `spec` names. `meter` replaces its meters; several, with commas, take turns in a stanza."""
+    form = find_form(spec, named_forms(FORMS), "verse", "rhyme")
+    validate(form, verse_domain(Lexicon()))
+    if meter is None:
+        return form
+    meters = [str(parse_meter(name)) for name in meter.split(",")]
+    metrical = ("ending", "loose", "any_meter")
+    return form.with_slots(
+        replace(
+            slot,
+            traits={k: v for k, v in slot.traits.items() if k not in metrical}
+            | {"meter": meters[at % len(meters)]},
+        )
+        for group in form.groups
+        for at, slot in enumerate(group.slots)
+    )

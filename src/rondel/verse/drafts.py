@@ -1,0 +1,178 @@
+"""A poet's draft: the form that it implies, and which lines of a poem a changed form leaves standing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from rondel.errors import RondelError
+from rondel.form import HOLDS, Form, Group, Link, Slot, check, named_forms
+from rondel.form.model import cut
+from rondel.verse.domain import ECHOES, FORMS, RELATIONS, verse_domain
+from rondel.verse.layout import GAP
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+from rondel.verse.meter import Meter, parse_meter
+from rondel.verse.poem import Poem
+from rondel.verse.rhyme import hear_schemes, near_rhyme, rhyme, rhyme_kind
+from rondel.verse.rhyme.scheme import ties
+from rondel.verse.scansion import judge_meter, scan
+from rondel.verse.scansion.judge import spoken_syllables
+from rondel.verse.writer.plan import DEFAULT_METER
+
+
+def fit_draft(draft: Poem, form: Form) -> tuple[Form, list[str | None]]:
+    """The form at the draft's length if it is open, and a text or None for each of its lines."""
+    count = len(draft.lines)
+    if form.period and (count > len(form) or any(map(GAP.search, draft.lines))):
+        form = form.with_length(-(-count // form.period) * form.period)
+    if count > len(form):
+        raise RondelError(f"the poem has {count} lines, and the form has room for {len(form)}")
+    texts = [None if GAP.fullmatch(text.strip()) else text for text in draft.lines]
+    return form, texts + [None] * (len(form) - count)
+
+
+def lines_that_stand(poem: Poem, form: Form, lexicon: Lexicon) -> tuple[Form, list[str | None]]:
+    """As `fit_draft`, less each line that breaks the form, or would once the lines before it are mended."""
+    form, texts = fit_draft(poem, form.with_length(len(poem.lines)))
+    lines = [Line(text, lexicon) for text in poem.lines]
+    for fault in check([lines], form, verse_domain(lexicon)).faults:
+        if fault.number is not None:
+            texts[fault.number - 1] = None
+    for at, slot in enumerate(form.slots[: len(lines)]):
+        for link in slot.links:
+            source = _source(form, texts, link)
+            if (
+                source
+                and source != link
+                and not RELATIONS[source.must[0]].degree(lines[at], _line(source, lines, form)) >= HOLDS
+            ):
+                texts[at] = None
+            if isinstance(link.to, int) and texts[link.to] is None and "identical" in link.must:
+                texts[at] = None
+    return form, texts
+
+
+def _source(form: Form, texts: Sequence[str | None], link: Link) -> Link | None:
+    """Follow an echo back through lines that will be rewritten, to the line that it will then answer."""
+    weakest = -1
+    while echoes := [ECHOES.index(name) for name in link.must if name in ECHOES]:
+        weakest = max(weakest, min(echoes))
+        if isinstance(link.to, str) or texts[link.to] is not None:
+            return Link(link.to, (ECHOES[weakest],))
+        link = next((k for k in form.slots[link.to].links if set(k.must) & set(ECHOES)), Link(0))
+    return None
+
+
+def _line(link: Link, lines: Sequence[Line], form: Form) -> Line:
+    return lines[link.to] if isinstance(link.to, int) else Line(form.prototypes[link.to], lines[0].lexicon)
+
+
+def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
+    """The named form that the draft agrees with, or else the likeliest scheme and meter around its gaps."""
+    shape = tuple(map(len, draft.stanzas))
+    ends = [Line(GAP.split(text)[-1], lexicon) for text in draft.lines]
+    whole = {at: ends[at] for at, text in enumerate(draft.lines) if not GAP.search(text) and ends[at].keys}
+    meters = _heard_meters(whole, shape)
+    support = {name: _support(form, shape, ends, whole) for name, form in named_forms(FORMS).items()}
+    best = max(support, key=lambda name: (support[name], name == "sonnet"))
+    if support[best] >= 0:
+        form = named_forms(FORMS)[best]
+        if not form.slots[0].traits.get("any_meter") or not any(meter.foot for meter in meters.values()):
+            return form
+        usual = str(Counter(meters.values()).most_common(1)[0][0])
+        return form.with_slots(replace(slot, traits={"meter": usual}) for slot in form.slots)
+
+    links: dict[int, Link] = {}
+    for numbers, scheme in zip(cut(range(len(ends)), shape), hear_schemes(cut(ends, shape), draft=True)):
+        for i, j in ((numbers[i], numbers[j]) for i, j in ties(scheme)):
+            known = ends[i].keys and ends[j].keys
+            if not known or near_rhyme(ends[j], ends[i]):
+                links[j] = Link(i, ("near-rhyme" if known and not rhyme(ends[j], ends[i]) else "rhyme",))
+    # Where the poet's own lines are many and none rhymes, the gaps should not start to.
+    if sum(bool(end.keys) for end in ends) >= 5 and not any(
+        ends[j].keys and ends[int(k.to)].keys for j, k in links.items()
+    ):
+        links = {} if sum(bool(end.keys) for end in ends) > 0.6 * len(ends) else links
+    form = Form(
+        "verse",
+        tuple(
+            map(
+                Group,
+                cut([Slot(links=(links[at],) if at in links else ()) for at in range(len(ends))], shape),
+            )
+        ),
+    )
+    classes = form.classes(ECHOES)
+    places = [(size, place) for size in shape for place in range(size)]
+
+    def meter_of(at: int) -> Meter:
+        if at in meters:
+            return meters[at]
+        kin = (
+            [n for n in meters if places[n] == places[at]],
+            [n for n in meters if classes[n] == classes[at]],
+            [n for n in meters if n % 2 == at % 2],
+            list(meters),
+        )
+        found = [meters[n] for n in next(filter(None, kin), [])] or [DEFAULT_METER]
+        return (
+            Counter(found).most_common(1)[0][0]
+            if found[0].foot
+            else Meter("", round(median(m.length for m in found)))
+        )
+
+    labels = draft.labels or ("",) * len(shape)
+    slots = [
+        replace(
+            slot,
+            traits={"meter": str(meter_of(at))}
+            | ({"loose": True} if at in meters and meters[at].foot else {}),
+        )
+        for at, slot in enumerate(form.slots)
+    ]
+    return Form("verse", tuple(map(Group, cut(slots, shape), labels)))
+
+
+def _heard_meters(whole: dict[int, Line], shape: Sequence[int]) -> dict[int, Meter]:
+    if not whole:
+        return {}
+    stanzas = [[whole[at] for at in numbers if at in whole] for numbers in cut(range(sum(shape)), shape)]
+    heard = scan([stanza for stanza in stanzas if stanza]).meters
+    return {
+        at: meter if meter.foot else Meter("", max(spoken_syllables(whole[at]), 1))
+        for at, meter in zip(whole, heard)
+    }
+
+
+def _support(form: Form, shape: tuple[int, ...], ends: Sequence[Line], whole: dict[int, Line]) -> int:
+    """How many of the form's rhymes the draft already keeps; -1 if it does not look like this form at all."""
+    stanza_form = form.period and form.name != "limerick"  # the schemes that poets use cover these
+    if stanza_form or len(form) != len(ends) or (len(shape) > 1 and shape != form.shape):
+        return -1
+    fixed = [
+        (line, form.slots[at].traits)
+        for at, line in whole.items()
+        if not form.slots[at].traits.get("any_meter")
+    ]
+    off_meter = sum(judge_meter(line, traits).degree < HOLDS for line, traits in fixed)
+    if off_meter > len(fixed) / 3 or (
+        not whole and not parse_meter(str(form.slots[0].traits["meter"])).foot == "iambic"
+    ):
+        return -1
+    known = [at for at, end in enumerate(ends) if end.keys]
+    pairs = [(i, j) for j in known for i in known if i < j]
+    rhymes, words = form.classes(ECHOES), form.classes(ECHOES[:2])
+    kept = [
+        ends[i].end_word == ends[j].end_word if words[i] == words[j] else rhyme(ends[i], ends[j]) > 0
+        for i, j in pairs
+        if rhymes[i] == rhymes[j]
+    ]
+    unexplained = sum(
+        rhymes[i] != rhymes[j] and j - i < 4 and rhyme_kind(ends[i], ends[j]) == "perfect" for i, j in pairs
+    )
+    repeats = len(set(words)) < len(words)
+    evident = len(set(shape)) > 1 or any(words[i] == words[j] for i, j in pairs)
+    if unexplained or sum(kept) < 0.75 * len(kept) or (repeats and not evident):
+        return -1
+    return 2 * sum(kept) - len(kept)

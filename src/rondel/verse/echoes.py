@@ -1,0 +1,98 @@
+"""Which likenesses between a poem's lines belong to its form, and which are chance."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rondel.form.model import components, cut
+from rondel.verse.domain import RELATIONS, identical
+from rondel.verse.line import Line
+from rondel.verse.rhyme import hear_schemes, rhyme, rhyme_kind
+from rondel.verse.rhyme.scheme import ties
+
+WHOLE = 15  # a poem of up to so many lines may rhyme as one stanza, however it is spaced
+LARGEST = 16  # lines of one rhyme that are all compared with each other
+
+Pair = tuple[int, int]
+
+
+def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
+    """The degrees of the relations between lines `(earlier, later)` that echo each other by design."""
+    lines = [line for stanza in stanzas for line in stanza]
+    numbers = cut(range(len(lines)), map(len, stanzas))
+    if _turns_on_end_words(lines):
+        by_word = _same(line.end_word for line in lines)
+        return {pair: {"same-end-word": 1.0} for pair in _within(components(len(lines), by_word))}
+    joins = [(places[i], places[j]) for places, s in zip(numbers, hear_schemes(stanzas)) for i, j in ties(s)]
+    if len(lines) < 4:  # too little pattern to lead the ear to a doubtful rhyme
+        joins = [(i, j) for i, j in joins if rhyme(lines[i], lines[j])]
+    joins += _same(line.keys for line in lines)
+    joins += _across_stanzas(lines, numbers, components(len(lines), joins))
+    heard = {}
+    for i, j in _within(components(len(lines), joins)):
+        heard[i, j] = {name: RELATIONS[name].degree(lines[j], lines[i]) for name in ("rhyme", "near-rhyme")}
+        if identical(lines[i], lines[j]) == 1:
+            heard[i, j]["identical"] = 1.0
+    return heard
+
+
+def _same(keys: Iterator[object]) -> list[Pair]:
+    first: dict[object, int] = {}
+    return [(first[key], at) for at, key in enumerate(keys) if key and first.setdefault(key, at) != at]
+
+
+def _within(classes: list[int]) -> Iterator[Pair]:
+    members = defaultdict(list)
+    for at, first in enumerate(classes):
+        members[first].append(at)
+    for group in members.values():
+        yield from ((i, j) for at, j in enumerate(group) for i in group[max(at - LARGEST, 0) : at])
+
+
+def _turns_on_end_words(lines: Sequence[Line]) -> bool:
+    """As a sestina does: a few words end nearly all the lines, though the lines differ."""
+    ends = Counter(line.end_word for line in lines)
+    recurring = sum(count for count in ends.values() if count >= 3)
+    return (
+        len(lines) >= 12
+        and len(ends) >= 3
+        and min(recurring, len({line.keys for line in lines})) >= 0.8 * len(lines)
+    )
+
+
+def _across_stanzas(
+    lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]
+) -> list[Pair]:
+    """Rhymes from one stanza into the next: those that answer an unrhymed line, or that the poem makes a habit."""
+    sizes = Counter(classes)
+    found: list[list[Pair]] = []
+    for above, below in pairwise(numbers):
+        earlier = {
+            classes[i]: i for i in above[-LARGEST:] if classes[i] not in {classes[j] for j in below[:LARGEST]}
+        }
+        later = {
+            classes[j]: j
+            for j in reversed(below[:LARGEST])
+            if classes[j] not in {classes[i] for i in above[-LARGEST:]}
+        }
+        pairs = []
+        for j in sorted(later.values()):
+            degree, i = max(((rhyme(lines[j], lines[i]), i) for i in earlier.values()), default=(0, 0))
+            if degree >= 0.8 and rhyme_kind(lines[i], lines[j]) != "identical":
+                pairs.append((i, j))
+                del earlier[classes[i]]
+        found.append(pairs)
+    carried = [
+        bool(pairs) or bool({classes[i] for i in a} & {classes[j] for j in b})
+        for pairs, (a, b) in zip(found, pairwise(numbers))
+    ]
+    habit = len(found) >= 2 and sum(carried) >= 0.75 * len(found)
+    kept = []
+    for pairs, above in zip(found, numbers):
+        whole = len(pairs) == len({classes[i] for i in above}) > 1
+        kept += [
+            (i, j)
+            for i, j in pairs
+            if habit or whole or (1 in (sizes[classes[i]], sizes[classes[j]]) and len(lines) <= WHOLE)
+        ]
+    return kept

@@ -1,0 +1,67 @@
+"""Meters by name, and the patterns of beats that keep each exactly."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from rondel.errors import RondelError, unknown
+
+FEET = ("iambic", "trochaic", "anapestic", "dactylic")
+LENGTHS = (
+    "monometer",
+    "dimeter",
+    "trimeter",
+    "tetrameter",
+    "pentameter",
+    "hexameter",
+    "heptameter",
+    "octameter",
+)
+ENDINGS = ("masculine", "feminine")
+MAX_SYLLABLES = 500
+
+
+@dataclass(frozen=True)
+class Meter:
+    """So many feet of one kind or, with no `foot`, so many syllables."""
+
+    foot: str
+    length: int
+
+    def __str__(self) -> str:
+        return f"{self.foot}-{LENGTHS[self.length - 1]}" if self.foot else f"{self.length}-syllables"
+
+    @property
+    def triple(self) -> bool:
+        return self.foot in ("anapestic", "dactylic")
+
+    def patterns(self, ending: str = "") -> tuple[str, ...]:
+        """A character a syllable: 1 on the beat, 0 off it, x either. The plainest pattern comes first."""
+        if not self.foot:
+            return ("x" * self.length,)
+        body = ("00" if self.triple else "0").join("1" * self.length)
+        openings = {
+            "iambic": ["0" + body] + ["100" + body[2:]] * (self.length > 2),
+            "anapestic": ["00" + body, "0" + body],
+        }.get(self.foot, [body])
+        usual = {"trochaic": ["0", ""], "dactylic": ["0", "", "00"]}.get(self.foot, [""])
+        tails = {"masculine": [""], "feminine": ["0"]}.get(ending, usual)
+        return tuple(opening + tail for opening in openings for tail in tails)
+
+
+@cache
+def parse_meter(name: str) -> Meter:
+    """Read "iambic-pentameter" or "8-syllables", with spaces for hyphens if need be, in any case."""
+    plain = re.sub(r"[\s_-]+", "-", name.strip().lower()).replace("anapaest", "anapest")
+    if counted := re.fullmatch(r"(?:syllables-)?([0-9]{1,9})(?:-?syllables?)?", plain):
+        if not 1 <= int(counted[1]) <= MAX_SYLLABLES:
+            raise RondelError(f"a line may have from 1 to {MAX_SYLLABLES} syllables, not {counted[1]}")
+        return Meter("", int(counted[1]))
+    foot, _, length = plain.partition("-")
+    if foot in FEET and length in LENGTHS:
+        return Meter(foot, LENGTHS.index(length) + 1)
+    hint = (
+        f"A meter is a foot ({', '.join(FEET)}) and a length (monometer to octameter), or like '8-syllables'."
+    )
+    usual_first = [f"{foot}-{length}" for foot in FEET for length in LENGTHS]
+    raise unknown("meter", name, usual_first, hint)

@@ -1,0 +1,61 @@
+"""A poem, read or written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rondel.errors import RondelError
+from rondel.form import MAX_SLOTS, Form, to_dict
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+
+MAX_LINE = 1000  # characters
+
+
+@dataclass(frozen=True)
+class Poem:
+    """`labels` name the stanzas ("Chorus") where the poem does. The rest is known of a poem that Rondel wrote:
+
+    its `form` and `seed`, its `score` (higher is better, among poems from one call), and `notes` on
+    lines of the poet's own that break the form.
+    """
+
+    stanzas: list[list[str]]
+    title: str = ""
+    labels: tuple[str, ...] = ()
+    form: Form | None = None
+    seed: int | None = None
+    score: float | None = None
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.lines:
+            raise RondelError("there are no lines of verse")
+        if len(self.lines) > MAX_SLOTS:
+            raise RondelError(
+                f"a poem may have at most {MAX_SLOTS:,} lines, and this has {len(self.lines):,}"
+            )
+        for number, line in enumerate(self.lines, 1):
+            if len(line) > MAX_LINE:
+                raise RondelError(f"line {number} is longer than {MAX_LINE:,} characters: is this prose?")
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for stanza in self.stanzas for line in stanza]
+
+    def parts(self, lexicon: Lexicon) -> list[list[Line]]:
+        return [[Line(text, lexicon) for text in stanza] for stanza in self.stanzas]
+
+    def __str__(self) -> str:
+        return "\n\n".join("\n".join(stanza) for stanza in self.stanzas)
+
+    def to_dict(self) -> dict[str, Any]:
+        form = to_dict(self.form) if self.form else None
+        extra = {
+            "title": self.title,
+            "labels": list(self.labels),
+            "score": self.score,
+            "notes": list(self.notes),
+        }
+        return {"stanzas": self.stanzas, "form": form, "seed": self.seed} | {
+            k: v for k, v in extra.items() if v
+        }

@@ -1,0 +1,60 @@
+"""Read poems from a text file, from JSON Lines, or from a string."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rondel.errors import RondelError
+from rondel.files import StrPath, read_text
+from rondel.verse.layout import parse_poem
+from rondel.verse.poem import Poem
+
+# A poem, its stanzas, its text (a string with a line break in it), or the path of its file.
+PoemSource = Poem | Sequence[Sequence[str]] | StrPath
+
+
+def read_poems(source: PoemSource, gaps: bool = False) -> Iterator[tuple[str, Poem]]:
+    """Each poem, after the words that name its place in an error message."""
+    if isinstance(source, Poem):
+        yield "", source
+    elif not isinstance(source, str | os.PathLike):
+        yield "", _from_row({"stanzas": [s if isinstance(s, str) else list(s) for s in source]})
+    elif isinstance(source, str) and (
+        "\n" in source or (gaps and "___" in source and not os.path.isfile(source))
+    ):  # noqa: PTH113
+        yield "", parse_poem(source, gaps)
+    else:
+        text = read_text(source)
+        rows = Path(source).suffix.lower() in (".jsonl", ".json") or text.lstrip().startswith('{"')
+        for number, part in enumerate(text.split("\n"), 1) if rows else [(0, text)]:
+            place = f"{source}, row {number}: " if rows else f"{source}: "
+            try:
+                if part.strip():
+                    yield place, _from_row(json.loads(part)) if rows else parse_poem(part, gaps)
+            except (json.JSONDecodeError, RecursionError) as error:
+                raise RondelError(f"{place}not valid JSON; JSON Lines has one object to a line") from error
+            except RondelError as error:
+                raise RondelError(f"{place}{error}") from error
+
+
+def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:
+    """The one poem in `source`."""
+    first, *others = read_poems(source, gaps)
+    if others:
+        raise RondelError(f"{source} holds {len(others) + 1} poems, and only one can be used here")
+    return first
+
+
+def _from_row(row: object) -> Poem:
+    stanzas = row.get("stanzas") if isinstance(row, dict) else None
+    if not isinstance(row, dict) or not isinstance(stanzas, list) or not all(map(_strings, stanzas)):
+        raise RondelError('a poem must be given as {"stanzas": [["a line", ...], ...]}')
+    title, labels = row.get("title"), row.get("labels", [])
+    kept = [stanza for stanza in stanzas if stanza]
+    labelled = _strings(labels) and len(labels) == len(kept)
+    return Poem(kept, title if isinstance(title, str) else "", tuple(labels) if labelled else ())
+
+
+def _strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -1,0 +1,57 @@
+"""The kinds of rhyme, and the two relations that are built on them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rondel.verse.line import Line
+from rondel.verse.rhyme.ending import Ending, ending
+from rondel.verse.rhyme.score import encode, scorer
+
+ACCEPTED = 1.0  # the score from which poets are held to rhyme two endings
+AUDIBLE = -2.0  # and from which a reader who expects a rhyme will hear one
+ATTESTED = 3  # times that the corpus must rhyme two words for the pair to be a tradition
+
+
+class Sound(NamedTuple):
+    kind: str
+    accepted: bool
+
+
+@lru_cache(maxsize=2**16)
+def _compare(a: Ending, b: Ending) -> Sound:
+    if not a.word or not b.word:
+        return Sound("", False)
+    if a.perfect_with(b):
+        return Sound("perfect", True)
+    if a.word == b.word:
+        return Sound("identical", True)
+    left, right = encode([a]), encode([b])
+    score = scorer()(left, right)[0]
+    attested = scorer().counts.together_and_by_chance(left, right)[0][0, 0] >= ATTESTED
+    sounds = [(x.partition(" "), y.partition(" ")) for x in a.rimes for y in b.rimes]
+    assonant = any(x[0] == y[0] for x, y in sounds) and a.weak == b.weak
+    consonant = any(x[2] == y[2] != "" for x, y in sounds)
+    spelled_alike = a.spelling == b.spelling and len(a.spelling) > 1 and not (a.weak or b.weak)
+    # Two words that share only a weak last syllable, "running" and "singing", echo without rhyming.
+    accepted = score >= ACCEPTED and not (a.weak == b.weak == 1 and not consonant and not assonant)
+    if accepted and attested and not assonant and not set(a.finals) & set(b.finals):
+        return Sound("historical", True)
+    if spelled_alike:
+        return Sound("eye", accepted)
+    return Sound("near" if score >= AUDIBLE or assonant or consonant else "", accepted)
+
+
+def rhyme_kind(a: Line, b: Line) -> str:
+    """ "perfect", "historical", "eye", "near", "identical" (the same word), or "" for no rhyme."""
+    return _compare(ending(a), ending(b)).kind
+
+
+def rhyme(a: Line, b: Line) -> float:
+    """1 for a perfect rhyme, less for one that poets have allowed themselves, and 0 for any other."""
+    kind, accepted = _compare(ending(a), ending(b))
+    return 1.0 if kind == "perfect" else 0.0 if not accepted else 0.8 if kind == "historical" else 0.6
+
+
+def near_rhyme(a: Line, b: Line) -> float:
+    """1 for any kind of rhyme between different words."""
+    return {"": 0.0, "identical": 0.6}.get(rhyme_kind(a, b), 1.0)

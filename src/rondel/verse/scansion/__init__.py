@@ -1,0 +1,6 @@
+"""Hear the meter of a poem, and where the beats of each line fall."""
+
+from rondel.verse.scansion.judge import judge_meter, review_meter, shared_meter
+from rondel.verse.scansion.poem import Scansion, scan
+
+__all__ = ["Scansion", "judge_meter", "review_meter", "scan", "shared_meter"]

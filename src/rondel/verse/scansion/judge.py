@@ -1,0 +1,105 @@
+"""Whether a line keeps a given meter: exactly, by the licences that good poets take, or not at all."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from rondel.form import HOLDS, Slot, TraitValue, Verdict
+from rondel.verse.line import Line
+from rondel.verse.meter import FEET, LENGTHS, Meter, parse_meter
+from rondel.verse.scansion.evidence import kinds
+from rondel.verse.scansion.exact import CLASHES, exact_reading
+from rondel.verse.scansion.lattice import BEATS, Lattice, Path
+from rondel.verse.scansion.styles import STYLES
+
+# Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
+# so much to start with, and so much more a syllable.
+LINE_LIMIT = (7.0, 0.35)
+POEM_LIMIT = (2.4, 0.26)
+
+
+def bearable(path: Path) -> bool:
+    return path.strain <= LINE_LIMIT[0] + LINE_LIMIT[1] * len(path.stress)
+
+
+def regular(paths: Sequence[Path]) -> bool:
+    """A few hard lines are a poet's right, but prose, which can be forced line by line, is hard throughout."""
+    excess = sum(min(path.strain, 20) - POEM_LIMIT[0] - POEM_LIMIT[1] * len(path.stress) for path in paths)
+    return excess <= 4
+
+
+def spoken_syllables(line: Line) -> int:
+    return sum(len(line.lexicon.pronunciations(word)[0].stress) for word in line.keys)
+
+
+@lru_cache(maxsize=2**12)
+def read_as(line: Line, meter: Meter, loose: bool) -> Path | None:
+    """The least strained reading of the line with the meter's foot and number of beats."""
+    lattice = Lattice([line])
+    styles = [
+        number for number, style in enumerate(STYLES) if style.foot == meter.foot and style.loose <= loose
+    ]
+    paths = (lattice.best(style, np.eye(BEATS)[[meter.length]])[0] for style in styles)
+    return min(filter(None, paths), key=lambda path: path.strain, default=None)
+
+
+def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
+    meter = parse_meter(str(traits["meter"]))
+    name = str(meter).replace("-", " ")
+    count = spoken_syllables(line)
+    has = f"has {count} syllable{'s' * (count != 1)}"
+    if not meter.foot:
+        if exact_reading(line, "x" * meter.length, [""]):
+            return Verdict(1)
+        if exact_reading(line, "x" * meter.length, ["", "elided", "drawn"]):
+            return Verdict(0.8, f"{has}, which can be said as {meter.length}")
+        return Verdict(0, f"{has}, not {meter.length}")
+    ending = str(traits.get("ending", ""))
+    patterns = meter.patterns(ending)
+    path = read_as(line, meter, bool(traits.get("loose")))
+    if path and bearable(path):
+        if any(exact_reading(line, pattern) for pattern in patterns):
+            return Verdict(1)
+        if ending and path.stress.endswith("0") != (ending == "feminine"):
+            return Verdict(0, f"does not have a {ending} ending")
+        return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
+    lengths = sorted({len(pattern) for pattern in patterns})
+    if path is None or not lengths[0] <= count <= lengths[-1]:
+        return Verdict(0, f"{has}, where {name} has {' or '.join(map(str, lengths))}")
+    nearest = next((pattern for pattern in patterns if len(pattern) == count), path.stress)
+    return Verdict(0, f"does not scan as {name}: {_wrenched(line, nearest)}")
+
+
+def _wrenched(line: Line, pattern: str) -> str:
+    beats = iter(pattern)
+    long, short = [], []
+    for word in line.keys:
+        placed = set(zip(kinds(word, line.lexicon.pronunciations(word)[0].stress), beats))
+        if placed & CLASHES:
+            long.append(word)
+        elif placed & {("function", "1"), ("content", "0")}:
+            short.append(word)
+    named = ", ".join(f"'{word}'" for word in (long or short)[:3])
+    return f"the beat goes against the stress of {named}" if named else "its stresses fall off the beat"
+
+
+def review_meter(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
+    asked = [(line, slot.traits) for line, slot in zip(lines, slots) if "meter" in slot.traits]
+    read = (
+        read_as(line, meter, bool(traits.get("loose")))
+        for line, traits in asked
+        if (meter := parse_meter(str(traits["meter"]))).foot
+    )
+    if regular([path for path in read if path and bearable(path)]):
+        return []
+    return [Verdict(0, "taken together, the lines go against the beat too often to be in this meter")]
+
+
+def shared_meter(a: Line, b: Line) -> float:
+    """How well the two lines keep one and the same meter."""
+    count = spoken_syllables(a)
+    meters = (Meter(foot, length) for foot in FEET for length in range(1, len(LENGTHS) + 1))
+    likely = [{"meter": str(meter)} for meter in meters if abs(len(meter.patterns()[0]) - count) <= 3]
+    kept = [(traits, degree) for traits in likely if (degree := judge_meter(a, traits).degree) >= HOLDS]
+    return max((min(degree, judge_meter(b, traits).degree) for traits, degree in kept), default=0.0)

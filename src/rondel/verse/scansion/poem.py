@@ -1,0 +1,83 @@
+"""Infer a poem's meter from all its lines, then read each line in that light."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rondel.verse.line import Line
+from rondel.verse.meter import LENGTHS, Meter
+from rondel.verse.scansion.evidence import Reading, readings
+from rondel.verse.scansion.lattice import Array, Lattice, Path
+from rondel.verse.scansion.styles import FREE, STYLES, Style
+
+# How common lines of each number of beats are, from none to more than eight.
+USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
+STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
+SAME_PLACE = 6.0  # how much more a line learns from those at its place in other stanzas than from the rest
+CHUNK = 500  # lines in a lattice, to bound memory
+
+
+@dataclass(frozen=True)
+class Scansion:
+    style: Style
+    paths: tuple[Path, ...]
+
+    @property
+    def meters(self) -> list[Meter]:
+        """Each line's meter: a count of syllables where it has no other."""
+        return [
+            Meter(self.style.foot, beats)
+            if self.style.foot and 1 <= (beats := path.stress.count("1")) <= len(LENGTHS)
+            else Meter("", len(path.stress))
+            for path in self.paths
+        ]
+
+    @property
+    def prevailing(self) -> Meter | None:
+        """The commonest meter, the longer on a tie; None for free verse."""
+        counts = Counter(meter for meter in self.meters if meter.foot)
+        return max(counts, key=lambda meter: (counts[meter], meter.length), default=None)
+
+
+def scan(stanzas: Sequence[Sequence[Line]]) -> Scansion:
+    lines = [line for stanza in stanzas for line in stanza]
+    lattices = [Lattice(lines[at : at + CHUNK]) for at in range(0, len(lines), CHUNK)]
+    fits = np.concatenate([lattice.likelihoods() for lattice in lattices], axis=1)
+    fits = (1 - STRAY) * fits + STRAY * fits[FREE] + 1e-200
+    # In a stanza too long to have a shape, alternate lines are the ones most likely to match.
+    places = [
+        (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2)
+        for s in stanzas
+        for at in range(len(s))
+    ]
+    lengths = _expected_lengths(fits, np.unique(places, axis=0, return_inverse=True)[1])
+    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
+    style = int(evidence.argmax())
+    paths = []
+    for number, lattice in enumerate(lattices):
+        chunk = slice(number * CHUNK, (number + 1) * CHUNK)
+        found = lattice.best(style, lengths[style, chunk])
+        paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
+    return Scansion(STYLES[style], tuple(paths))
+
+
+def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
+    """[style, line, beats]: the length that the other lines lead a reader to expect of each."""
+    expected = np.broadcast_to(USUAL_LENGTHS, fits.shape)
+    member = (places[:, None] == np.arange(places.max() + 1)).astype(float)
+    for _ in range(4):
+        belief = fits * expected
+        belief /= belief.sum(2, keepdims=True)
+        others = belief.sum(1, keepdims=True) - belief + USUAL_LENGTHS
+        others /= others.sum(2, keepdims=True)
+        alike = np.maximum(member @ (member.T @ belief) - belief, 0)
+        expected = alike + others * (12 / SAME_PLACE)
+        expected /= expected.sum(2, keepdims=True)
+    return expected
+
+
+def _as_spoken(reading: Reading) -> Path:
+    stress = "".join("01"[duple > 0] for way in reading.ways for duple, _ in way.odds)
+    return Path(stress, reading, np.inf)

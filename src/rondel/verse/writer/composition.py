@@ -1,0 +1,257 @@
+"""A poem being written, a word or a mark at a time: what may come next, and at what price. Knows no tokens."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from rondel.decoding.interface import Floats
+from rondel.form import HOLDS
+from rondel.verse.domain import RELATIONS
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.lexicon.sound import is_vowel
+from rondel.verse.line import Line
+from rondel.verse.scansion.judge import spoken_syllables
+from rondel.verse.writer.diction import COPIED, LIGHT, WANTED, Said
+from rondel.verse.writer.endings import LEANING, Endings, Written
+from rondel.verse.writer.gaps import Frame
+from rondel.verse.writer.inclusion import Inclusion
+from rondel.verse.writer.plan import LinePlan
+from rondel.verse.writer.punctuation import STOPS, TACKED_ON, inner_marks, line_marks
+from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, settle, step
+from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
+from rondel.verse.writer.vocabulary import Vocabulary
+
+ENDED: Cursor = (Way(""),)
+
+
+class Spot(NamedTuple):
+    """A place between words. `cursor` is empty until the line is begun, and ENDED once its words are all there."""
+
+    done: tuple[Written, ...] = ()
+    said: Said = Said()
+    owed: frozenset[str] = frozenset()
+    running: int = 0  # lines since a sentence ended
+    progress: int = 0
+    text: str = ""
+    keys: tuple[str, ...] = ()
+    cursor: Cursor = ()
+    segments: tuple[str, ...] = ()
+    entry: int = -1  # the word just written, if the writer chose it and no mark has followed
+
+    @property
+    def setting(self) -> int:
+        return LINE if not self.keys else SENTENCE if self.text.rstrip("\"'”’").endswith(STOPS) else INSIDE
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What tells apart the spots that the same tokens lead to."""
+        ends = (self.done[-1].entry if self.done else -1, self.entry if self.cursor == ENDED else -1)
+        return len(self.done), self.cursor, self.segments, ends
+
+
+class Move(NamedTuple):
+    """Text that is not a word of the writer's choosing."""
+
+    text: str
+    weight: float
+    then: Spot
+
+
+class Composition:
+    def __init__(
+        self, endings: Endings, vocabulary: Vocabulary, lexicon: Lexicon, inclusion: Inclusion,
+        prototypes: Mapping[str, str], prompt: str = "",
+    ) -> None:  # fmt: skip
+        self.vocabulary = vocabulary
+        self.rhythm = Rhythm(vocabulary.shapes.tolist())
+        self._endings, self._lexicon, self._inclusion = endings, lexicon, inclusion
+        self._plans = endings.plans
+        self._prototypes = {name: Line(text, lexicon) for name, text in prototypes.items()}
+        self._offsets = list(accumulate((self._length(plan) + 1 for plan in self._plans), initial=0))
+        quoted = [Line(row, lexicon).keys for row in prompt.splitlines()]
+        self._quoted = {
+            keys[at : at + COPIED] for keys in quoted for at in range(len(keys) - COPIED + 1)
+        } | set(quoted)
+
+    @property
+    def total(self) -> int:
+        """The progress of a finished poem."""
+        return self._offsets[-1]
+
+    def start(self) -> Spot:
+        said = Said()
+        for plan in self._plans:  # the poet's later words are as good as said
+            for key in Line(plan.draft or "", self._lexicon).keys:
+                said = said._replace(stems=said.after((), key).stems)
+        return Spot(said=said, owed=self._inclusion.owed)
+
+    def plan(self, spot: Spot) -> LinePlan:
+        return self._plans[len(spot.done)]
+
+    def finished(self, spot: Spot) -> bool:
+        return len(spot.done) == len(self._plans)
+
+    def line_end(self, spot: Spot) -> int:
+        return self._offsets[len(spot.done) + 1] - 1
+
+    def takes_word(self, spot: Spot) -> bool:
+        return any(way.rest[:1] not in ("", KEPT) for way in spot.cursor)
+
+    def shape_weights(self, spot: Spot) -> Floats:
+        return self.rhythm.weights(spot.cursor, self.plan(spot).meter.triple)
+
+    def end_weights(self, spot: Spot, entries: Entries) -> Floats:
+        weights = self._endings.weights(spot.done, entries)
+        after_mark = spot.keys and spot.entry < 0 and not spot.text[-1].isalpha()
+        return weights * np.float32(exp(-TACKED_ON)) if after_mark else weights
+
+    def foreseen(self, spot: Spot, repeat: float, wanted: float) -> Iterator[tuple[str, float]]:
+        """Words whose price at this spot is not their usual one, with the difference in nats."""
+        plan = self.plan(spot)
+        if plan.word_class == len(spot.done) and not plan.given_word:
+            recent = {key for written in spot.done[-12:] for key in written.line.keys}.union(spot.keys)
+            yield from ((key, repeat) for key in recent - LIGHT)
+        yield from ((self._inclusion.spelling[key], wanted) for key in spot.owed)
+
+    def after_word(self, spot: Spot, entry: int) -> Iterator[tuple[float, Spot]]:
+        """Where the entry leads, with its price there apart from its own weight."""
+        vocabulary, plan = self.vocabulary, self.plan(spot)
+        word, key = str(vocabulary.word[vocabulary.of[entry]]), str(vocabulary.key[vocabulary.of[entry]])
+        keys = (*spot.keys, key)
+        before = spot.keys[-1] if spot.keys else ""
+        if keys[-COPIED:] in self._quoted and len(keys) >= COPIED:
+            return
+        if before in ("a", "an") and (before == "an") != vocabulary.opens_with_vowel[entry]:
+            return
+        shape = self.rhythm.shapes[vocabulary.shape[entry]]
+        ways = list(filter(None, (step(shape, way, plan.meter.triple) for way in spot.cursor)))
+        nats = WANTED * (key in spot.owed) - spot.said.cost(spot.keys, key)
+        if not ways or nats == -np.inf:
+            return
+        spaced = " " * bool(spot.keys and not spot.text.endswith(("—", "-", "(", "“")))
+        after = spot._replace(
+            said=spot.said.after(spot.keys, key),
+            owed=spot.owed - {key},
+            text=spot.text + spaced + spell(word, spot.setting).lstrip(),
+            keys=keys,
+            entry=entry,
+        )
+        if going := [way for way in ways if way.rest]:
+            cost, cursor = settle(going)
+            yield exp(nats - cost), self._moved(after, cursor)
+        if ending := [way.cost for way in ways if not way.rest]:
+            if plan.given_word or plan.word_class < len(spot.done):  # this repeat is the form's own
+                nats = max(nats, 0)
+            weight = float(self.end_weights(spot, np.array([entry]))[0])
+            if weight and keys not in self._quoted:
+                yield weight * exp(nats - min(ending)), self._moved(after, ENDED)
+
+    def moves(self, spot: Spot) -> Iterator[Move]:
+        if not spot.cursor:
+            yield from self._begin(spot)
+        elif spot.cursor == ENDED:
+            yield from self._close(spot)
+        else:
+            yield from self._keep(spot)
+            open_ways = tuple(way for way in spot.cursor if way.rest[0] != KEPT)
+            if open_ways and spot.entry >= 0 and spot.keys[-1] not in LEANING:
+                for mark, nats in inner_marks(spot.text):
+                    yield Move(
+                        mark, exp(nats), spot._replace(text=spot.text + mark, cursor=open_ways, entry=-1)
+                    )
+
+    def _length(self, plan: LinePlan) -> int:
+        if plan.kept:
+            return max(spoken_syllables(Line(plan.draft or "", self._lexicon)), 1)
+        return max(len(way.rest) for way in plan.frame(self._lexicon).cursor)
+
+    def _moved(self, spot: Spot, cursor: Cursor) -> Spot:
+        left = len(min(cursor, key=lambda way: way.cost).rest)
+        return spot._replace(cursor=cursor, progress=max(self.line_end(spot) - left, spot.progress))
+
+    def _begin(self, spot: Spot) -> Iterator[Move]:
+        plan = self.plan(spot)
+        if plan.copy_of is not None or plan.kept:
+            text = plan.draft or ""
+            if plan.copy_of is not None:  # a refrain keeps its words, and is punctuated for its new place
+                text = re.sub(r"[\s,;:.!?—]+$", "", spot.done[plan.copy_of].line.text)
+            yield Move(text, 1.0, self._moved(self._given(spot, text), ENDED))
+            return
+        frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
+        begun = spot._replace(text=frame.lead, cursor=frame.cursor, segments=frame.segments)
+        yield Move(frame.lead, 1.0, begun)
+
+    def _given(self, spot: Spot, text: str) -> Spot:
+        said, keys = spot.said, spot.keys
+        for key in Line(text, self._lexicon).keys:
+            said, keys = said.after(keys, key), (*keys, key)
+        return spot._replace(
+            said=said, owed=spot.owed - set(keys), text=spot.text + text, keys=keys, entry=-1
+        )
+
+    def _keep(self, spot: Spot) -> Iterator[Move]:
+        """Go on with the poet's words, where a gap can end here."""
+        ways = [
+            way._replace(rest=way.rest[1:].lstrip("."), last="") for way in spot.cursor if way.rest[0] == KEPT
+        ]
+        if not ways:
+            return
+        text = spot.segments[0]
+        if self.plan(spot).draft is None:  # a word that had to be included
+            text = spell(text.strip(), spot.setting)
+        after = self._given(spot, text)._replace(segments=spot.segments[1:])
+        following = after.keys[len(spot.keys) :]
+        if spot.entry >= 0 and following and spot.keys[-1] in ("a", "an"):
+            if (spot.keys[-1] == "an") != is_vowel(self._lexicon.plain(following[0])[0][0]):
+                return
+        if spot.entry >= 0 and (
+            following[:1] == spot.keys[-1:] or (text[0] in ",;:.!?" and spot.keys[-1] in LEANING)
+        ):
+            return
+        for group in ([way for way in ways if way.rest], [way for way in ways if not way.rest]):
+            if group:
+                cost, cursor = settle(group)
+                yield Move(text, exp(-cost), self._moved(after, cursor))
+
+    def _close(self, spot: Spot) -> Iterator[Move]:
+        at, plan = len(spot.done), self.plan(spot)
+        tail = plan.frame(self._lexicon).tail if plan.draft and not plan.kept else ""
+        if not plan.kept and not self._links_hold(spot, Line(spot.text, self._lexicon)):
+            return
+        last = at + 1 == len(self._plans)
+        settled = (
+            plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
+        )
+        marks = [(tail, 0.0)] if settled else line_marks(last, plan.closes_stanza, plan.refrain, spot.running)
+        entry = spot.done[plan.copy_of].entry if plan.copy_of is not None else spot.entry
+        for mark, nats in marks:
+            text = spot.text + mark
+            done = (*spot.done, Written(Line(text, self._lexicon), entry))
+            running = 0 if text.endswith(STOPS) else spot.running + 1
+            then = Spot(done, spot.said, spot.owed, running, self._offsets[at + 1])
+            yield Move(mark + "\n" * (1 + plan.closes_stanza), exp(nats), then)
+
+    def _links_hold(self, spot: Spot, line: Line) -> bool:
+        """The masks are only fast forms: the relations themselves have the last word on what the writer chose."""
+        plan = self.plan(spot)
+        if (
+            plan.copy_of is None
+            and any(line.keys == written.line.keys for written in spot.done)
+            and not plan.refrain
+        ):
+            return False
+        for link in plan.links if plan.draft is None or spot.entry >= 0 else ():
+            other = self._prototypes[link.to] if isinstance(link.to, str) else spot.done[link.to].line
+            if any(RELATIONS[name].degree(line, other) >= HOLDS for name in link.must_not):
+                return False
+            if not plan.given_rhymes and any(RELATIONS[name].degree(line, other) < 1 for name in link.must):
+                return False
+        return True
+
+
+def lines_of(spot: Spot) -> Sequence[str]:
+    return [written.line.text for written in spot.done]

@@ -1,0 +1,169 @@
+"""A poem's form as a constraint on tokens.
+
+The tokens so far may be read in several ways: " light" may be a word, or the start of "lighthouse", and
+"flower" may have been one syllable or two. A state holds a thread for each reading. A token's weight is an
+estimate of what its words will cost; each thread carries the difference until the word is known.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import exp
+from typing import NamedTuple
+
+import numpy as np
+
+from rondel.decoding import Options
+from rondel.decoding.interface import Floats
+from rondel.verse.writer.composition import Composition, Move, Spot
+from rondel.verse.writer.diction import REPEAT, WANTED
+from rondel.verse.writer.rhythm import Cursor
+from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
+
+
+class InWord(NamedTuple):
+    """Spelling a word that begins at `spot`. `node` is None before its first token."""
+
+    weight: float
+    spot: Spot
+    node: Entries | None = None
+    depth: int = 0
+
+
+class InText(NamedTuple):
+    """Spelling punctuation or given words, from one progress to that of `then`."""
+
+    weight: float
+    then: Spot
+    tokens: tuple[int, ...]
+    progress: float
+
+
+@dataclass(slots=True)
+class State:
+    threads: list[InWord | InText]
+    finished: Spot | None = None
+    charged: Floats | None = None  # the weights last offered
+
+
+class VerseConstraint:
+    def __init__(
+        self, composition: Composition, tries: list[Trie], speller: Speller, weights: Floats
+    ) -> None:
+        self._poem, self._tries, self._speller, self._weights = composition, tries, speller, weights
+        self._size = len(tries[0].syllables)
+        self._inner = lru_cache(maxsize=256)(self._inner_weights)
+
+    def start(self) -> State:
+        return self._state([(1.0, self._poem.start())], [])
+
+    def complete(self, state: State) -> bool:
+        return state.finished is not None
+
+    def options(self, state: State) -> Options:
+        weights = np.zeros(self._size, np.float32)
+        progress = np.zeros(self._size, np.int32)
+        for thread in state.threads:
+            if isinstance(thread, InText):
+                token = thread.tokens[0]
+                if thread.weight > weights[token]:
+                    weights[token], progress[token] = thread.weight, round(self._stride(thread))
+                continue
+            spot, trie = thread.spot, self._tries[thread.spot.setting]
+            limit = self._poem.line_end(spot)
+            if thread.node is None:
+                offered = self._first_weights(spot) * np.float32(thread.weight)
+                np.copyto(
+                    progress, np.minimum(trie.syllables + spot.progress, limit), where=offered > weights
+                )
+                np.maximum(weights, offered, out=weights)
+            else:
+                own = self._entry_weights(spot, thread.node)
+                tokens, offered = trie.next_weights(
+                    thread.node, thread.depth, own * np.float32(thread.weight)
+                )
+                better = offered > weights[tokens]
+                weights[tokens[better]] = offered[better]
+                longer = thread.node[(own > 0) & (trie.tokens[thread.depth, thread.node] != END)]
+                progress[tokens[better]] = min(spot.progress + trie.lengths[longer].min(initial=99), limit)
+        state.charged = weights
+        return Options(weights, progress)
+
+    def advance(self, state: State, token: int) -> State:
+        charged = float((self.options(state).weights if state.charged is None else state.charged)[token])
+        arrived: list[tuple[float, Spot]] = []
+        threads: list[InWord | InText] = []
+        for thread in state.threads:
+            weight = thread.weight / charged
+            if isinstance(thread, InText):
+                if thread.tokens[0] == token and len(thread.tokens) == 1:
+                    arrived.append((weight, thread.then))
+                elif thread.tokens[0] == token:
+                    threads.append(InText(weight, thread.then, thread.tokens[1:], self._stride(thread)))
+                continue
+            trie = self._tries[thread.spot.setting]
+            node = trie.child(thread.node, thread.depth, token)
+            whole = trie.tokens[thread.depth + 1, node] == END
+            if not whole.all():
+                threads.append(InWord(weight, thread.spot, node, thread.depth + 1))
+            for entry in node[whole].tolist():
+                if self._weights[entry]:
+                    after = self._poem.after_word(thread.spot, entry)
+                    arrived += [
+                        (weight * float(self._weights[entry]) * factor, spot) for factor, spot in after
+                    ]
+        return self._state(arrived, threads)
+
+    def _state(self, arrived: list[tuple[float, Spot]], threads: list[InWord | InText]) -> State:
+        best: dict[tuple[object, ...], tuple[float, Spot]] = {}
+        for weight, spot in sorted(arrived, key=lambda item: item[0]):
+            best[spot.identity] = weight, spot
+        for weight, spot in best.values():
+            if self._poem.finished(spot):
+                return State([], spot)
+            threads += self._threads(weight, spot)
+        return State(threads)
+
+    def _threads(self, weight: float, spot: Spot) -> Iterator[InWord | InText]:
+        if self._poem.takes_word(spot):
+            yield InWord(weight, spot)
+        for move in self._poem.moves(spot):
+            yield from self._spelled(weight, spot, move)
+
+    def _spelled(self, weight: float, spot: Spot, move: Move) -> Iterator[InWord | InText]:
+        if move.text:
+            yield InText(
+                weight * move.weight, move.then, self._speller.tokens(move.text, not spot.text), spot.progress
+            )
+        else:
+            yield from self._threads(weight * move.weight, move.then)
+
+    @staticmethod
+    def _stride(thread: InText) -> float:
+        return thread.progress + (thread.then.progress - thread.progress) / len(thread.tokens)
+
+    def _entry_weights(self, spot: Spot, entries: Entries) -> Floats:
+        inner, last = self._poem.shape_weights(spot)[:, self._poem.vocabulary.shape[entries]]
+        if last.any():
+            inner = np.maximum(inner, last * self._poem.end_weights(spot, entries))
+        return self._weights[entries] * inner
+
+    def _inner_weights(self, cursor: Cursor, triple: bool, setting: int) -> tuple[Floats, Entries, Floats]:
+        """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
+        inner, last = (
+            self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
+        )
+        enders = np.flatnonzero(last)
+        return self._tries[setting].first_weights(slice(None), inner), enders, last[enders]
+
+    def _first_weights(self, spot: Spot) -> Floats:
+        inner, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.setting)
+        weights = inner + self._tries[spot.setting].first_weights(
+            enders, last * self._poem.end_weights(spot, enders)
+        )
+        # Charging now for what `after_word` will charge keeps particles from being spent on repeats.
+        for word, nats in self._poem.foreseen(spot, -REPEAT, WANTED):
+            tokens = self._speller.tokens(spell(word, spot.setting), spot.setting == LINE)
+            if len(tokens) == 1 or nats > 0:
+                weights[tokens[0]] *= exp(nats / len(tokens))
+        return weights

@@ -1,0 +1,89 @@
+"""Lay the poet's words over a line's meter, to find what beats that leaves for each gap."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rondel.verse.layout import GAP
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.lexicon.elision import COSTS
+from rondel.verse.line import Line
+from rondel.verse.meter import Meter
+from rondel.verse.scansion.evidence import kinds
+from rondel.verse.writer.rhythm import KEPT, Cursor, Way, settle, step
+
+INVERSION = 1.0  # nats, for a trochee in place of the first iamb
+WRENCHED = 12.0  # for a word of the poet's that can only stand against the beat
+MAX_LAYOUTS = 24
+
+
+class Frame(NamedTuple):
+    """`segments` is the poet's text between the gaps, `tail` their punctuation after a gap that ends the line.
+
+    `lead` is their punctuation before a gap that opens it. `cursor` has a KEPT mark for each segment.
+    `overfull` says that their words leave the gaps no room, so that the line must run over.
+    """
+
+    lead: str
+    segments: tuple[str, ...]
+    tail: str
+    cursor: Cursor
+    overfull: bool = False
+
+
+@lru_cache(maxsize=1024)
+def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
+    first, *middle, last = GAP.split(draft)
+    lead, tail = (text if not Line(text, lexicon).keys else "" for text in (first, last))
+    pieces = [first.removeprefix(lead), *middle, last.removeprefix(tail)]
+    pieces[1:-1] = [piece for piece in middle if piece.strip()]  # gaps side by side are one
+    segments = tuple(piece.rstrip(" ") for piece in pieces if piece)
+    lines = [Line(piece, lexicon) if piece else None for piece in pieces]
+    # After the poet's last word, a weak ending is their choice.
+    patterns = {*meter.patterns(ending), *(meter.patterns("feminine") if pieces[-1] and not ending else ())}
+    ways = [
+        Way(layout, cost + INVERSION * (meter.foot == "iambic" and pattern[0] == "1"))
+        for pattern in sorted(patterns)
+        for layout, cost in _layouts(lines, pattern, meter.triple)
+    ]
+    if not ways:
+        return Frame(
+            lead, segments, tail, (Way("x".join(KEPT if line else "" for line in lines)),), overfull=True
+        )
+    least, cursor = settle(ways)
+    best = sorted((way for way in cursor if way.cost < WRENCHED / 2), key=lambda way: way.cost)
+    return Frame(lead, segments, tail, tuple(best[:MAX_LAYOUTS]), overfull=least >= WRENCHED)
+
+
+def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool) -> list[tuple[str, float]]:
+    """Each way to fill the pattern with the pieces and a gap of a syllable or more between each two."""
+    reached = {0: [("", 0.0)]}
+    for number, piece in enumerate(pieces):
+        further: dict[int, list[tuple[str, float]]] = {}
+        for place, layouts in reached.items():
+            for start in range(place + 1, len(pattern) + 1) if number else [place]:
+                for length, price in _placed(piece, pattern[start:], triple):
+                    added = pattern[place:start] + (KEPT.ljust(length, ".") if piece else "")
+                    further.setdefault(start + length, []).extend(
+                        (text + added, cost + price) for text, cost in layouts
+                    )
+        reached = {
+            place: sorted(found, key=lambda item: item[1])[:MAX_LAYOUTS] for place, found in further.items()
+        }
+    return reached.get(len(pattern), [])
+
+
+def _placed(piece: Line | None, beats: str, triple: bool) -> Iterator[tuple[int, float]]:
+    """Each number of beats that the piece can take up, with its least cost."""
+    reached = {0: 0.0}
+    for word in piece.keys if piece else ():
+        further: dict[int, float] = {}
+        for place, cost in reached.items():
+            for sound in piece.lexicon.pronunciations(word) if piece else ():
+                end = place + len(sound.stress)
+                if end <= len(beats) and sound.change != "shifted":
+                    after = step(kinds(word, sound.stress), Way(beats[place:]), triple)
+                    price = cost + 2 * COSTS[sound.change] + (after.cost / 2 if after else WRENCHED)
+                    further[end] = min(price, further.get(end, price))
+        reached = further
+    return iter(reached.items())

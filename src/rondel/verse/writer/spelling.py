@@ -1,0 +1,114 @@
+"""The vocabulary as a model's tokens. Each word is spelled only in the way that the tokenizer would spell it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rondel.decoding.interface import Floats
+from rondel.runtime import LanguageModel
+from rondel.verse.writer.vocabulary import Arrays, Vocabulary, cached_arrays, standard_vocabulary
+
+# How a word is set: after a space, the same with a capital, and with a capital at the start of a line.
+INSIDE, SENTENCE, LINE = range(3)
+END = -1
+
+Entries = NDArray[np.intp]
+
+
+def spell(word: str, setting: int) -> str:
+    if setting != INSIDE:
+        first = len(word) - len(word.lstrip("'"))
+        word = word[:first] + word[first : first + 1].upper() + word[first + 1 :]
+    return word if setting == LINE else " " + word
+
+
+class Speller:
+    """Tokenises pieces of a poem as they would be tokenised in the middle of one."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        self._tokenizer = model.tokenizer
+        self.tokens = lru_cache(maxsize=2**12)(self._tokens)
+
+    def _tokens(self, text: str, opens_line: bool = False) -> tuple[int, ...]:
+        return self.many([text], opens_line)[0]
+
+    def many(self, texts: Sequence[str], opens_line: bool) -> list[tuple[int, ...]]:
+        before = "word\n" if opens_line else "word"
+        skipped = len(self._tokenizer.encode(before, add_special_tokens=False).ids)
+        result = []
+        for at in range(0, len(texts), 4096):
+            chunk = texts[at : at + 4096]
+            # How line breaks are joined into tokens depends on what follows them.
+            framed = [before + text + "A" * text.endswith("\n") for text in chunk]
+            for text, ids in zip(
+                chunk, (e.ids for e in self._tokenizer.encode_batch(framed, add_special_tokens=False))
+            ):
+                own = ids[skipped : len(ids) - text.endswith("\n")]
+                result.append(tuple(own or self._tokenizer.encode(text, add_special_tokens=False).ids))
+        return result
+
+    def matrices(self, words: Sequence[str]) -> Arrays:
+        """For each setting, [word, place] tokens, with END after the last."""
+        arrays = {}
+        for setting in (INSIDE, SENTENCE, LINE):
+            rows = self.many([spell(word, setting) for word in words], setting == LINE)
+            width = max(map(len, rows), default=0) + 1
+            arrays[str(setting)] = np.array(
+                [row + (END,) * (width - len(row)) for row in rows], np.int32
+            ).reshape(-1, width)
+        return arrays
+
+
+class Trie:
+    """The entries in one setting. A node is the entries that begin with the tokens so far."""
+
+    def __init__(self, tokens: NDArray[np.int32], vocabulary: Vocabulary, size: int) -> None:
+        self.tokens = np.ascontiguousarray(tokens[vocabulary.of].T)
+        self._size = size
+        self._count = vocabulary.count[vocabulary.of]
+        self._usual = self._count / np.bincount(vocabulary.of)[vocabulary.of]
+        self._share = self._count / np.bincount(self.tokens[0], self._usual, size)[self.tokens[0]]
+        lengths = np.array([shape.count(" ") + 1 for shape in vocabulary.shapes.tolist()])[vocabulary.shape]
+        self.lengths = lengths.astype(np.int16)
+        likeliest = np.lexsort((-vocabulary.cost, self._count))
+        self.syllables = np.ones(size, np.int16)  # of the likeliest word that each token begins
+        self.syllables[self.tokens[0, likeliest]] = lengths[likeliest]
+
+    def first_weights(self, entries: Entries | slice, weights: Floats) -> Floats:
+        """For each token, the mean weight of the words that it begins, the commoner counting for more.
+
+        This looks ahead: " the" is no use as a rhyme merely because "thee" begins with it.
+        """
+        return np.bincount(self.tokens[0, entries], self._share[entries] * weights, self._size).astype(
+            np.float32
+        )
+
+    def next_weights(self, node: Entries, depth: int, weights: Floats) -> tuple[Entries, Floats]:
+        """As `first_weights`, for the tokens that can follow inside a word."""
+        tokens, group = np.unique(self.tokens[depth, node], return_inverse=True)
+        means = np.bincount(group, self._count[node] * weights) / np.bincount(group, self._usual[node])
+        keep = (tokens != END) & (means > 0)
+        return tokens[keep], means[keep].astype(np.float32)
+
+    def child(self, node: Entries | None, depth: int, token: int) -> Entries:
+        return (
+            np.flatnonzero(self.tokens[0] == token)
+            if node is None
+            else node[self.tokens[depth, node] == token]
+        )
+
+
+def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary) -> list[Trie]:
+    """A trie for each setting. `vocabulary` is the standard one or an extension of it."""
+    standard = standard_vocabulary().word
+    known = cached_arrays("spellings", model.tokenizer.to_str(), lambda: speller.matrices(standard.tolist()))
+    added = speller.matrices(vocabulary.word[len(standard) :].tolist())
+    result = []
+    for setting in map(str, (INSIDE, SENTENCE, LINE)):
+        parts = known[setting], added[setting]
+        width = max(part.shape[1] for part in parts)
+        padded = [np.pad(part, [(0, 0), (0, width - part.shape[1])], constant_values=END) for part in parts]
+        result.append(Trie(np.concatenate(padded), vocabulary, model.size))
+    return result
