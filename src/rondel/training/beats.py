@@ -18,6 +18,9 @@ from rondel.verse.tables import save_table
 
 PRIOR = 6.0  # how many sightings the rules of thumb are worth
 LEAST = 4  # sightings of a word for it to get rows
+# The most that a way of saying a word may cost. The corpus is mostly duple verse of the nineteenth century,
+# which elides far more than speech does, and sounds "-ed" far less than older verse.
+CEILINGS = {"": 1.5, "sounded": 4.2, "drawn": 4.2, "elided": 3.5}
 LEXICON = Lexicon()
 
 # A word, its stress, whether the meter is triple, and the beats it was given.
@@ -54,8 +57,7 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
             for way in ways
         ]
         for way, used in zip(ways, uses):
-            # Duple verse, which is most of the corpus, elides far more than speech: keep the plain way in reach.
-            figures = [min(log(max(uses) / used), 7.0 if way.change else 1.5)]
+            figures = [min(log(max(uses) / used), CEILINGS.get(way.change, 6.5))]
             for place, priors in enumerate(way.odds):
                 shift = 0.0
                 for triple, prior in enumerate(priors):

@@ -27,6 +27,18 @@ CORRECTIONS = {
     "amen": "AA2 M EH1 N|EY2 M EH1 N", "mere": "M IH1 R", "sate": "S EY1 T|S AE1 T", "lo": "L OW1",
     "unto": "AH1 N T UW0", "our": "AW1 R|AW1 ER0", "ours": "AW1 R Z|AW1 ER0 Z", "clothes": "K L OW1 DH Z",
     "wherefore": "W EH1 R F AO2 R", "forever": "F ER0 EH1 V ER0", "hymn": "HH IH1 M", "id": "IH1 D",
+    "beauteous": "B Y UW1 T IY0 AH0 S", "piteous": "P IH1 T IY0 AH0 S", "duteous": "D UW1 T IY0 AH0 S",
+    "poesy": "P OW1 AH0 Z IY0", "methinks": "M IH0 TH IH1 NG K S", "methought": "M IH0 TH AO1 T",
+    "whereat": "W EH2 R AE1 T", "thereat": "DH EH2 R AE1 T", "whereon": "W EH2 R AA1 N", "whoso": "HH UW1 S OW0",
+    "wherewith": "W EH2 R W IH1 DH", "withal": "W IH0 DH AO1 L", "verdure": "V ER1 JH ER0", "ween": "W IY1 N",
+    "wreathe": "R IY1 DH", "wroth": "R AO1 TH", "loth": "L OW1 TH", "leant": "L EH1 N T", "ope": "OW1 P",
+    "sepulchre": "S EH1 P AH0 L K ER0", "satyr": "S EY1 T ER0", "suppliant": "S AH1 P L IY0 AH0 N T",
+    "inmost": "IH1 N M OW2 S T", "burthen": "B ER1 DH AH0 N", "languor": "L AE1 NG G ER0", "seraph": "S EH1 R AH0 F",
+    "cherubim": "CH EH1 R AH0 B IH2 M", "arcady": "AA1 R K AH0 D IY0", "persephone": "P ER0 S EH1 F AH0 N IY0",
+    "endymion": "EH0 N D IH1 M IY0 AH0 N", "lethe": "L IY1 TH IY0", "eventide": "IY1 V AH0 N T AY2 D",
+    "i'm": "AY1 M", "every": "EH1 V R IY0", "frae": "F R EY1", "gae": "G EY1", "hae": "HH EY1", "gane": "G EY1 N",
+    "hame": "HH EY1 M", "wha": "W AO1", "mony": "M AA1 N IY0", "maun": "M AO1 N", "gude": "G UH1 D", "wi": "W IH1",
+    "forbear": "F AO0 R B EH1 R|F AO1 R B EH2 R", "desert": "D EH1 Z ER0 T|D IH0 Z ER1 T",
     "ai": "EY2 AY1", "mr": "M IH1 S T ER0", "st": "S EY1 N T|S T R IY1 T", "dr": "D AA1 K T ER0",
 }  # fmt: skip
 

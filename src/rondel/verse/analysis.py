@@ -16,8 +16,9 @@ from rondel.verse.meter import MAX_SYLLABLES, Meter
 from rondel.verse.naming import name_form
 from rondel.verse.poem import Poem
 from rondel.verse.rhyme import rhyme_kind
-from rondel.verse.scansion import Scansion, judge_meter, scan
-from rondel.verse.scansion.judge import bearable, spoken_syllables
+from rondel.verse.scansion import Scansion, scan
+from rondel.verse.scansion.judge import bearable, read_all, regular, spoken_syllables
+from rondel.verse.scansion.lattice import Scanned
 
 FREE_VERSE = "free-verse"
 
@@ -75,8 +76,9 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
     stanzas = poem.parts(lexicon)
     lines = [line for stanza in stanzas for line in stanza]
     require_english(lines)
-    scansion = scan(stanzas)
-    program = infer_program(stanzas, verse_domain(lexicon), solver, echoes(stanzas))
+    heard = echoes(stanzas)
+    scansion = scan(stanzas, rhymed=len({later for _, later in heard}) >= len(lines) / 5)
+    program = infer_program(stanzas, verse_domain(lexicon), solver, heard)
     form = program.form.with_slots(
         replace(slot, traits=traits)
         for slot, traits in zip(program.form.slots, meter_traits(lines, scansion))
@@ -85,17 +87,15 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
         form = replace(
             form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels))
         )
-    named = name_form(lines, form, scansion.meters, list(map(spoken_syllables, lines)))
+    name, shape = name_form(lines, form, scansion.meters)
     schemes = scheme_of(form)
     # A sonnet typed as one block is still told in quatrains.
-    grouped = named is not None and len(stanzas) == 1
-    scheme = map("".join, cut(schemes[0], named.shape)) if named and grouped else schemes
-    syllabic = named is not None and not named.slots[0].traits.get("any_meter") and not scansion.prevailing
+    scheme = map("".join, cut(schemes[0], shape)) if len(stanzas) == 1 else schemes
     return Analysis(
         poem=poem,
-        form=replace(form, name=named.name if named else ""),
-        name=named.name if named else "",
-        meter=str(scansion.prevailing or ("syllabic" if syllabic else FREE_VERSE)),
+        form=replace(form, name=name),
+        name=name,
+        meter="syllabic" if name == "haiku" else str(scansion.prevailing or FREE_VERSE),
         scheme=" ".join(scheme),
         schemes=schemes,
         stress=[list(stanza) for stanza in cut([path.stress for path in scansion.paths], form.shape)],
@@ -123,21 +123,30 @@ def scheme_of(form: Form) -> list[str]:
 
 
 def meter_traits(lines: Sequence[Line], scansion: Scansion) -> list[dict[str, TraitValue]]:
-    """For each line, the strictest traits that it keeps."""
-    feminine = [path.stress.endswith("10") for path in scansion.paths]
+    """For each line, the strictest traits that `check` will find it to keep."""
+    meters, foot = scansion.meters, scansion.style.foot
+    kept: dict[int, tuple[Scanned, bool]] = {}
+    for all_loose in (True,) if scansion.style.loose else (False, True):
+        kept = {}
+        for loose in (True,) if all_loose else (False, True):
+            if left := [at for at, meter in enumerate(meters) if meter.foot and at not in kept]:
+                paths = read_all([lines[at] for at in left], foot, [meters[at].length for at in left], loose)
+                kept |= {at: (path, loose) for at, path in zip(left, paths) if path and bearable(path)}
+        if regular(kept.values()):
+            break
+    else:
+        kept = {}
     # In a rising meter an occasional weak ending is a licence, not a part of the form.
-    endings_count = scansion.style.foot in ("trochaic", "dactylic") or sum(feminine) >= 0.4 * len(lines)
+    feminine = sum(path.stress.endswith("10") for path in scansion.paths)
+    endings_count = foot in ("trochaic", "dactylic") or feminine >= 0.4 * len(lines)
     result: list[dict[str, TraitValue]] = []
-    for line, path, meter in zip(lines, scansion.paths, scansion.meters):
-        traits: dict[str, TraitValue] = {"meter": str(meter)}
-        if meter.foot and (scansion.style.loose or not bearable(path)):
-            traits["loose"] = True
-        if not meter.foot or not (bearable(path) or judge_meter(line, traits).degree):
+    for at, line in enumerate(lines):
+        if at not in kept:
             count = spoken_syllables(line)
-            traits = {"meter": str(Meter("", count))} if 0 < count <= MAX_SYLLABLES else {}
-        elif endings_count and not path.stress.endswith("00"):
-            traits["ending"] = "masculine" if path.stress.endswith("1") else "feminine"
-            if traits.get("loose") and not judge_meter(line, traits).degree:
-                del traits["ending"]
-        result.append(traits)
+            result.append({"meter": str(Meter("", count))} if 0 < count <= MAX_SYLLABLES else {})
+            continue
+        path, loose = kept[at]
+        result.append({"meter": str(meters[at])} | ({"loose": True} if loose else {}))
+        if endings_count and not path.stress.endswith("00"):
+            result[-1]["ending"] = "masculine" if path.stress.endswith("1") else "feminine"
     return result

@@ -1,9 +1,12 @@
 """Judge a poem against a form."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from rondel.form import Form, Report, check
-from rondel.verse.domain import verse_domain
+from rondel.verse.domain import ECHOES, verse_domain
+from rondel.verse.meter import Meter
+from rondel.verse.naming import unfolded
 from rondel.verse.language import require_english
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
@@ -13,14 +16,28 @@ from rondel.verse.scansion import scan
 def check_poem(poem: Poem, form: Form, lexicon: Lexicon, strict: bool = False) -> Report:
     stanzas = poem.parts(lexicon)
     require_english([line for stanza in stanzas for line in stanza])
+    if form.name == "limerick" and not strict:
+        stanzas = [unfolded(stanza) for stanza in stanzas]
     domain = verse_domain(lexicon)
     report = check(stanzas, form, domain, strict)
     if report or strict or not any(slot.traits.get("any_meter") for slot in form.slots):
         return report
     # A villanelle is usually in pentameter, but one that keeps to another meter is a villanelle too.
     scansion = scan(stanzas)
-    if scansion.prevailing is None:
+    fitted = form.with_length(len(poem.lines))
+    if scansion.prevailing is None or len(fitted) != len(poem.lines):
         return report
-    own = {"meter": str(scansion.prevailing), "loose": scansion.style.loose and scansion.prevailing.triple}
-    slots = (replace(s, traits={**s.traits, **own}) if s.traits.get("any_meter") else s for s in form.slots)
-    return min(report, check(stanzas, form.with_slots(slots), domain), key=lambda found: len(found.faults))
+    classes = fitted.classes(ECHOES)
+    heard: dict[int, Counter[Meter]] = defaultdict(Counter)
+    for rhyme, meter in zip(classes, scansion.meters):
+        heard[rhyme][meter] += 1
+    slots = []
+    for slot, rhyme in zip(fitted.slots, classes):
+        # Lines that rhyme are expected to match, though they may be longer or shorter than the others.
+        meter, votes = heard[rhyme].most_common(1)[0]
+        own = {
+            "meter": str(meter if meter.foot and votes > 1 else scansion.prevailing),
+            "loose": scansion.style.loose,
+        }
+        slots.append(replace(slot, traits={**slot.traits, **own}) if slot.traits.get("any_meter") else slot)
+    return min(report, check(stanzas, fitted.with_slots(slots), domain), key=lambda found: len(found.faults))

@@ -8,9 +8,11 @@ from rondel.form.model import components, cut
 from rondel.verse.domain import RELATIONS, identical
 from rondel.verse.line import Line
 from rondel.verse.rhyme import hear_schemes, rhyme, rhyme_kind
+from rondel.verse.rhyme.ending import ending
 from rondel.verse.rhyme.scheme import ties
 
 WHOLE = 15  # a poem of up to so many lines may rhyme as one stanza, however it is spaced
+CLOSE = 6  # lines within which a perfect rhyme is always heard
 LARGEST = 16  # lines of one rhyme that are all compared with each other
 
 Pair = tuple[int, int]
@@ -26,6 +28,7 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
     joins = [(places[i], places[j]) for places, s in zip(numbers, hear_schemes(stanzas)) for i, j in ties(s)]
     if len(lines) < 4:  # too little pattern to lead the ear to a doubtful rhyme
         joins = [(i, j) for i, j in joins if rhyme(lines[i], lines[j])]
+    joins += _strays(lines, numbers, components(len(lines), joins))
     joins += _same(line.keys for line in lines)
     joins += _across_stanzas(lines, numbers, components(len(lines), joins))
     heard = {}
@@ -34,6 +37,21 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
         if identical(lines[i], lines[j]) == 1:
             heard[i, j]["identical"] = 1.0
     return heard
+
+
+def _strays(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]) -> Iterator[Pair]:
+    """However odd the scheme, a line is not unrhymed if a perfect rhyme stands close by in its stanza."""
+    sizes = Counter(classes)
+    for stanza in numbers:
+        for at in (at for at in stanza if sizes[classes[at]] == 1):
+            others = sorted(
+                range(max(at - CLOSE, stanza[0]), min(at + CLOSE, stanza[-1]) + 1), key=lambda n: abs(n - at)
+            )
+            partner = next(
+                (n for n in others if ending(lines[n]).perfect_with(ending(lines[at])) and n != at), None
+            )
+            if partner is not None:
+                yield partner, at
 
 
 def _same(keys: Iterator[object]) -> list[Pair]:

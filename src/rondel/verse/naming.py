@@ -1,59 +1,113 @@
-"""Recognise the named forms in a poem that has been read."""
+"""Recognise known forms in a poem that has been read."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from rondel.form import Form, named_forms
+from rondel.form import Form, letters, named_forms
+from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
-from rondel.verse.domain import ECHOES, FORMS, RELATIONS
+from rondel.verse.domain import ECHOES, FORMS, RELATIONS, identical
 from rondel.verse.line import Line
 from rondel.verse.meter import Meter, parse_meter
+from rondel.verse.rhyme import rhyme
+from rondel.verse.scansion.judge import spoken_syllables
+
+PENTAMETER = Meter("iambic", 5)
 
 
-def name_form(
-    lines: Sequence[Line], found: Form, meters: Sequence[Meter], syllables: Sequence[int]
-) -> Form | None:
-    """The named form that asks the most of those that the poem, whose own form is `found`, has."""
+def name_form(lines: Sequence[Line], found: Form, meters: Sequence[Meter]) -> tuple[str, tuple[int, ...]]:
+    """The name of the poem's form, or "", and the stanzas that the form is told in. `found` is its own form."""
     classes = found.classes(ECHOES)
-    matches = []
-    for named in named_forms(FORMS).values():
-        form = named.with_length(len(lines))
-        if len(form) != len(lines) or not _same_meter(form, meters, syllables):
-            continue
-        # Where the length is open, the stanzas are what tells a ballad from a run of lines.
-        if form.period > 2 and found.shape != form.shape and len(found.shape) > 1:
-            continue
-        for candidate in (form, *variant_forms(form)):
-            links = [
-                (at, k.to, k.must)
-                for at, slot in enumerate(candidate.slots)
-                for k in slot.links
-                if isinstance(k.to, int)
-            ]
-            kept = sum(
-                classes[at] == classes[to]
-                if must == ("rhyme",)
-                else all(RELATIONS[name].degree(lines[at], lines[to]) for name in must)
-                for at, to, must in links
-            )
-            # A form of many links is still itself with one in ten amiss; one with few has no rhymes to spare.
-            spare = len(set(candidate.classes(ECHOES))) - len(set(classes))
-            if (
-                kept >= 0.9 * len(links)
-                and spare <= max(len(lines) / 4, len(lines) == 3)
-                and (links or form.period or len(lines) == 3)
-            ):
-                repeats = sum(must != ("rhyme",) for *_, must in links)
-                matches.append(
-                    ((repeats, not form.period or form.period == len(form) > 4, kept, form.period), candidate)
-                )
-    return max(matches, key=lambda match: match[0])[1] if matches else None
+    forms = (form.with_length(len(lines)) for form in named_forms(FORMS).values())
+    # Where the length is open, the stanzas are what tells a ballad from a run of lines.
+    possible = [
+        variant
+        for form in forms
+        if len(form) == len(lines) and (form.period < 3 or len(found.shape) == 1 or found.shape == form.shape)
+        if _same_meter(form, lines, meters)
+        for variant in (form, *variant_forms(form))
+    ]
+    matches = [(rank, form) for form in possible if (rank := _rank(form, lines, classes))]
+    best = max(matches, key=lambda match: match[0])[1] if matches else None
+    if (best is None or best.period) and (name := _open_form(lines, found.shape, classes, meters)):
+        return name, found.shape
+    return (best.name, best.shape) if best else ("", found.shape)
 
 
-def _same_meter(form: Form, meters: Sequence[Meter], syllables: Sequence[int]) -> bool:
+def _same_meter(form: Form, lines: Sequence[Line], meters: Sequence[Meter]) -> bool:
     agreeing = 0
-    for slot, heard, count in zip(form.slots, meters, syllables):
+    for slot, line, heard in zip(form.slots, lines, meters):
         asked = parse_meter(str(slot.traits["meter"]))
-        agreeing += bool(slot.traits.get("any_meter")) or (
-            heard == asked if asked.foot else count == asked.length
-        )
+        same = heard == asked if asked.foot else spoken_syllables(line) == asked.length
+        agreeing += same or bool(slot.traits.get("any_meter"))
     return agreeing >= 0.8 * len(form)
+
+
+def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, ...] | None:
+    """Higher for a form that asks more of the poem; None if the poem does not have it."""
+    links = [(at, int(link.to), link.must[0]) for at, slot in enumerate(form.slots) for link in slot.links]
+    repeats = sum(name != "rhyme" for *_, name in links)
+    kept = sum(
+        classes[at] == classes[to] or (repeats > 0 and rhyme(lines[at], lines[to]) > 0)
+        if name == "rhyme"
+        else RELATIONS[name].degree(lines[at], lines[to]) > 0
+        for at, to, name in links
+    )
+    unexplained = len(set(form.classes(ECHOES))) - len(set(classes))
+    if kept < (0.8 if repeats else 0.9) * len(links) or unexplained > max(len(lines) / 4, 1):
+        return None
+    if form.period == 1 and (len(lines) < 4 or unexplained > len(lines) / 8):
+        return None
+    return repeats, not form.period, kept, form.period
+
+
+def _open_form(
+    lines: Sequence[Line], shape: tuple[int, ...], classes: list[int], meters: Sequence[Meter]
+) -> str:
+    """Forms that no one file describes, as their length or their rhymes may vary."""
+    stanzas = cut(lines, shape)
+    schemes = [letters(stanza) for stanza in cut(classes, shape)]
+    pentameter = meters.count(PENTAMETER) >= 0.75 * len(lines)
+
+    def mostly(tests: list[bool]) -> bool:
+        return bool(tests) and sum(tests) >= 0.75 * len(tests)
+
+    if set(shape) == {4} and mostly(
+        [identical(a[at + 1], b[at]) > 0 for a, b in pairwise(stanzas) for at in (0, 2)]
+    ):
+        return "pantoum"
+    if shape in ((8, 8, 8, 4), (10, 10, 10, 5)) and all(
+        identical(stanza[-1], lines[-1]) for stanza in stanzas
+    ):
+        return "ballade"
+    tercets = range(0, len(lines) - 3, 3)
+    chained = [classes[at] == classes[at + 2] != classes[at + 1] == classes[at + 3] for at in tercets]
+    if len(lines) >= 7 and mostly(chained):
+        return "terza-rima"
+    if mostly([scheme == "ABABBCBCC" for scheme in schemes]) and pentameter:
+        return "spenserian-stanza"
+    if mostly(
+        [len(unfolded(s)) == 5 and scheme[:2] + scheme[3:] == "AAA" for s, scheme in zip(stanzas, schemes)]
+    ):
+        return "limerick" if mostly([meter.triple for meter in meters]) else ""
+    if len(lines) == 14 and pentameter and len(set(classes)) <= 8 and letters(classes)[:6] != "AABBCC":
+        return "irregular-sonnet"
+    return ""
+
+
+def unfolded(stanza: Sequence[Line]) -> list[Line]:
+    """A limerick that is printed in four lines, as Lear's are, with its third parted at the rhyme inside it."""
+    if len(stanza) == 4:
+        third = stanza[2]
+        cuts = (space.end() for space in re.finditer(r"[\s—]+", third.text))
+        halves = [
+            (Line(third.text[:at].strip(), third.lexicon), Line(third.text[at:], third.lexicon))
+            for at in cuts
+        ]
+        even = [
+            pair for pair in halves if all(4 <= spoken_syllables(half) <= 8 for half in pair) and rhyme(*pair)
+        ]
+        if even:
+            return [*stanza[:2], *max(even, key=lambda pair: rhyme(*pair)), stanza[3]]
+    return list(stanza)

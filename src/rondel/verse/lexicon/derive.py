@@ -15,7 +15,7 @@ SUFFIXES = {
     "ing": "IH0 NG", "in'": "IH0 N", "er": "ER0", "ly": "L IY0", "ness": "N AH0 S", "less": "L AH0 S",
     "ful": "F AH0 L", "ment": "M AH0 N T", "some": "S AH0 M", "ward": "W ER0 D", "able": "AH0 B AH0 L",
     "ish": "IH0 SH", "ous": "AH0 S", "y": "IY0", "en": "AH0 N", "'ll": "L", "'ve": "V", "'re": "R",
-    "'t": "T", "n't": "AH0 N T", "st": "S T",
+    "'rt": "R T", "'lt": "L T", "'t": "T", "n't": "AH0 N T", "st": "S T",
 }  # fmt: skip
 PREFIXES = {
     "un": "AH0 N", "re": "R IY0", "dis": "D IH0 S", "mis": "M IH0 S", "be": "B IH0", "en": "EH0 N",
@@ -28,8 +28,8 @@ RESPELLINGS = [
     for old, new in [
         (r"(?<=[aeiolr])u(?=[aeioy])", "v"), (r"^v(?=[^aeiouy])", "u"), (r"^i(?=[aeou])", "j"), ("vv", "w"),
         (r"e$", ""), (r"ie$", "y"), (r"(?<=[^aeiou])es$", "s"), (r"y(?=.)", "i"), (r"i(?=e)", "y"),
-        (r"([^aeiou])\1", r"\1"), (r"our", "or"), (r"aun", "an"), (r"ck$", "c"), (r"(?<=[^aeiou])re$", "er"),
-        (r"is(?=e|ing)", "iz"), (r"ae|oe(?=..)", "e"), (r"(?<=[cfhkpsx])t$", "ed"), (r"ee", "ea"), (r"ee", "ie"),
+        (r"([^aeiou])\1", r"\1"), (r"our", "or"), (r"(?<=en)c(?=e)", "s"), (r"aun", "an"), (r"ck$", "c"), (r"(?<=[^aeiou])re$", "er"),
+        (r"is(?=e|ing)", "iz"), (r"ae|oe(?=..)", "e"), (r"(?<=[cfhkpsx])t$", "ed"), (r"(?<=[ei]s)t$", "sed"), (r"ee", "ea"), (r"ee", "ie"),
         (r"ee$", "e"), (r"oo$", "o"), (r"ow(?=[nrl])", "ou"), (r"ou(?=[nr])", "ow"), (r"ei", "ie"),
         (r"(?<=[aeiou])([lst])$", r"\1\1"), (r"(?<=[^aeiou])d$", "ed"), (r"(?<=[iu][^aeiou]).{0}$", "e"),
     ]
@@ -57,6 +57,11 @@ def derive(word: str, depth: int = 2) -> tuple[Phones, ...]:
                 if found := list(dict.fromkeys(account(word, reach))):
                     return tuple(found)
     return ()
+
+
+def inflected(word: str) -> bool:
+    """Whether the word is an ordinary one with a regular ending."""
+    return any(_inflected(word, 0)) or any(_suffixed(word, 0))
 
 
 def plural(stem: Phones) -> Phones:
@@ -93,7 +98,14 @@ def _inflected(word: str, depth: int) -> Iterator[Phones]:
 
 def _apostrophe(word: str, depth: int) -> Iterator[Phones]:
     """Heav'n: the whole word, less the vowel that the apostrophe stands for."""
-    if not (gap := re.search(r"(?<=[a-z])'(?=[a-z])", word)) or word.endswith(("'st", "'th", "'ll", "'t")):
+    if not (gap := re.search(r"(?<=[a-z])'(?=[a-z])", word)) or word.endswith(
+        ("'st", "'th", "'ll", "'t", "'rt", "'lt")
+    ):
+        return
+    if word.endswith("e'er") and (wholes := ordinary(word.replace("'", "v"))):
+        yield from ((*phones[:-2], "R") for phones in wholes)
+        return
+    if word.startswith("o'er"):
         return
     before, after = word[: gap.start()], word[gap.end() :]
     for lost in ("e", "i", "o", "u", "a", "ou", "ve", "v"):
@@ -114,10 +126,13 @@ def _apostrophe(word: str, depth: int) -> Iterator[Phones]:
 
 
 def _suffixed(word: str, depth: int) -> Iterator[Phones]:
+    if word.endswith("est") and (stems := derive(word[:-1] + "s", depth)):  # opprest
+        yield from map(past, stems)
+        return
     for suffix, sound in SUFFIXES.items():
         if word.endswith(suffix) and (stems := _stem(word[: -len(suffix)], suffix[0] in "aeioy'", depth)):
             added = tuple(sound.split())
-            yield from (stem + added[stem[-1] == added[0] :] for stem in stems)
+            yield from (stem + added[stem[-1] == added[0] and not is_vowel(added[0]) :] for stem in stems)
             return
 
 
@@ -143,7 +158,7 @@ def _compound(word: str, depth: int) -> Iterator[Phones]:
 
 def _respelled(word: str, depth: int) -> Iterator[Phones]:
     spellings = [word]
-    for _ in range(1 + 2 * depth):
+    for _ in range(1 + depth * (len(word) > 4)):
         spellings = list(
             dict.fromkeys(
                 spelling[: hit.start()] + hit.expand(new) + spelling[hit.end() :]
@@ -160,6 +175,8 @@ def _respelled(word: str, depth: int) -> Iterator[Phones]:
 
 def well_formed(phones: Phones) -> Phones:
     """The phones with one main stress, and a vowel to bear it."""
+    if len(phones) > 2 and phones[-1] == "R" and not is_vowel(phones[-2]):  # the end of "sabre"
+        phones = (*phones[:-1], "ER0")
     places = vowel_places(phones)
     if not places:
         return (*phones[:1], "AH1", *phones[1:])

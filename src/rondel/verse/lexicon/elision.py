@@ -60,6 +60,8 @@ def _lengthened(word: str, phones: Phones) -> Iterator[Pronunciation]:
         and sounded_ending(phones) != phones
     ):
         yield Pronunciation(sounded_ending(phones), "sounded")
+    if word.endswith(("fully", "cally")) and not is_vowel(phones[-3]):
+        yield Pronunciation((*phones[:-2], "AH0", *phones[-2:]), "drawn")
     for place, phone in enumerate(phones[1:], 1):
         before, after = phones[:place], phones[place + 1 :]
         closed = not after or not is_vowel(after[0])

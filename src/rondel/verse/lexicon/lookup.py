@@ -8,10 +8,10 @@ from platformdirs import user_config_path
 
 from rondel.files import StrPath
 from rondel.verse.lexicon.corrections import read_corrections
-from rondel.verse.lexicon.derive import derive, listed, ordinary, plural, well_formed
+from rondel.verse.lexicon.derive import derive, inflected, listed, ordinary, plural, well_formed
 from rondel.verse.lexicon.elision import licences, sounded_ending
 from rondel.verse.lexicon.guess import sound_out
-from rondel.verse.lexicon.sound import Phones, Pronunciation, vowel_places
+from rondel.verse.lexicon.sound import Phones, Pronunciation, is_vowel, vowel_places
 from rondel.verse.tables import table
 
 # Written so, these lean on the next word and have no syllable of their own.
@@ -53,7 +53,11 @@ class Lexicon:
                 tuple(p.replace("1", "2") for c in bare[:-1] if c != "'" for p in listed(c)[0])
                 + self.plain(bare[-1])[0]
             ]
-        found = found or [well_formed(sound_out(bare))]
+        # An account that runs through affixes or old spellings may be a false one, so the guess stays in play.
+        if not found or not (
+            listed(bare) or "'" in bare or inflected(bare) or not re.search("[aeiouy]", bare)
+        ):
+            found.append(well_formed(sound_out(bare)))
         return tuple(dict.fromkeys(way if vowel_places(way) else well_formed(way) for way in found))
 
     def _pronunciations(self, word: str) -> tuple[Pronunciation, ...]:
@@ -65,6 +69,12 @@ class Lexicon:
             for phones in self.plain(word):
                 for way in licences(word, phones):
                     ways.setdefault(way.phones, way)
+            usual = self.plain(word)[0]
+            if (
+                word.endswith("e") and not is_vowel(usual[-1]) and not ordinary(word) and len(word) > 4
+            ):  # Niobe
+                named = (*(phone.replace("2", "0") for phone in usual), "IY0")
+                ways.setdefault(named, Pronunciation(named, "drawn"))
             if "'" in word[1:-1]:  # poets write "heav'n" and still give it two syllables
                 for phones in ordinary(word.replace("'", "e")):
                     ways.setdefault(phones, Pronunciation(phones, "sounded"))

@@ -24,7 +24,7 @@ SHAPED = 20  # the longest stanza whose whole scheme is worth counting
 SMOOTHING = 6.0
 HABIT = 1.3  # the weight of the schemes against the sounds
 OWN = 1.0  # how many of the poem's own stanzas the corpus is worth
-RAREST = 0.02  # no scheme is so rare that a perfect rhyme goes unheard
+RAREST = 0.02  # no scheme is so rare that a clear answer to a lone line goes unheard
 
 Score = Callable[[Codes, Codes], Array]
 
@@ -109,7 +109,7 @@ def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]
                 if own:
                     chance = (own[STEPS[step]] + OWN * chance) / (own.total() + OWN)
                 sound = _joining(row, history, step)
-                floor = RAREST if sound > 4 else 1e-9
+                floor = RAREST if sound > 4 and history[-step] == "0" else 1e-9
                 extended.append((total + sound + HABIT * log(max(chance, floor)), history + STEPS[step]))
         beam = heapq.nlargest(BEAM, extended)
         beam = [entry for entry in beam if entry[0] > beam[0][0] - 12]

@@ -26,6 +26,7 @@ ODDS = {
 }
 BEFORE_PAUSE = 0.9  # a monosyllable that ends a phrase is seldom weak
 RUN_TOGETHER = 2.2  # the cost of "th' expense" where it is printed "the expense"
+GUESSED = 0.35  # how far the stresses of an unknown word are trusted
 MAX_READINGS = 24
 MAX_COST = 9.0
 
@@ -76,6 +77,8 @@ def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Way
 @lru_cache(maxsize=2**16)
 def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
     found = prior_ways(word, lexicon.pronunciations(word))
+    if not lexicon.knows(word):  # a name, whose stress is little more than a guess
+        found = [way._replace(odds=tuple((GUESSED * a, GUESSED * b) for a, b in way.odds)) for way in found]
     if word not in lexicon.corrections:
         for number, way in enumerate(found):
             if learned := table("beats").get(f"{word} {way.stress}"):

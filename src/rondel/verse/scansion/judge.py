@@ -1,6 +1,6 @@
 """Whether a line keeps a given meter: exactly, by the licences that good poets take, or not at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,38 +10,58 @@ from rondel.verse.line import Line
 from rondel.verse.meter import FEET, LENGTHS, Meter, parse_meter
 from rondel.verse.scansion.evidence import kinds
 from rondel.verse.scansion.exact import CLASHES, exact_reading
-from rondel.verse.scansion.lattice import BEATS, Lattice, Path
+from rondel.verse.scansion.lattice import BEATS, CHUNK, Lattice, Scanned
 from rondel.verse.scansion.styles import STYLES
 
 # Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
 # so much to start with, and so much more a syllable.
-LINE_LIMIT = (7.0, 0.35)
-POEM_LIMIT = (2.4, 0.26)
+LINE_LIMIT = (7.5, 0.4)
+POEM_LIMIT = (1.6, 0.25)
+LOOSE = 1.5  # more for the average line, where it may be loose
+OTHER_LENGTH = (
+    0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
+)
 
 
-def bearable(path: Path) -> bool:
-    return path.strain <= LINE_LIMIT[0] + LINE_LIMIT[1] * len(path.stress)
+def line_limit(syllables: int) -> float:
+    return LINE_LIMIT[0] + LINE_LIMIT[1] * syllables
 
 
-def regular(paths: Sequence[Path]) -> bool:
-    """A few hard lines are a poet's right, but prose, which can be forced line by line, is hard throughout."""
-    excess = sum(min(path.strain, 20) - POEM_LIMIT[0] - POEM_LIMIT[1] * len(path.stress) for path in paths)
-    return excess <= 4
+def bearable(path: Scanned) -> bool:
+    return path.strain <= line_limit(len(path.stress))
+
+
+def regular(read: Iterable[tuple[Scanned, bool]]) -> bool:
+    """A few hard lines are a poet's right, but prose, which can be forced line by line, is hard throughout.
+
+    Each reading comes with whether its line may be loose.
+    """
+    limits = (
+        (path, POEM_LIMIT[0] + POEM_LIMIT[1] * len(path.stress) + LOOSE * loose) for path, loose in read
+    )
+    return sum(path.strain - limit for path, limit in limits) <= 4
 
 
 def spoken_syllables(line: Line) -> int:
     return sum(len(line.lexicon.pronunciations(word)[0].stress) for word in line.keys)
 
 
+def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bool) -> list[Scanned | None]:
+    """The least strained reading of each line with so many feet; None where it plainly has more or fewer."""
+    found: list[Scanned | None] = []
+    styles = [number for number, style in enumerate(STYLES) if style.foot == foot and style.loose <= loose]
+    for at in range(0, len(lines), CHUNK):
+        lattice, wanted = Lattice(lines[at : at + CHUNK]), list(lengths[at : at + CHUNK])
+        chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
+        for length, *paths in zip(wanted, *(lattice.best(style, chances) for style in styles)):
+            right = (path for path in paths if isinstance(path, Scanned) and path.stress.count("1") == length)
+            found.append(min(right, key=lambda path: path.strain, default=None))
+    return found
+
+
 @lru_cache(maxsize=2**12)
-def read_as(line: Line, meter: Meter, loose: bool) -> Path | None:
-    """The least strained reading of the line with the meter's foot and number of beats."""
-    lattice = Lattice([line])
-    styles = [
-        number for number, style in enumerate(STYLES) if style.foot == meter.foot and style.loose <= loose
-    ]
-    paths = (lattice.best(style, np.eye(BEATS)[[meter.length]])[0] for style in styles)
-    return min(filter(None, paths), key=lambda path: path.strain, default=None)
+def read_as(line: Line, meter: Meter, loose: bool) -> Scanned | None:
+    return read_all([line], meter.foot, [meter.length], loose)[0]
 
 
 def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
@@ -65,9 +85,9 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
             return Verdict(0, f"does not have a {ending} ending")
         return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
     lengths = sorted({len(pattern) for pattern in patterns})
-    if path is None or not lengths[0] <= count <= lengths[-1]:
+    if not lengths[0] <= count <= lengths[-1]:
         return Verdict(0, f"{has}, where {name} has {' or '.join(map(str, lengths))}")
-    nearest = next((pattern for pattern in patterns if len(pattern) == count), path.stress)
+    nearest = next((pattern for pattern in patterns if len(pattern) == count), patterns[0])
     return Verdict(0, f"does not scan as {name}: {_wrenched(line, nearest)}")
 
 
@@ -87,11 +107,11 @@ def _wrenched(line: Line, pattern: str) -> str:
 def review_meter(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
     asked = [(line, slot.traits) for line, slot in zip(lines, slots) if "meter" in slot.traits]
     read = (
-        read_as(line, meter, bool(traits.get("loose")))
+        (read_as(line, meter, bool(traits.get("loose"))), bool(traits.get("loose")))
         for line, traits in asked
         if (meter := parse_meter(str(traits["meter"]))).foot
     )
-    if regular([path for path in read if path and bearable(path)]):
+    if regular((path, loose) for path, loose in read if path and bearable(path)):
         return []
     return [Verdict(0, "taken together, the lines go against the beat too often to be in this meter")]
 

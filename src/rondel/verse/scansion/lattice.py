@@ -15,13 +15,14 @@ Array = NDArray[np.float64]
 
 BEATS = len(LENGTHS) + 2  # from none to eight, and then "more"
 BEAT_SHARE = np.array([0.48, 0.37])  # of all syllables, in duple and in triple meter
+CHUNK = 500  # lines to put in one lattice, to bound memory
 NO_PAUSE = 0.2  # how much rarer it is for two beats to meet where there is no punctuation
 TRANSITIONS = np.array([style.transitions() for style in STYLES])
 ENDINGS = np.array([style.endings() for style in STYLES])
 FAMILY = np.array([int(style.triple) for style in STYLES])
 
 
-class Path(NamedTuple):
+class Scanned(NamedTuple):
     """A line as it is read. `strain` is how much less likely that is than its words' own best stresses."""
 
     stress: str
@@ -77,7 +78,7 @@ class Lattice:
                 mass, live = mass[:, ~done], live[~done]
         return np.add.reduceat(totals, self._first, axis=1)
 
-    def best(self, style: int, lengths: Array) -> list[Path | None]:
+    def best(self, style: int, lengths: Array) -> list[Scanned | None]:
         """The likeliest scansion of each line, given [line, beats] chances for its length; None if it has none."""
         family = FAMILY[style]
         rows = np.arange(len(self._readings))
@@ -118,7 +119,9 @@ class Lattice:
             beats[going] -= on & ~stays
             states[going] = np.where(stays, beyond.argmax(1), counted.argmax(1))
         return [
-            Path((row + 48)[: self._lengths[index]].tobytes().decode(), self._readings[index], float(strain))
+            Scanned(
+                (row + 48)[: self._lengths[index]].tobytes().decode(), self._readings[index], float(strain)
+            )
             if peaks[index]
             else None
             for row, index, strain in zip(marks, chosen, strains)

@@ -9,20 +9,21 @@ import numpy as np
 from rondel.verse.line import Line
 from rondel.verse.meter import LENGTHS, Meter
 from rondel.verse.scansion.evidence import Reading, readings
-from rondel.verse.scansion.lattice import Array, Lattice, Path
+from rondel.verse.scansion.lattice import CHUNK, Array, Lattice, Scanned
 from rondel.verse.scansion.styles import FREE, STYLES, Style
 
 # How common lines of each number of beats are, from none to more than eight.
 USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
 STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
-SAME_PLACE = 6.0  # how much more a line learns from those at its place in other stanzas than from the rest
-CHUNK = 500  # lines in a lattice, to bound memory
+# Nats a line in favour of free verse. Some loose meter can be found in almost any English.
+FREE_IF_RHYMED, FREE_IF_NOT = -0.2, 0.8
+ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of the poem is worth to a line
 
 
 @dataclass(frozen=True)
 class Scansion:
     style: Style
-    paths: tuple[Path, ...]
+    paths: tuple[Scanned, ...]
 
     @property
     def meters(self) -> list[Meter]:
@@ -41,7 +42,8 @@ class Scansion:
         return max(counts, key=lambda meter: (counts[meter], meter.length), default=None)
 
 
-def scan(stanzas: Sequence[Sequence[Line]]) -> Scansion:
+def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
+    """A poem that is not `rhymed` must show its meter more plainly to be credited with one."""
     lines = [line for stanza in stanzas for line in stanza]
     lattices = [Lattice(lines[at : at + CHUNK]) for at in range(0, len(lines), CHUNK)]
     fits = np.concatenate([lattice.likelihoods() for lattice in lattices], axis=1)
@@ -54,6 +56,7 @@ def scan(stanzas: Sequence[Sequence[Line]]) -> Scansion:
     ]
     lengths = _expected_lengths(fits, np.unique(places, axis=0, return_inverse=True)[1])
     evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
+    evidence[FREE] += len(lines) * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
     style = int(evidence.argmax())
     paths = []
     for number, lattice in enumerate(lattices):
@@ -73,11 +76,11 @@ def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
         others = belief.sum(1, keepdims=True) - belief + USUAL_LENGTHS
         others /= others.sum(2, keepdims=True)
         alike = np.maximum(member @ (member.T @ belief) - belief, 0)
-        expected = alike + others * (12 / SAME_PLACE)
+        expected = alike + others * ELSEWHERE
         expected /= expected.sum(2, keepdims=True)
     return expected
 
 
-def _as_spoken(reading: Reading) -> Path:
+def _as_spoken(reading: Reading) -> Scanned:
     stress = "".join("01"[duple > 0] for way in reading.ways for duple, _ in way.odds)
-    return Path(stress, reading, np.inf)
+    return Scanned(stress, reading, np.inf)

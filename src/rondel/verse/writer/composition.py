@@ -14,7 +14,7 @@ from rondel.verse.domain import RELATIONS
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.lexicon.sound import is_vowel
 from rondel.verse.line import Line
-from rondel.verse.scansion.judge import spoken_syllables
+from rondel.verse.scansion.judge import line_limit, read_as, spoken_syllables
 from rondel.verse.writer.diction import COPIED, LIGHT, WANTED, Said
 from rondel.verse.writer.endings import LEANING, Endings, Written
 from rondel.verse.writer.gaps import Frame
@@ -26,6 +26,8 @@ from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
 from rondel.verse.writer.vocabulary import Vocabulary
 
 ENDED: Cursor = (Way(""),)
+EASY = 0.25  # nats of strain a syllable that cost a line nothing
+STRAIN = 1.0  # the price of each nat beyond that
 
 
 class Spot(NamedTuple):
@@ -74,7 +76,10 @@ class Composition:
         self._offsets = list(accumulate((self._length(plan) + 1 for plan in self._plans), initial=0))
         quoted = [Line(row, lexicon).keys for row in prompt.splitlines()]
         self._quoted = {
-            keys[at : at + COPIED] for keys in quoted for at in range(len(keys) - COPIED + 1)
+            keys[at : at + COPIED]
+            for keys in quoted
+            for at in range(len(keys) - COPIED + 1)
+            if not LIGHT.issuperset(keys[at : at + COPIED])
         } | set(quoted)
 
     @property
@@ -222,6 +227,9 @@ class Composition:
         tail = plan.frame(self._lexicon).tail if plan.draft and not plan.kept else ""
         if not plan.kept and not self._links_hold(spot, Line(spot.text, self._lexicon)):
             return
+        ease = self._ease(plan, spot.keys) if plan.free else 1.0
+        if not ease:
+            return
         last = at + 1 == len(self._plans)
         settled = (
             plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
@@ -233,7 +241,17 @@ class Composition:
             done = (*spot.done, Written(Line(text, self._lexicon), entry))
             running = 0 if text.endswith(STOPS) else spot.running + 1
             then = Spot(done, spot.said, spot.owed, running, self._offsets[at + 1])
-            yield Move(mark + "\n" * (1 + plan.closes_stanza), exp(nats), then)
+            # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
+            yield Move(mark + "\n" * (1 + last), ease * exp(nats), then)
+
+    def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
+        """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""
+        if not plan.meter.foot:
+            return 1.0
+        path = read_as(Line(" ".join(keys), self._lexicon), plan.meter, False)
+        if path is None or path.strain > line_limit(len(path.stress)) - 3:
+            return 0.0
+        return exp(-STRAIN * max(path.strain - EASY * len(path.stress), 0))
 
     def _links_hold(self, spot: Spot, line: Line) -> bool:
         """The masks are only fast forms: the relations themselves have the last word on what the writer chose."""

@@ -10,7 +10,7 @@ from rondel.verse.words import FUNCTION_WORDS, word_set
 from rondel.verse.writer.vocabulary import Vocabulary
 
 # All in nats.
-VIVID = 0.35  # for each nat by which a word is rarer than "the": left alone, a search favours the blandest
+VIVID = 0.45  # for each nat by which a word is rarer than "the": left alone, a search favours the blandest
 RAREST = 7.0  # beyond which rarity earns nothing more
 OBSCURE = 3.0  # against a word that the corpus and the spelling lists hardly know
 NAME = 3.0  # against a name that the user did not give
@@ -19,9 +19,11 @@ REPEAT_SMALL = 1.2  # against a little word that the line has used
 REPEAT_PAIR = 2.5  # against two words in a row that the poem has used
 SAME_OPENING = 2.0  # against a line that opens as a recent one did
 WANTED = 7.0  # for a word that must be included and is still missing
-COPIED = 4  # words in a row that may not be taken from the prompt
+BORROWED = 2.5  # against a word of substance from the prompt's example
+COPIED = 3  # words in a row, unless all are little ones, that may not be taken from it
 
 LIGHT = FUNCTION_WORDS | word_set("not no all like now then how one")
+EVERYDAY = word_set("never know long left down up gone still most way night day light said very just far old")
 
 
 def stem(word: str) -> str:
@@ -59,7 +61,8 @@ def word_weights(vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Co
     """Each entry's weight wherever it stands. `bonuses` are by key."""
     count = vocabulary.count
     by_key = np.isin(vocabulary.key, list(bonuses))
-    named = ~np.strings.islower(vocabulary.word) & ~np.isin(vocabulary.key, [*LIGHT, "o"]) & ~by_key
+    given = [key for key, nats in bonuses.items() if nats > 0]
+    named = ~np.strings.islower(vocabulary.word) & ~np.isin(vocabulary.key, [*LIGHT, "o", *given])
     nats = VIVID * np.minimum(np.log(count.max() / count), RAREST) - OBSCURE * (count < 4) - NAME * named
     nats[by_key] += [bonuses[key] for key in vocabulary.key[by_key].tolist()]
     return np.asarray(np.exp(nats[vocabulary.of] - vocabulary.cost) * ~vocabulary.entries(avoid), np.float32)

@@ -10,7 +10,7 @@ from rondel.verse.lexicon.elision import COSTS
 from rondel.verse.line import Line
 from rondel.verse.meter import Meter
 from rondel.verse.scansion.evidence import kinds
-from rondel.verse.writer.rhythm import KEPT, Cursor, Way, settle, step
+from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Way, settle, step
 
 INVERSION = 1.0  # nats, for a trochee in place of the first iamb
 WRENCHED = 12.0  # for a word of the poet's that can only stand against the beat
@@ -42,7 +42,9 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
     # After the poet's last word, a weak ending is their choice.
     patterns = {*meter.patterns(ending), *(meter.patterns("feminine") if pieces[-1] and not ending else ())}
     ways = [
-        Way(layout, cost + INVERSION * (meter.foot == "iambic" and pattern[0] == "1"))
+        Way(layout, cost + INVERSION, INVERTING)
+        if meter.foot == "iambic" and pattern[0] == "1"
+        else Way(layout, cost)
         for pattern in sorted(patterns)
         for layout, cost in _layouts(lines, pattern, meter.triple)
     ]

@@ -7,7 +7,7 @@ from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
 from rondel.verse.writer.gaps import Frame, frame
 from rondel.verse.writer.plan import LinePlan
-from rondel.verse.writer.rhythm import KEPT, Way, settle
+from rondel.verse.writer.rhythm import KEPT, settle
 
 
 class Inclusion:
@@ -46,7 +46,7 @@ class Inclusion:
                 lead + words + tail for lead in ("___ ", "") for tail in tails if lead or tail or "_" in words
             ]
             frames = [frame(draft, plan.meter, plan.ending, self._lexicon) for draft in drafts]
-            ways = [Way(way.rest, way.cost) for found in frames if not found.overfull for way in found.cursor]
+            ways = [way for found in frames if not found.overfull for way in found.cursor]
             if ways := [
                 way
                 for way in ways

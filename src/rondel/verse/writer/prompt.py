@@ -1,7 +1,5 @@
 """What the model is shown before it writes, and which words it finds akin to the topic."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rondel.runtime import LanguageModel
@@ -10,76 +8,100 @@ from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
-# A base model continues a document, so it is given the opening of an anthology in the meter that it is to keep.
+# A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
+ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
 EXAMPLES = {
-    "iambic": (
-        "The Orchard after Rain",
-        "The rain has left the orchard dark and sweet,\n"
-        "And every branch is heavy with its load.\n"
-        "The windfall apples soften at my feet;\n"
-        "A wagon creaks along the valley road.",
-    ),
-    "short iambic": (
-        "The Orchard after Rain",
-        "The rain has left the orchard sweet,\n"
-        "And bent the branches low.\n"
-        "The apples soften at my feet\n"
-        "That fell a week ago.",
-    ),
-    "trochaic": (
-        "The Orchard after Rain",
-        "Rain has left the orchard sweet,\n"
-        "Every branch is bending low.\n"
-        "Apples soften at my feet,\n"
-        "Fallen half a week ago.",
-    ),
-    "anapestic": (
-        "The Baker",
-        "A baker who lived by the quay\n"
-        "Put a spoonful of yeast in his tea.\n"
-        "He arose from his chair\n"
-        "And he hung in the air\n"
-        "Till they pulled him to earth about three.",
-    ),
-    "dactylic": (
-        "The Orchard after Rain",
-        "Rain has been falling all night on the orchard,\n"
-        "Bending the branches and soaking the ground.\n"
-        "Under the ladder the apples are lying,\n"
-        "Softening slowly with never a sound.",
-    ),
-    "": (
-        "The Orchard after Rain",
-        "After the long rain\nOne apple drops through the leaves\nAnd wakes the old dog.",
-    ),
+    "iambic": """THE ORCHARD AFTER RAIN
+
+The rain has left the orchard dark and sweet,
+And every branch is heavy with a load
+Of apples that will soften at my feet
+Before the wagon climbs the valley road.
+Whoever set these trees could never know
+What hands would lift the ladder, or how long
+A root remembers what it learned of snow.""",
+    "short iambic": """THE ORCHARD AFTER RAIN
+
+The rain has left the orchard sweet,
+And bent the branches down so low
+That apples soften at my feet
+Among the weeds I meant to mow.
+Whoever set these trees is gone,
+And yet the wagon rumbles on.""",
+    "trochaic": """THE ORCHARD AFTER RAIN
+
+Rain has left the orchard sweet,
+Bending every branch so low
+Apples soften at my feet
+In the weeds I meant to mow.
+He that set the trees is gone;
+Still the wagon rumbles on.""",
+    "anapestic": """THE ORCHARD AFTER RAIN
+
+It has rained on the orchard for most of the night,
+And the branches are bent to the ground with a load
+Of the apples that shine in the earliest light
+As the wagon comes groaning its way up the road.""",
+    "limerick": """THE BAKER
+
+A baker who lived by the sea
+Put a spoonful of yeast in his tea.
+He arose from his chair
+And he hung in the air
+Till they lowered him, just after three.
+
+THE HERON
+
+A heron with very cold feet
+Used to wade in the fountain for heat.
+When they said, It is ice,
+He ignored the advice,
+And he stands to this day in the street.""",
+    "dactylic": """THE ORCHARD AFTER RAIN
+
+Rain has been falling all night on the orchard,
+Bending the branches and soaking the ground.
+Under the ladder the apples are lying,
+Softening slowly with never a sound.""",
+    "": """THE ORCHARD AFTER RAIN
+
+After the long rain
+One apple drops through the leaves
+And wakes the old dog.
+
+THE WELL
+
+Far down in the dark
+My bucket breaks a white cloud
+And brings up water.""",
 }
 KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
 TOPIC_BONUS = 3.0  # for the topic's own words
+NAME_BONUS = 6.0  # and for the names among them, which a model is shy of
 
 
-def example(meter: Meter) -> tuple[str, str]:
-    return EXAMPLES["short iambic" if meter.foot == "iambic" and meter.length < 5 else meter.foot]
+def preamble(meter: Meter) -> str:
+    """The part of the prompt that is not the user's, and that no poem may quote."""
+    short = {
+        "iambic": "short iambic" if meter.length < 5 else "",
+        "anapestic": "limerick" if meter.length < 4 else "",
+    }
+    return f"{ANTHOLOGY}\n\n{EXAMPLES[short.get(meter.foot) or meter.foot]}\n\n"
 
 
-def build_prompt(topic: str, meter: Meter, include: Sequence[str]) -> str:
-    title, verse = example(meter)
+def heading(topic: str) -> str:
+    """The title, in capitals but for names and rare words, which the model should see as it must spell them."""
     words = topic.split()
-    heading = " ".join(
-        w if at and w.lower() in LIGHT else w[:1].upper() + w[1:] for at, w in enumerate(words)
-    )
-    about = f"A poem about {' '.join(words)}" if words else "A poem"
-    about += f", with the words {', '.join(include)}" if include else ""
-    return (
-        "The Best Loved Poems in the English Language\n\n"
-        f"{title}\nA poem about {title.lower()}.\n\n{verse}\n\n"
-        f"{heading or 'Lines'}\n{about}.\n\n"
-    )
+    plain = all(word.lower().strip(",.:;!?").removesuffix("'s") in table("words") for word in words)
+    return " ".join(word.upper() if plain else word[0].upper() + word[1:] for word in words) or "LINES"
 
 
 def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
     """The topic's words, and those that the model expects far more in a description of it than of anything."""
-    own = {word.key: TOPIC_BONUS for word in split_words(topic) if word.key not in LIGHT}
+    keys = {word.key for word in split_words(topic)} - LIGHT
+    keys |= {key.removesuffix("'s") for key in keys}
+    own = {key: TOPIC_BONUS if key.removesuffix("'s") in table("words") else NAME_BONUS for key in keys}
     if not own:
         return {}
 

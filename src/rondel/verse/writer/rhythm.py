@@ -10,15 +10,23 @@ from rondel.decoding.interface import Floats
 from rondel.verse.scansion.exact import STRESSED, fits
 
 # In nats, for a kind of syllable on (1) or off (0) the beat. Triple meters need their beats more plainly.
-DUPLE = {("function", "1"): 1.3, ("content", "0"): 1.6, ("function-main", "0"): 6.0, ("lesser", "0"): 4.0}
+ARTICLE = "article"  # the weakest of the function words
+DUPLE = {
+    (ARTICLE, "1"): 5.0,
+    ("function", "1"): 1.3,
+    ("content", "0"): 1.6,
+    ("function-main", "0"): 6.0,
+    ("lesser", "0"): 4.0,
+}
 TRIPLE = {
-    ("function", "1"): 4.5, ("content", "0"): 2.2, ("function-main", "0"): 2.5, ("lesser", "0"): 2.0,
+    (ARTICLE, "1"): 9.0, ("function", "1"): 4.5, ("content", "0"): 2.2, ("function-main", "0"): 2.5, ("lesser", "0"): 2.0,
     ("weak-apart", "1"): 4.5,
 }  # fmt: skip
 MISPLACED = 4.0  # more, for a stress off the beat beside a weak syllable on it
 KEPT = "|"  # in a pattern, where the poet's own words begin; a dot stands for each further syllable of them
 
 WEAK_ON, STRONG_OFF = "weak on", "strong off"
+INVERTING = "inverting"  # before a line that opens with a trochee for an iamb, which takes a real stress
 
 
 class Way(NamedTuple):
@@ -37,6 +45,8 @@ def step(syllables: Sequence[str], way: Way, triple: bool) -> Way | None:
     """The way after a word with these kinds of syllable; None if the word cannot come next."""
     beats = way.rest[: len(syllables)]
     if KEPT in beats or not fits(syllables, beats):
+        return None
+    if way.last == INVERTING and syllables[0] not in STRESSED:
         return None
     prices = TRIPLE if triple else DUPLE
     cost, last = way.cost, way.last

@@ -21,13 +21,15 @@ from rondel.verse.lexicon.sound import is_vowel, vowel_places
 from rondel.verse.rhyme.ending import rime, stresses
 from rondel.verse.scansion.evidence import kinds, ways
 from rondel.verse.tables import table
-from rondel.verse.words import split_words
+from rondel.verse.words import ARTICLES, split_words
 from rondel.verse.writer.barred import barred
+from rondel.verse.writer.rhythm import ARTICLE
 
 Arrays = dict[str, NDArray[Any]]
 
 GIVEN_COUNT = 300  # a word of the user's is taken to be a common one
 ELISION = 1.5  # nats that the writer pays for any elision, on top of its rarity
+PADDED = 3.0  # and for "ev-er-y", where the dictionary has a shorter way too
 RAREST = 2.5  # elisions rarer than this, in nats, are for reading only
 
 
@@ -101,6 +103,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
         key = split_words(word)[0].key
         costs = {way.stress: way.cost for way in ways(key, lexicon)}
         sounds = [sound for sound in lexicon.pronunciations(key) if sound.change in ("", "elided", "clipped")]
+        shortest = min((len(sound.stress) for sound in sounds if not sound.change), default=0)
         seen = set()
         for place, sound in enumerate(sounds):
             phones, stress = sound.phones, sound.stress
@@ -110,10 +113,11 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
             start = (stresses(phones) or vowel_places(phones))[0]
             before = max((p for p in vowel_places(phones) if p < start), default=-1)
             ending = rime(phones, start) if stresses(phones) and not sound.change else ""
-            shape = " ".join(kinds(key, stress))
+            shape = ARTICLE if key in ARTICLES else " ".join(kinds(key, stress))
             if (shape, ending) not in seen:
                 seen |= {(shape, ending), (shape, "")}
                 cost = rarity + ELISION * bool(sound.change) + 0.5 * (place > 0)
+                cost += PADDED * (len(stress) > shortest and len(stress) > 2)
                 onset = number("onsets", " ".join(phones[before + 1 : start][-1:]))
                 tail = len(vowel_places(phones[start + 1 :]))
                 sounded = (cost, bool(sound.change), is_vowel(phones[0]), tail)

@@ -16,17 +16,17 @@ from rondel.verse.poem import Poem
 from rondel.verse.words import split_words
 from rondel.verse.writer.composition import Composition, lines_of
 from rondel.verse.writer.constraint import State, VerseConstraint
-from rondel.verse.writer.diction import with_inflections, word_weights
+from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, with_inflections, word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.prompt import build_prompt, example, topic_bonuses
+from rondel.verse.writer.prompt import heading, preamble, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
-SHARPNESS = 1.4
+SHARPNESS = 1.5
 CUTOFF = 1e-3
 ATTEMPTS = 4
 
@@ -60,20 +60,21 @@ class Writer:
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, self._plans, lexicon)
-        meter = self._plans[0].meter
-        self._prompt = build_prompt(request.topic, meter, include)
-        quoted = "\n".join([*example(meter), *self._prompt.splitlines()[:1], "A poem about"])
+        self._quoted = preamble(self._plans[0].meter)
+        self._prompt = self._quoted + heading(request.topic)
         self._composition = Composition(
-            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, quoted
+            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted
         )
 
     def prepare(self, model: LanguageModel) -> tuple[list[int], VerseConstraint]:
         """The prompt's tokens, and the constraint in the model's tokens."""
         speller = Speller(model)
-        prompt = model.encode(self._prompt.rstrip("\n")) + list(speller.tokens("\n\n"))
+        prompt = model.encode(self._prompt) + list(speller.tokens("\n\n"))
         if len(prompt) + 1.5 * self._composition.total > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
-        weights = word_weights(self._vocabulary, topic_bonuses(model, self._request.topic), self._avoid)
+        borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
+        bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(model, self._request.topic)
+        weights = word_weights(self._vocabulary, bonuses, self._avoid)
         return prompt, VerseConstraint(
             self._composition, tries(model, speller, self._vocabulary), speller, weights
         )
