@@ -1,6 +1,7 @@
 """The one error that Rondel raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -15,3 +16,12 @@ def unknown(kind: str, name: str, known: Iterable[str], hint: str = "") -> Ronde
     advice = [f"Did you mean '{nearest[0]}'?"] if nearest else []
     advice.append(hint or f"Choose from: {', '.join(choices)}.")
     return RondelError(f"unknown {kind} {name[:60]!r}. {' '.join(advice)}")
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put the name of the input before any error about it."""
+    try:
+        yield
+    except RondelError as error:
+        raise RondelError(f"{place}{error}") from error

@@ -52,3 +52,16 @@ def write_bytes(path: StrPath, content: bytes) -> None:
 
 def write_text(path: StrPath, text: str) -> None:
     write_bytes(path, text.encode())
+
+
+def refuse_overwriting(output: StrPath, *inputs: object) -> None:
+    """Fail before any work is done if `output` cannot be written, or is one of the inputs."""
+    target = Path(output)
+    try:
+        if target.is_dir() or not target.parent.is_dir():
+            raise RondelError(f"cannot write {output}: {'it is a' if target.is_dir() else 'there is no such'} folder")
+        names = [Path(name) for name in inputs if isinstance(name, str | Path) and "\n" not in str(name)]
+        if target.is_file() and any(name.is_file() and name.samefile(target) for name in names):
+            raise RondelError(f"{output} is also an input; choose another name for the output")
+    except OSError as error:
+        raise RondelError(f"cannot write {output}: {error.strerror}") from error

@@ -1,12 +1,10 @@
 """The verbs that read: `analyze`, `check` and `forms`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import overload
 
-from rondel.errors import RondelError
-from rondel.files import StrPath, write_text
+from rondel.errors import located
+from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form, Report, named_forms, save_form
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
@@ -14,15 +12,6 @@ from rondel.verse.domain import FORMS, verse_form
 from rondel.verse.drawing import to_svg
 from rondel.verse.lexicon import load_lexicon
 from rondel.verse.reading import PoemSource, read_poem
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put the name of the input before any error about it."""
-    try:
-        yield
-    except RondelError as error:
-        raise RondelError(f"{place}{error}") from error
 
 
 def analyze(
@@ -78,18 +67,3 @@ def forms(name: Form | StrPath) -> Form: ...
 def forms(name: Form | StrPath | None = None) -> dict[str, Form] | Form:
     """All the named forms, or the one that a name, a scheme or a file stands for."""
     return dict(named_forms(FORMS)) if name is None else verse_form(name)
-
-
-def refuse_overwriting(output: StrPath, *inputs: object) -> None:
-    """Fail before any work is done if `output` cannot be written, or is one of the inputs."""
-    target = Path(output)
-    try:
-        if target.is_dir() or not target.parent.is_dir():
-            raise RondelError(
-                f"cannot write {output}: {'it is a' if target.is_dir() else 'there is no such'} folder"
-            )
-        names = [Path(name) for name in inputs if isinstance(name, str | Path) and "\n" not in str(name)]
-        if target.is_file() and any(name.is_file() and name.samefile(target) for name in names):
-            raise RondelError(f"{output} is also an input; choose another name for the output")
-    except OSError as error:
-        raise RondelError(f"cannot write {output}: {error.strerror}") from error

@@ -8,18 +8,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict, Unpack, overload
 
-from rondel.api.reading import analyze, located, refuse_overwriting
-from rondel.errors import RondelError
-from rondel.files import StrPath, write_text
+from rondel.api.reading import analyze
+from rondel.errors import RondelError, located
+from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form
 from rondel.runtime import load_model
 from rondel.verse.domain import verse_form
-from rondel.verse.drafts import draft_form, fit_draft, lines_that_stand
+from rondel.verse.drafts import draft_form, fit_draft
 from rondel.verse.language import require_english
 from rondel.verse.layout import GAP
 from rondel.verse.lexicon import load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
+from rondel.verse.revision import lines_that_stand
 from rondel.verse.writer import DEFAULT_MODEL, Request, Writer
 
 UNASKED = (
@@ -87,9 +88,7 @@ def poem(
     _require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     _require(form is None or like is None, "give --form or --like, not both")
     _require(fill is None or revise is None, "give --fill or --revise, not both")
-    _require(
-        revise is None or form is not None or like is not None, "--revise needs the new form: give --form"
-    )
+    _require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
     if output is not None:
         refuse_overwriting(output, form, like, fill, revise, pronunciations)
     lexicon = load_lexicon(pronunciations)
@@ -108,9 +107,7 @@ def poem(
                 require_english([line for stanza in given.parts(lexicon) for line in stanza])
         wanted = verse_form(draft_form(given, lexicon) if form is None else form, meter)
         with located(place):
-            wanted, draft = (
-                fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon)
-            )
+            wanted, draft = fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon)
             open_ended = revise is not None or any(text is None or GAP.search(text) for text in draft)
             _require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
 

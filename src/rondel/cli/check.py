@@ -10,8 +10,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rondel.api.reading import located
 from rondel.cli.options import add_form, add_json, add_pronunciations
+from rondel.errors import located
 from rondel.verse.checking import check_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.drawing import printable

@@ -8,7 +8,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import rondel
-from rondel.api.reading import refuse_overwriting
+from rondel.files import refuse_overwriting
 from rondel.form import to_toml
 from rondel.verse.analysis import scheme_of
 from rondel.verse.drawing import printable

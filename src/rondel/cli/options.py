@@ -18,9 +18,7 @@ def add_form(parser: _ActionsContainer, required: bool = False) -> None:
 
 
 def add_pronunciations(parser: _ActionsContainer) -> None:
-    parser.add_argument(
-        "--pronunciations", metavar="FILE", help="your own, in lines like 'Siobhan: shiv-AWN'"
-    )
+    parser.add_argument("--pronunciations", metavar="FILE", help="your own, in lines like 'Siobhan: shiv-AWN'")
 
 
 def add_json(parser: _ActionsContainer) -> None:

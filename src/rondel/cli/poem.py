@@ -11,11 +11,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.reading import refuse_overwriting
 from rondel.api.writing import format_poems
 from rondel.cli.options import add_form, add_json, add_pronunciations
 from rondel.cli.terminal import progress_bar, tell
-from rondel.files import write_text
+from rondel.files import refuse_overwriting, write_text
 from rondel.verse.writer import DEFAULT_MODEL
 
 
@@ -26,13 +25,9 @@ def configure(parser: ArgumentParser) -> None:
     shape.add_argument("--like", metavar="FILE", help="take the form from this poem")
     words = parser.add_argument_group("your own words")
     words.add_argument("--fill", metavar="FILE", help="keep this draft, and write each ___ in it")
-    words.add_argument(
-        "--revise", metavar="FILE", help="rewrite only the lines of this poem that break the form"
-    )
+    words.add_argument("--revise", metavar="FILE", help="rewrite only the lines of this poem that break the form")
     for name, text in (("--include", "must appear"), ("--avoid", "must not appear")):
-        words.add_argument(
-            name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}"
-        )
+        words.add_argument(name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}")
     add_pronunciations(words)
     search = parser.add_argument_group("the search")
     search.add_argument(

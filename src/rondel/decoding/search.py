@@ -46,9 +46,7 @@ class _Stage(Generic[State, Context]):
         """Priority sampling: the best `count` go on, each weighing at least the best priority left out."""
         self.highest = heapq.nlargest(count + 1, self.highest + [c.priority for c in self.waiting])
         threshold = self.highest[count] if len(self.highest) > count else -np.inf
-        chosen = [
-            (c, max(c.parent.log_weight + c.gain, threshold)) for c in self.waiting if c.priority > threshold
-        ]
+        chosen = [(c, max(c.parent.log_weight + c.gain, threshold)) for c in self.waiting if c.priority > threshold]
         self.waiting = []
         return chosen
 

@@ -82,9 +82,7 @@ def _target(link: Link, domain: Domain[Part]) -> str:
     return f"{domain.part} {link.to + 1}" if isinstance(link.to, int) else f"prototype {link.to}"
 
 
-def _findings(
-    piece: Sequence[Sequence[Part]], form: Form, domain: Domain[Part]
-) -> Iterator[tuple[float, Finding]]:
+def _findings(piece: Sequence[Sequence[Part]], form: Form, domain: Domain[Part]) -> Iterator[tuple[float, Finding]]:
     parts = [part for group in piece for part in group]
     shape = tuple(map(len, piece))
     if len(parts) != len(form):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from rondel.errors import RondelError
@@ -124,7 +124,7 @@ def _describe(slot: Slot) -> str:
 def cut(items: Sequence[T], shape: Iterable[int]) -> tuple[tuple[T, ...], ...]:
     """Consecutive runs of `items`, as long as the numbers in `shape`."""
     ends = list(accumulate(shape, initial=0))
-    return tuple(tuple(items[start:end]) for start, end in zip(ends, ends[1:]))
+    return tuple(tuple(items[start:end]) for start, end in pairwise(ends))
 
 
 def components(size: int, ties: Iterable[tuple[int, int]]) -> list[int]:

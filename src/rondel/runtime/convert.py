@@ -21,15 +21,13 @@ CHUNK = 4096  # rows quantised at once, to bound memory
 
 class Checkpoint:
     def __init__(self, files: list[Path]) -> None:
-        self._files = {}
+        self._files: dict[str, Path] = {}
         for path in files:
             try:
                 with safe_open(path, "np") as tensors:
                     self._files |= dict.fromkeys(tensors.keys(), path)
             except SafetensorError as error:
-                raise RondelError(
-                    f"the weights in {path} are damaged; delete that file and try again"
-                ) from error
+                raise RondelError(f"the weights in {path} are damaged; delete that file and try again") from error
 
     def __contains__(self, name: str) -> bool:
         return name in self._files
@@ -57,9 +55,7 @@ def convert(shape: Llama, files: list[Path], folder: Path) -> None:
     for layer in range(shape.layers):
         floats[f"keys{layer}"] = [shape.shared_heads, shape.head_size, "cached"]
         floats[f"values{layer}"] = [shape.shared_heads, "cached", shape.head_size]
-    graph.save(
-        folder / "model.onnx", floats, {"wanted": ["rows"], "split": [2]}, ["logits", "keys", "values"]
-    )
+    graph.save(folder / "model.onnx", floats, {"wanted": ["rows"], "split": [2]}, ["logits", "keys", "values"])
 
 
 class _Decoder:
@@ -117,9 +113,7 @@ class _Decoder:
         graph, at = self.graph, f"model.layers.{layer}.self_attn"
         heads, shared, size = self.shape.heads, self.shape.shared_heads, self.shape.head_size
         projected = self.linear(value, f"{at}.q_proj", f"{at}.k_proj", f"{at}.v_proj")
-        by_head = graph.op(
-            "Transpose", graph.reshape(projected, 1, -1, heads + 2 * shared, size), perm=[0, 2, 1, 3]
-        )
+        by_head = graph.op("Transpose", graph.reshape(projected, 1, -1, heads + 2 * shared, size), perm=[0, 2, 1, 3])
         placed, values = graph.ops("Split", 2, by_head, graph.integers(heads + shared, shared), axis=1)
         placed = graph.op("RotaryEmbedding", placed, "cos", "sin")
         queries, keys = graph.ops("Split", 2, placed, graph.integers(heads, shared), axis=1)
@@ -134,9 +128,7 @@ class _Decoder:
             "Reshape", scores, graph.op("Concat", graph.integers(heads), graph.op("Shape", "mask"), axis=0)
         )
         shares = graph.op("Softmax", graph.op("Add", by_query, "mask"))
-        old, new = graph.ops(
-            "Split", 2, graph.op("Reshape", shares, graph.op("Shape", scores)), "split", axis=2
-        )
+        old, new = graph.ops("Split", 2, graph.op("Reshape", shares, graph.op("Shape", scores)), "split", axis=2)
         mixed = graph.op("Add", graph.op("MatMul", old, f"values{layer}"), graph.op("MatMul", new, values))
         by_token = graph.op("Transpose", graph.reshape(mixed, heads, -1, size), perm=[1, 0, 2])
         return self.linear(graph.reshape(by_token, -1, heads * size), f"{at}.o_proj")

@@ -54,9 +54,7 @@ class Graph:
         self._constants.append(tensor)
         return name
 
-    def save(
-        self, path: Path, floats: Mapping[str, Shape], integers: Mapping[str, Shape], outputs: list[str]
-    ) -> None:
+    def save(self, path: Path, floats: Mapping[str, Shape], integers: Mapping[str, Shape], outputs: list[str]) -> None:
         """Write the graph, given the shapes of its float and integer inputs."""
         describe = helper.make_tensor_value_info
         inputs = [describe(name, TensorProto.FLOAT, shape) for name, shape in floats.items()]

@@ -84,9 +84,7 @@ def _converted(folder: Path) -> LanguageModel:
 
     shape = Llama.from_config(Source(str(folder)).config())
     tokenizer = _tokenizer(folder / "tokenizer.json")
-    return LanguageModel(
-        OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, _opening(tokenizer)
-    )
+    return LanguageModel(OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, _opening(tokenizer))
 
 
 def _through_transformers(source: Source) -> LanguageModel:

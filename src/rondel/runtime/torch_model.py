@@ -80,7 +80,5 @@ class TorchModel:
         if not plain or len({part.shape for layer in layers for part in (layer.keys, layer.values)}) != 1:
             return [() for _ in rows], logits
         new = slice(-len(rows[0]), None)
-        states = torch.stack(
-            [torch.stack([layer.keys[:, :, new], layer.values[:, :, new]]) for layer in layers]
-        )
+        states = torch.stack([torch.stack([layer.keys[:, :, new], layer.values[:, :, new]]) for layer in layers])
         return [row.clone().unbind(-2) for row in states.unbind(2)], logits

@@ -28,7 +28,10 @@ def solve(problem: Problem, timeout: float) -> Solution:
         terms.append((z3.And(h[i], h[j]), -2 * apart * problem.distances[i, j]))
     # Whole numbers let Z3 treat the sum as weighted MaxSAT; the rounding is a part in 10**12.
     scale = 1e12 / (max(abs(cost) for _, cost in terms) or 1)
-    optimizer.minimize(z3.Sum(*(z3.If(holds, round(cost * scale), 0) for holds, cost in terms)))
+    optimizer.set(maxsat_engine="wmax")  # the fastest of Z3's engines on these problems
+    for holds, cost in terms:
+        if weight := abs(round(cost * scale)):
+            optimizer.add_soft(z3.Not(holds) if cost > 0 else holds, weight)
 
     proved = optimizer.check() == z3.sat
     model = optimizer.model()

@@ -65,8 +65,6 @@ def _problem(distances: ArrayLike, weights: Sequence[float], groups: Sequence[in
     if not np.allclose(matrix, matrix.T):
         raise RondelError("the distances must be symmetric")
     if not 1 <= fewest <= most:
-        raise RondelError(
-            f"groups must be (least, greatest) with 1 <= least <= greatest, not {tuple(groups)}"
-        )
+        raise RondelError(f"groups must be (least, greatest) with 1 <= least <= greatest, not {tuple(groups)}")
     size = len(matrix)
     return Problem((matrix + matrix.T) / 2, (near, within, apart), min(fewest, size), min(most, size))

@@ -53,19 +53,14 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
         ways = prior_ways(word, LEXICON.pronunciations(word))
         total = sum(exp(-way.cost) for way in ways)
         uses = [
-            sum(n for stress, *_, n in seen if stress == way.stress) + PRIOR * exp(-way.cost) / total
-            for way in ways
+            sum(n for stress, *_, n in seen if stress == way.stress) + PRIOR * exp(-way.cost) / total for way in ways
         ]
         for way, used in zip(ways, uses):
             figures = [min(log(max(uses) / used), CEILINGS.get(way.change, 6.5))]
             for place, priors in enumerate(way.odds):
                 shift = 0.0
-                for triple, prior in enumerate(priors):
-                    here = [
-                        (beats[place], n)
-                        for stress, t, beats, n in seen
-                        if (stress, t) == (way.stress, triple)
-                    ]
+                for triple, prior in zip((False, True), priors):
+                    here = [(beats[place], n) for stress, t, beats, n in seen if (stress, t) == (way.stress, triple)]
                     on = sum(n for beat, n in here if beat == "1") + PRIOR * probability(prior + shift)
                     odds = min(max(log_odds(on / (sum(n for _, n in here) + PRIOR)), -6.0), 5.5)
                     figures.append(odds)

@@ -43,7 +43,9 @@ CORRECTIONS = {
 }  # fmt: skip
 
 # The spelling lists take any two letters that have ever been a word.
-SHORT_WORDS = "a I O ah am an as at ax ay be by do go ha he hi if in is it lo ma me my no of oh on or ox pa so to up us we ye"  # noqa: E501
+SHORT_WORDS = (
+    "a I O ah am an as at ax ay be by do go ha he hi if in is it lo ma me my no of oh on or ox pa so to up us we ye"
+)
 POETIC_WORDS = "o'er e'er ne'er 'tis 'twas 'twill thee thou thy thine hath doth hast dost shalt ere morn"
 # In the lists, but in a poem they read as pieces of words, abbreviations or scraps of other languages.
 FRAGMENTS = """ami bis cay chi deb dey dis dob doc doh dos dow eau ell els emo ems ids ifs ins ism lac lam ley lib

@@ -33,9 +33,7 @@ class Network(nn.Module):
         hidden = self.embedding(letters)
         length = letters.shape[1]
         for layer in self.layers:
-            padded = functional.pad(
-                functional.layer_norm(hidden, (CHANNELS,)), (0, 0, WIDTH // 2, WIDTH // 2)
-            )
+            padded = functional.pad(functional.layer_norm(hidden, (CHANNELS,)), (0, 0, WIDTH // 2, WIDTH // 2))
             windows = torch.cat([padded[:, shift : shift + length] for shift in range(WIDTH)], -1)
             hidden = hidden + layer(windows).relu()
         logits: Tensor = self.head(hidden).reshape(len(letters), -1, len(PHONES))
@@ -77,8 +75,8 @@ def train(epochs: int) -> None:
     for step, batch in enumerate(plan):
         scores = network(torch.tensor([letter_ids(word) for word in batch]))
         targets = torch.tensor([PHONES.index(phone) for word in batch for phone in phones[word]])
-        lengths = tuple(len(phones[word]) for word in batch)
-        frames = (scores.shape[1],) * len(batch)
+        lengths = torch.tensor([len(phones[word]) for word in batch])
+        frames = torch.full_like(lengths, scores.shape[1])
         loss = functional.ctc_loss(scores.transpose(0, 1), targets, frames, lengths, zero_infinity=True)
         optimizer.zero_grad()
         loss.backward()

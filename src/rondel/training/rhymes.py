@@ -65,9 +65,7 @@ def hear(stanzas: list[list[str]], first_round: bool) -> Heard:
     paired = []
     for scheme in schemes:
         classes = components(len(scheme), ties(scheme))
-        paired.append(
-            {(i, j) for i, j in combinations(range(min(len(scheme), 14)), 2) if classes[i] == classes[j]}
-        )
+        paired.append({(i, j) for i, j in combinations(range(min(len(scheme), 14)), 2) if classes[i] == classes[j]})
     lengths = Counter(map(len, schemes))
     votes = Counter((len(scheme), pair) for scheme, pairs in zip(schemes, paired) for pair in pairs)
     rhymes, expected, unexpected = [], [], []
@@ -113,17 +111,13 @@ def fit(heard: list[Heard]) -> tuple[Array, Array]:
     offset = targets.mean().logit()  # so that the network's own output is a likelihood ratio
     for _ in range(steps):
         batch = torch.randint(len(inputs), (1024,))
-        loss = nn.functional.binary_cross_entropy_with_logits(
-            network(inputs[batch])[:, 0] + offset, targets[batch]
-        )
+        loss = nn.functional.binary_cross_entropy_with_logits(network(inputs[batch])[:, 0] + offset, targets[batch])
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
         schedule.step()
     print(f"{int(targets.sum())} rhymes among {len(targets)} labelled pairs", flush=True)
-    first, second = (
-        torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy() for layer in (hidden, output)
-    )
+    first, second = (torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy() for layer in (hidden, output))
     return first, second[:, 0]
 
 
@@ -131,15 +125,11 @@ def save_schemes(heard: list[Heard]) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for poem in heard:
         # One long poem in an odd stanza should not make that stanza look common.
-        for scheme in (
-            scheme for scheme, times in Counter(poem.schemes).items() for _ in range(min(times, 5))
-        ):
+        for scheme in (scheme for scheme, times in Counter(poem.schemes).items() for _ in range(min(times, 5))):
             for place, step in enumerate(scheme):
                 for context in contexts(len(scheme), scheme[:place]):
                     counts[context][step] += 1
-    rows = {
-        key: " ".join(str(row[step]) for step in STEPS) for key, row in counts.items() if row.total() >= 5
-    }
+    rows = {key: " ".join(str(row[step]) for step in STEPS) for key, row in counts.items() if row.total() >= 5}
     save_table("schemes", rows)
 
 

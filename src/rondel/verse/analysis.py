@@ -80,13 +80,10 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
     scansion = scan(stanzas, rhymed=len({later for _, later in heard}) >= len(lines) / 5)
     program = infer_program(stanzas, verse_domain(lexicon), solver, heard)
     form = program.form.with_slots(
-        replace(slot, traits=traits)
-        for slot, traits in zip(program.form.slots, meter_traits(lines, scansion))
+        replace(slot, traits=traits) for slot, traits in zip(program.form.slots, meter_traits(lines, scansion))
     )
     if poem.labels:
-        form = replace(
-            form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels))
-        )
+        form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
     name, shape = name_form(lines, form, scansion.meters)
     schemes = scheme_of(form)
     # A sonnet typed as one block is still told in quatrains.

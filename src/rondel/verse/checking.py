@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from rondel.form import Form, Report, check
+from rondel.form import Form, Report, TraitValue, check
 from rondel.verse.domain import ECHOES, verse_domain
-from rondel.verse.meter import Meter
-from rondel.verse.naming import unfolded
 from rondel.verse.language import require_english
 from rondel.verse.lexicon import Lexicon
+from rondel.verse.meter import Meter
+from rondel.verse.naming import unfolded
 from rondel.verse.poem import Poem
 from rondel.verse.scansion import scan
 
@@ -35,7 +35,7 @@ def check_poem(poem: Poem, form: Form, lexicon: Lexicon, strict: bool = False) -
     for slot, rhyme in zip(fitted.slots, classes):
         # Lines that rhyme are expected to match, though they may be longer or shorter than the others.
         meter, votes = heard[rhyme].most_common(1)[0]
-        own = {
+        own: dict[str, TraitValue] = {
             "meter": str(meter if meter.foot and votes > 1 else scansion.prevailing),
             "loose": scansion.style.loose,
         }

@@ -74,9 +74,7 @@ def _explain_meter(a: Line, b: Line) -> str:
 
 
 RELATIONS: dict[str, Relation[Line]] = {
-    "identical": Relation(
-        identical, 2.0, _explain_identical, ("same-end-word", "rhyme", "near-rhyme", "meter")
-    ),
+    "identical": Relation(identical, 2.0, _explain_identical, ("same-end-word", "rhyme", "near-rhyme", "meter")),
     "same-end-word": Relation(same_end_word, 1.0, _explain_end_word, ("rhyme", "near-rhyme")),
     "rhyme": Relation(rhyme, 1.0, _explain_rhyme, ("near-rhyme",)),
     "near-rhyme": Relation(near_rhyme, 1.0, _explain_near),
@@ -102,9 +100,7 @@ def _review(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
         for at, line in enumerate(blank)
     )
     if echoes > max(1, len(blank) / 4):
-        verdicts.append(
-            Verdict(0, f"the form is unrhymed, but {echoes} lines rhyme with one just before them")
-        )
+        verdicts.append(Verdict(0, f"the form is unrhymed, but {echoes} lines rhyme with one just before them"))
     return verdicts
 
 
@@ -143,8 +139,7 @@ def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
     return form.with_slots(
         replace(
             slot,
-            traits={k: v for k, v in slot.traits.items() if k not in metrical}
-            | {"meter": meters[at % len(meters)]},
+            traits={k: v for k, v in slot.traits.items() if k not in metrical} | {"meter": meters[at % len(meters)]},
         )
         for group in form.groups
         for at, slot in enumerate(group.slots)

@@ -1,4 +1,4 @@
-"""A poet's draft: the form that it implies, and which lines of a poem a changed form leaves standing."""
+"""A poet's draft: the form that it implies."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,19 +6,18 @@ from dataclasses import replace
 from statistics import median
 
 from rondel.errors import RondelError
-from rondel.form import HOLDS, Form, Group, Link, Slot, check, named_forms
+from rondel.form import HOLDS, Form, Group, Link, Slot, named_forms
 from rondel.form.model import cut
-from rondel.verse.domain import ECHOES, FORMS, RELATIONS, verse_domain
+from rondel.verse.domain import ECHOES, FORMS
 from rondel.verse.layout import GAP
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
-from rondel.verse.meter import Meter, parse_meter
+from rondel.verse.meter import DEFAULT_METER, Meter, parse_meter
 from rondel.verse.poem import Poem
 from rondel.verse.rhyme import hear_schemes, near_rhyme, rhyme, rhyme_kind
 from rondel.verse.rhyme.scheme import ties
 from rondel.verse.scansion import judge_meter, scan
 from rondel.verse.scansion.judge import spoken_syllables
-from rondel.verse.writer.plan import DEFAULT_METER
 
 
 def fit_draft(draft: Poem, form: Form) -> tuple[Form, list[str | None]]:
@@ -30,42 +29,6 @@ def fit_draft(draft: Poem, form: Form) -> tuple[Form, list[str | None]]:
         raise RondelError(f"the poem has {count} lines, and the form has room for {len(form)}")
     texts = [None if GAP.fullmatch(text.strip()) else text for text in draft.lines]
     return form, texts + [None] * (len(form) - count)
-
-
-def lines_that_stand(poem: Poem, form: Form, lexicon: Lexicon) -> tuple[Form, list[str | None]]:
-    """As `fit_draft`, less each line that breaks the form, or would once the lines before it are mended."""
-    form, texts = fit_draft(poem, form.with_length(len(poem.lines)))
-    lines = [Line(text, lexicon) for text in poem.lines]
-    for fault in check([lines], form, verse_domain(lexicon)).faults:
-        if fault.number is not None:
-            texts[fault.number - 1] = None
-    for at, slot in enumerate(form.slots[: len(lines)]):
-        for link in slot.links:
-            source = _source(form, texts, link)
-            if (
-                source
-                and source != link
-                and not RELATIONS[source.must[0]].degree(lines[at], _line(source, lines, form)) >= HOLDS
-            ):
-                texts[at] = None
-            if isinstance(link.to, int) and texts[link.to] is None and "identical" in link.must:
-                texts[at] = None
-    return form, texts
-
-
-def _source(form: Form, texts: Sequence[str | None], link: Link) -> Link | None:
-    """Follow an echo back through lines that will be rewritten, to the line that it will then answer."""
-    weakest = -1
-    while echoes := [ECHOES.index(name) for name in link.must if name in ECHOES]:
-        weakest = max(weakest, min(echoes))
-        if isinstance(link.to, str) or texts[link.to] is not None:
-            return Link(link.to, (ECHOES[weakest],))
-        link = next((k for k in form.slots[link.to].links if set(k.must) & set(ECHOES)), Link(0))
-    return None
-
-
-def _line(link: Link, lines: Sequence[Line], form: Form) -> Line:
-    return lines[link.to] if isinstance(link.to, int) else Line(form.prototypes[link.to], lines[0].lexicon)
 
 
 def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
@@ -117,17 +80,14 @@ def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
         )
         found = [meters[n] for n in next(filter(None, kin), [])] or [DEFAULT_METER]
         return (
-            Counter(found).most_common(1)[0][0]
-            if found[0].foot
-            else Meter("", round(median(m.length for m in found)))
+            Counter(found).most_common(1)[0][0] if found[0].foot else Meter("", round(median(m.length for m in found)))
         )
 
     labels = draft.labels or ("",) * len(shape)
     slots = [
         replace(
             slot,
-            traits={"meter": str(meter_of(at))}
-            | ({"loose": True} if at in meters and meters[at].foot else {}),
+            traits={"meter": str(meter_of(at))} | ({"loose": True} if at in meters and meters[at].foot else {}),
         )
         for at, slot in enumerate(form.slots)
     ]
@@ -140,8 +100,7 @@ def _heard_meters(whole: dict[int, Line], shape: Sequence[int]) -> dict[int, Met
     stanzas = [[whole[at] for at in numbers if at in whole] for numbers in cut(range(sum(shape)), shape)]
     heard = scan([stanza for stanza in stanzas if stanza]).meters
     return {
-        at: meter if meter.foot else Meter("", max(spoken_syllables(whole[at]), 1))
-        for at, meter in zip(whole, heard)
+        at: meter if meter.foot else Meter("", max(spoken_syllables(whole[at]), 1)) for at, meter in zip(whole, heard)
     }
 
 
@@ -150,15 +109,9 @@ def _support(form: Form, shape: tuple[int, ...], ends: Sequence[Line], whole: di
     stanza_form = form.period and form.name != "limerick"  # the schemes that poets use cover these
     if stanza_form or len(form) != len(ends) or (len(shape) > 1 and shape != form.shape):
         return -1
-    fixed = [
-        (line, form.slots[at].traits)
-        for at, line in whole.items()
-        if not form.slots[at].traits.get("any_meter")
-    ]
+    fixed = [(line, form.slots[at].traits) for at, line in whole.items() if not form.slots[at].traits.get("any_meter")]
     off_meter = sum(judge_meter(line, traits).degree < HOLDS for line, traits in fixed)
-    if off_meter > len(fixed) / 3 or (
-        not whole and not parse_meter(str(form.slots[0].traits["meter"])).foot == "iambic"
-    ):
+    if off_meter > len(fixed) / 3 or (not whole and parse_meter(str(form.slots[0].traits["meter"])).foot != "iambic"):
         return -1
     known = [at for at, end in enumerate(ends) if end.keys]
     pairs = [(i, j) for j in known for i in known if i < j]

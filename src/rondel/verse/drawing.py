@@ -37,15 +37,11 @@ def to_svg(analysis: Analysis) -> str:
     links = [(at, link) for at, slot in enumerate(analysis.form.slots) for link in slot.links]
     used = [name for name in DASHES if any(name in link.must for _, link in links)]
     width, height = max(right + 130, 640), heights[-1] + 76
-    svg = Element(
-        "svg", xmlns="http://www.w3.org/2000/svg", width=f"{width:g}", height=f"{height}", role="img"
-    )
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=f"{width:g}", height=f"{height}", role="img")
     svg.attrib |= {"viewBox": f"0 0 {width:g} {height}", "font-family": "Georgia, serif", "fill": INK}
 
     def add(tag: str, text: str | None = None, **attributes: object) -> None:
-        named = {
-            k.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for k, v in attributes.items()
-        }
+        named = {k.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for k, v in attributes.items()}
         SubElement(svg, tag, named).text = text
 
     add("title", analysis.summary)
@@ -76,8 +72,8 @@ def to_svg(analysis: Analysis) -> str:
             fill=tint,
             text_decoration="underline" if leads else "none",
         )
-        add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line), style="white-space: pre",
-            font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
+        add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line),
+            style="white-space: pre", font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
         for column, beat in _marks(line, analysis.word_stress[at]):
             x, top = left + ADVANCE * column, y - 22
             shape = f"M{x - 2:.1f} {top + 6}l4 -7" if beat == "1" else f"M{x - 3:.1f} {top + 2}q3 6 6 0"

@@ -47,9 +47,7 @@ def _strays(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: li
             others = sorted(
                 range(max(at - CLOSE, stanza[0]), min(at + CLOSE, stanza[-1]) + 1), key=lambda n: abs(n - at)
             )
-            partner = next(
-                (n for n in others if ending(lines[n]).perfect_with(ending(lines[at])) and n != at), None
-            )
+            partner = next((n for n in others if ending(lines[n]).perfect_with(ending(lines[at])) and n != at), None)
             if partner is not None:
                 yield partner, at
 
@@ -72,26 +70,18 @@ def _turns_on_end_words(lines: Sequence[Line]) -> bool:
     ends = Counter(line.end_word for line in lines)
     recurring = sum(count for count in ends.values() if count >= 3)
     return (
-        len(lines) >= 12
-        and len(ends) >= 3
-        and min(recurring, len({line.keys for line in lines})) >= 0.8 * len(lines)
+        len(lines) >= 12 and len(ends) >= 3 and min(recurring, len({line.keys for line in lines})) >= 0.8 * len(lines)
     )
 
 
-def _across_stanzas(
-    lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]
-) -> list[Pair]:
+def _across_stanzas(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]) -> list[Pair]:
     """Rhymes from one stanza into the next: those that answer an unrhymed line, or that the poem makes a habit."""
     sizes = Counter(classes)
     found: list[list[Pair]] = []
     for above, below in pairwise(numbers):
-        earlier = {
-            classes[i]: i for i in above[-LARGEST:] if classes[i] not in {classes[j] for j in below[:LARGEST]}
-        }
+        earlier = {classes[i]: i for i in above[-LARGEST:] if classes[i] not in {classes[j] for j in below[:LARGEST]}}
         later = {
-            classes[j]: j
-            for j in reversed(below[:LARGEST])
-            if classes[j] not in {classes[i] for i in above[-LARGEST:]}
+            classes[j]: j for j in reversed(below[:LARGEST]) if classes[j] not in {classes[i] for i in above[-LARGEST:]}
         }
         pairs = []
         for j in sorted(later.values()):

@@ -31,8 +31,6 @@ def require_english(lines: Sequence[Line]) -> None:
     long = [re.sub("'.*", "", word) or word for word in words if len(word) > 2] or ["the"]
     known = sum(word in table("words") for word in long) / len(long)
     english, foreign = (sum(word in marks for word in words) / len(words) for marks in (MARKERS, FOREIGN))
-    unlike = (known < 0.5 and english < 0.04 and len(words) >= 8) or (
-        known < 0.75 and foreign > max(english, 0.08)
-    )
+    unlike = (known < 0.5 and english < 0.04 and len(words) >= 8) or (known < 0.75 and foreign > max(english, 0.08))
     if other_script > len(letters) / 2 or unlike:
         raise RondelError("this poem does not seem to be in English, the only language that Rondel can hear")

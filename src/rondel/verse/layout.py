@@ -10,9 +10,7 @@ from rondel.verse.words import FUNCTION_WORDS
 
 GAP = re.compile(r"_{3,}")
 
-_SECTION = (
-    r"(?:verse|chorus|refrain|bridge|pre-?chorus|intro|outro|hook|coda|stanza|part|canto|envoi|envoy|l'envoi)"
-)
+_SECTION = r"(?:verse|chorus|refrain|bridge|pre-?chorus|intro|outro|hook|coda|stanza|part|canto|envoi|envoy|l'envoi)"
 _LABEL = re.compile(
     rf"\[([^\]]{{1,60}})\]:?|\(({_SECTION}[^)]{{0,12}})\)|({_SECTION}(?: \d+| [IVX]+)?(?: ?x\d)?)[:.]?",
     re.IGNORECASE,
@@ -53,9 +51,7 @@ def _without_numbers(rows: list[str]) -> list[str]:
             offsets = {at: int(hit[1]) - order[at] for at, hit in found.items() if at in order}
             for offset, times in Counter(offsets.values()).most_common(1):
                 alone = next(at for at in offsets if offsets[at] == offset)
-                if times > 1 or (
-                    int(found[alone][1]) in (4, 5, 10) and -2 <= offset <= 1 and _set_apart(found[alone])
-                ):
+                if times > 1 or (int(found[alone][1]) in (4, 5, 10) and -2 <= offset <= 1 and _set_apart(found[alone])):
                     counting |= {at for at in offsets if offsets[at] == offset}
         opening = [at for at in found if at == 0 or not rows[at - 1]]
         if len(found) > 0.8 * len(worded) > 1:
@@ -70,9 +66,7 @@ def _without_numbers(rows: list[str]) -> list[str]:
 def _set_apart(hit: re.Match[str]) -> bool:
     """Whether a number stands outside the sentence beside it."""
     before, after = hit.string[: hit.start()], hit.string[hit.end() :]
-    return bool(
-        re.search(r"\s\s$|\t$|[,.;:!?]\s$", before) or after[:1].isupper() or not hit[0].strip().isdigit()
-    )
+    return bool(re.search(r"\s\s$|\t$|[,.;:!?]\s$", before) or after[:1].isupper() or not hit[0].strip().isdigit())
 
 
 def _blocks(rows: list[str], gaps: bool) -> tuple[str, list[_Block]]:
@@ -90,11 +84,7 @@ def _blocks(rows: list[str], gaps: bool) -> tuple[str, list[_Block]]:
             title = title or plain
         elif label and not _NUMERAL.fullmatch(plain):
             blocks.append(_Block(2, next(filter(None, label.groups())).strip()))
-        elif (
-            heading
-            or _NUMERAL.fullmatch(plain)
-            or not (re.search(r"[^\W_]", plain) or (gaps and GAP.search(plain)))
-        ):
+        elif heading or _NUMERAL.fullmatch(plain) or not (re.search(r"[^\W_]", plain) or (gaps and GAP.search(plain))):
             if blocks[-1].rows:
                 blocks.append(_Block())
             blocks[-1].space += 1
@@ -167,14 +157,10 @@ def _is_title(blocks: list[_Block], body: list[str]) -> bool:
     short = len(first) < 0.7 * median(lengths)
     capitals = _capitalised(first) and _case_tells(body)
     if first in body:  # a poem named for its first line, or one that opens with its refrain
-        return (len(top.rows) == 1 and any(len(block.rows) > 1 for block in rest)) or (
-            capitals and unpunctuated
-        )
+        return (len(top.rows) == 1 and any(len(block.rows) > 1 for block in rest)) or (capitals and unpunctuated)
     if len(top.rows) == 1:
         set_apart = any(len(block.rows) > 1 for block in rest) or rest[0].space > min(b.space for b in rest)
-        return open_ended and (
-            capitals or (short and unpunctuated) or (set_apart and (unpunctuated or short))
-        )
+        return open_ended and (capitals or (short and unpunctuated) or (set_apart and (unpunctuated or short)))
     if (
         _is_name(top.rows[1], body[1:])
         and open_ended
@@ -195,13 +181,8 @@ def _drop_signature(blocks: list[_Block]) -> None:
         rows = [row for block in blocks for row in block.rows]
         if len(rows) < 3 or not blocks[-1].rows or rows[-1] in rows[:-1]:
             return
-        apart = len(blocks[-1].rows) <= 2 < len(rows) - 1 and all(
-            _is_name(row, rows[:-1]) for row in blocks[-1].rows
-        )
-        if not (
-            (apart and not blocks[-1].label)
-            or (_CREDIT.fullmatch(rows[-1]) and _is_name(rows[-1], rows[:-1]))
-        ):
+        apart = len(blocks[-1].rows) <= 2 < len(rows) - 1 and all(_is_name(row, rows[:-1]) for row in blocks[-1].rows)
+        if not ((apart and not blocks[-1].label) or (_CREDIT.fullmatch(rows[-1]) and _is_name(rows[-1], rows[:-1]))):
             return
         del blocks[-1].rows[-1]
         if not blocks[-1].rows:

@@ -49,6 +49,9 @@ class Meter:
         return tuple(opening + tail for opening in openings for tail in tails)
 
 
+DEFAULT_METER = Meter("iambic", 5)  # for a line that is to be written, where nothing gives it another
+
+
 @cache
 def parse_meter(name: str) -> Meter:
     """Read "iambic-pentameter" or "8-syllables", with spaces for hyphens if need be, in any case."""
@@ -60,8 +63,6 @@ def parse_meter(name: str) -> Meter:
     foot, _, length = plain.partition("-")
     if foot in FEET and length in LENGTHS:
         return Meter(foot, LENGTHS.index(length) + 1)
-    hint = (
-        f"A meter is a foot ({', '.join(FEET)}) and a length (monometer to octameter), or like '8-syllables'."
-    )
+    hint = f"A meter is a foot ({', '.join(FEET)}) and a length (monometer to octameter), or like '8-syllables'."
     usual_first = [f"{foot}-{length}" for foot in FEET for length in LENGTHS]
     raise unknown("meter", name, usual_first, hint)

@@ -62,9 +62,7 @@ def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, .
     return repeats, not form.period, kept, form.period
 
 
-def _open_form(
-    lines: Sequence[Line], shape: tuple[int, ...], classes: list[int], meters: Sequence[Meter]
-) -> str:
+def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int], meters: Sequence[Meter]) -> str:
     """Forms that no one file describes, as their length or their rhymes may vary."""
     stanzas = cut(lines, shape)
     schemes = [letters(stanza) for stanza in cut(classes, shape)]
@@ -73,13 +71,9 @@ def _open_form(
     def mostly(tests: list[bool]) -> bool:
         return bool(tests) and sum(tests) >= 0.75 * len(tests)
 
-    if set(shape) == {4} and mostly(
-        [identical(a[at + 1], b[at]) > 0 for a, b in pairwise(stanzas) for at in (0, 2)]
-    ):
+    if set(shape) == {4} and mostly([identical(a[at + 1], b[at]) > 0 for a, b in pairwise(stanzas) for at in (0, 2)]):
         return "pantoum"
-    if shape in ((8, 8, 8, 4), (10, 10, 10, 5)) and all(
-        identical(stanza[-1], lines[-1]) for stanza in stanzas
-    ):
+    if shape in ((8, 8, 8, 4), (10, 10, 10, 5)) and all(identical(stanza[-1], lines[-1]) for stanza in stanzas):
         return "ballade"
     tercets = range(0, len(lines) - 3, 3)
     chained = [classes[at] == classes[at + 2] != classes[at + 1] == classes[at + 3] for at in tercets]
@@ -87,9 +81,7 @@ def _open_form(
         return "terza-rima"
     if mostly([scheme == "ABABBCBCC" for scheme in schemes]) and pentameter:
         return "spenserian-stanza"
-    if mostly(
-        [len(unfolded(s)) == 5 and scheme[:2] + scheme[3:] == "AAA" for s, scheme in zip(stanzas, schemes)]
-    ):
+    if mostly([len(unfolded(s)) == 5 and scheme[:2] + scheme[3:] == "AAA" for s, scheme in zip(stanzas, schemes)]):
         return "limerick" if mostly([meter.triple for meter in meters]) else ""
     if len(lines) == 14 and pentameter and len(set(classes)) <= 8 and letters(classes)[:6] != "AABBCC":
         return "irregular-sonnet"
@@ -101,13 +93,8 @@ def unfolded(stanza: Sequence[Line]) -> list[Line]:
     if len(stanza) == 4:
         third = stanza[2]
         cuts = (space.end() for space in re.finditer(r"[\s—]+", third.text))
-        halves = [
-            (Line(third.text[:at].strip(), third.lexicon), Line(third.text[at:], third.lexicon))
-            for at in cuts
-        ]
-        even = [
-            pair for pair in halves if all(4 <= spoken_syllables(half) <= 8 for half in pair) and rhyme(*pair)
-        ]
+        halves = [(Line(third.text[:at].strip(), third.lexicon), Line(third.text[at:], third.lexicon)) for at in cuts]
+        even = [pair for pair in halves if all(4 <= spoken_syllables(half) <= 8 for half in pair) and rhyme(*pair)]
         if even:
             return [*stanza[:2], *max(even, key=lambda pair: rhyme(*pair)), stanza[3]]
     return list(stanza)

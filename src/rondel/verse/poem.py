@@ -31,9 +31,7 @@ class Poem:
         if not self.lines:
             raise RondelError("there are no lines of verse")
         if len(self.lines) > MAX_SLOTS:
-            raise RondelError(
-                f"a poem may have at most {MAX_SLOTS:,} lines, and this has {len(self.lines):,}"
-            )
+            raise RondelError(f"a poem may have at most {MAX_SLOTS:,} lines, and this has {len(self.lines):,}")
         for number, line in enumerate(self.lines, 1):
             if len(line) > MAX_LINE:
                 raise RondelError(f"line {number} is longer than {MAX_LINE:,} characters: is this prose?")
@@ -56,6 +54,4 @@ class Poem:
             "score": self.score,
             "notes": list(self.notes),
         }
-        return {"stanzas": self.stanzas, "form": form, "seed": self.seed} | {
-            k: v for k, v in extra.items() if v
-        }
+        return {"stanzas": self.stanzas, "form": form, "seed": self.seed} | {k: v for k, v in extra.items() if v}

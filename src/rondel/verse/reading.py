@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, located
 from rondel.files import StrPath, read_text
 from rondel.verse.layout import parse_poem
 from rondel.verse.poem import Poem
@@ -14,15 +14,15 @@ from rondel.verse.poem import Poem
 PoemSource = Poem | Sequence[Sequence[str]] | StrPath
 
 
-def read_poems(source: PoemSource, gaps: bool = False) -> Iterator[tuple[str, Poem]]:
-    """Each poem, after the words that name its place in an error message."""
+def read_poems(
+    source: PoemSource, gaps: bool = False, skip: Callable[[RondelError], None] | None = None
+) -> Iterator[tuple[str, Poem]]:
+    """Each poem, after the words that name its place in a message. `skip` is told of bad rows, which otherwise raise."""
     if isinstance(source, Poem):
         yield "", source
     elif not isinstance(source, str | os.PathLike):
         yield "", _from_row({"stanzas": [s if isinstance(s, str) else list(s) for s in source]})
-    elif isinstance(source, str) and (
-        "\n" in source or (gaps and "___" in source and not os.path.isfile(source))
-    ):  # noqa: PTH113
+    elif isinstance(source, str) and ("\n" in source or (gaps and "___" in source.split())):
         yield "", parse_poem(source, gaps)
     else:
         text = read_text(source)
@@ -30,12 +30,14 @@ def read_poems(source: PoemSource, gaps: bool = False) -> Iterator[tuple[str, Po
         for number, part in enumerate(text.split("\n"), 1) if rows else [(0, text)]:
             place = f"{source}, row {number}: " if rows else f"{source}: "
             try:
-                if part.strip():
-                    yield place, _from_row(json.loads(part)) if rows else parse_poem(part, gaps)
-            except (json.JSONDecodeError, RecursionError) as error:
-                raise RondelError(f"{place}not valid JSON; JSON Lines has one object to a line") from error
+                with located(place):
+                    poem = None if not part.strip() else _from_json(part) if rows else parse_poem(part, gaps)
             except RondelError as error:
-                raise RondelError(f"{place}{error}") from error
+                if skip is None:
+                    raise
+                skip(error)
+            else:
+                yield from [(place, poem)] if poem else ()
 
 
 def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:
@@ -44,6 +46,13 @@ def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:
     if others:
         raise RondelError(f"{source} holds {len(others) + 1} poems, and only one can be used here")
     return first
+
+
+def _from_json(text: str) -> Poem:
+    try:
+        return _from_row(json.loads(text))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise RondelError("not valid JSON; JSON Lines has one object to a line") from error
 
 
 def _from_row(row: object) -> Poem:

@@ -48,15 +48,11 @@ def fold(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text).replace("—", "--").replace("–", "--").replace("´", "'")
-    return "".join(
-        "è" if c in "èéëêÈÉË" else " " if unicodedata.category(c)[0] == "S" else anyascii(c) for c in text
-    )
+    return "".join("è" if c in "èéëêÈÉË" else " " if unicodedata.category(c)[0] == "S" else anyascii(c) for c in text)
 
 
 def split_words(text: str) -> tuple[Word, ...]:
-    folded = re.sub(
-        r"'t (?=(is|was|were|will|would)\b)(?<![a-z]'t )", "'t", fold(text).lower().replace("`", "'")
-    )
+    folded = re.sub(r"'t (?=(is|was|were|will|would)\b)(?<![a-z]'t )", "'t", fold(text).lower().replace("`", "'"))
     tokens = list(_TOKEN.finditer(folded))
     words: list[Word] = []
     for token, following in zip(tokens, [*tokens[1:], None]):

@@ -43,9 +43,7 @@ def _phones(way: str) -> Phones:
     if all(phone in PHONES for phone in phones) and vowel_places(phones):
         return phones
     syllables = re.split(r"[-\s]+", way)
-    if not re.fullmatch(r"[A-Za-z\s-]+", way) or not (
-        len(syllables) == 1 or any(map(str.isupper, syllables))
-    ):
+    if not re.fullmatch(r"[A-Za-z\s-]+", way) or not (len(syllables) == 1 or any(map(str.isupper, syllables))):
         return ()
     sounds = [_syllable(part.lower(), "01"[part.isupper() or len(syllables) == 1]) for part in syllables]
     whole = all(sum(map(is_vowel, sound)) == 1 for sound in sounds)
@@ -56,9 +54,7 @@ def _syllable(letters: str, stress: str) -> Phones:
     letters = re.sub(r"([^aeiou])\1", r"\1", letters)
     letters = re.sub(r"(?<![aeiou])([aeiouy])([^aeiouy]|th)e$", lambda hit: LONG[hit[1]] + hit[2], letters)
     letters = re.sub(r"(?<=[^aeiou])ye?(?![aeiou])", "eye", letters)
-    letters = (
-        re.sub(r"(?<![aeiou])[eio]$", lambda hit: LONG[hit[0]], letters) if "eye" not in letters else letters
-    )
+    letters = re.sub(r"(?<![aeiou])[eio]$", lambda hit: LONG[hit[0]], letters) if "eye" not in letters else letters
     spelled = re.findall("|".join(sorted(SOUNDS, key=len, reverse=True)), letters)
     phones = " ".join(SOUNDS[piece] for piece in spelled).split()
     return tuple(phone if phone in CONSONANTS else phone + stress for phone in phones)

@@ -28,10 +28,11 @@ RESPELLINGS = [
     for old, new in [
         (r"(?<=[aeiolr])u(?=[aeioy])", "v"), (r"^v(?=[^aeiouy])", "u"), (r"^i(?=[aeou])", "j"), ("vv", "w"),
         (r"e$", ""), (r"ie$", "y"), (r"(?<=[^aeiou])es$", "s"), (r"y(?=.)", "i"), (r"i(?=e)", "y"),
-        (r"([^aeiou])\1", r"\1"), (r"our", "or"), (r"(?<=en)c(?=e)", "s"), (r"aun", "an"), (r"ck$", "c"), (r"(?<=[^aeiou])re$", "er"),
-        (r"is(?=e|ing)", "iz"), (r"ae|oe(?=..)", "e"), (r"(?<=[cfhkpsx])t$", "ed"), (r"(?<=[ei]s)t$", "sed"), (r"ee", "ea"), (r"ee", "ie"),
-        (r"ee$", "e"), (r"oo$", "o"), (r"ow(?=[nrl])", "ou"), (r"ou(?=[nr])", "ow"), (r"ei", "ie"),
-        (r"(?<=[aeiou])([lst])$", r"\1\1"), (r"(?<=[^aeiou])d$", "ed"), (r"(?<=[iu][^aeiou]).{0}$", "e"),
+        (r"([^aeiou])\1", r"\1"), (r"our", "or"), (r"(?<=en)c(?=e)", "s"), (r"aun", "an"), (r"ck$", "c"),
+        (r"(?<=[^aeiou])re$", "er"), (r"is(?=e|ing)", "iz"), (r"ae|oe(?=..)", "e"), (r"(?<=[cfhkpsx])t$", "ed"),
+        (r"(?<=[ei]s)t$", "sed"), (r"ee", "ea"), (r"ee", "ie"), (r"ee$", "e"), (r"oo$", "o"), (r"ei", "ie"),
+        (r"ow(?=[nrl])", "ou"), (r"ou(?=[nr])", "ow"), (r"(?<=[aeiou])([lst])$", r"\1\1"),
+        (r"(?<=[^aeiou])d$", "ed"), (r"(?<=[iu][^aeiou])$", "e"),
     ]
 ]  # fmt: skip
 
@@ -84,16 +85,12 @@ def _stem(base: str, silent_e: bool, depth: int) -> tuple[Phones, ...]:
 
 
 def _inflected(word: str, depth: int) -> Iterator[Phones]:
-    if word.endswith(("'s", "'d")) and (
-        stems := _stem(word[:-2], word[-1] == "d", depth) or listed(word[:-2])
-    ):
+    if word.endswith(("'s", "'d")) and (stems := _stem(word[:-2], word[-1] == "d", depth) or listed(word[:-2])):
         yield from map(plural if word[-1] == "s" else past, stems)
     elif word.endswith("ed"):
         yield from map(past, _stem(word[:-2], True, depth))
     elif word.endswith("s") and not word.endswith("ss"):
-        yield from map(
-            plural, derive(word[:-1], depth) or _stem(word[:-2], False, depth) * (word[-2:] == "es")
-        )
+        yield from map(plural, derive(word[:-1], depth) or _stem(word[:-2], False, depth) * (word[-2:] == "es"))
 
 
 def _apostrophe(word: str, depth: int) -> Iterator[Phones]:
@@ -102,8 +99,8 @@ def _apostrophe(word: str, depth: int) -> Iterator[Phones]:
         ("'st", "'th", "'ll", "'t", "'rt", "'lt")
     ):
         return
-    if word.endswith("e'er") and (wholes := ordinary(word.replace("'", "v"))):
-        yield from ((*phones[:-2], "R") for phones in wholes)
+    if word.endswith("e'er") and (evers := derive(word.replace("'", "v"), depth)):
+        yield from ((*phones[:-2], "R") for phones in evers)
         return
     if word.startswith("o'er"):
         return
@@ -112,13 +109,9 @@ def _apostrophe(word: str, depth: int) -> Iterator[Phones]:
         if wholes := derive(before + lost + after, depth):
             ahead = len(re.findall("[aeiouy]+", before))
             for phones in wholes:
-                places = [
-                    p for p in vowel_places(phones) if phones[p][-1] == "0" and p > vowel_places(phones)[0]
-                ]
+                places = [p for p in vowel_places(phones) if phones[p][-1] == "0" and p > vowel_places(phones)[0]]
                 later = [p for p in places if p in vowel_places(phones)[ahead:]] or places
-                if not later or len(vowel_places(phones)) <= len(
-                    re.findall("[aeiouy]+", word)
-                ) - word.endswith("e"):
+                if not later or len(vowel_places(phones)) <= len(re.findall("[aeiouy]+", word)) - word.endswith("e"):
                     yield phones
                 else:
                     yield phones[: later[0]] + ("R",) * (phones[later[0]] == "ER0") + phones[later[0] + 1 :]

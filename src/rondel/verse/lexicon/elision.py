@@ -53,12 +53,7 @@ def sounded_ending(phones: Phones) -> Phones:
 
 
 def _lengthened(word: str, phones: Phones) -> Iterator[Pronunciation]:
-    if (
-        word.endswith("ed")
-        and len(word) > 3
-        and not word.endswith("eed")
-        and sounded_ending(phones) != phones
-    ):
+    if word.endswith("ed") and len(word) > 3 and not word.endswith("eed") and sounded_ending(phones) != phones:
         yield Pronunciation(sounded_ending(phones), "sounded")
     if word.endswith(("fully", "cally")) and not is_vowel(phones[-3]):
         yield Pronunciation((*phones[:-2], "AH0", *phones[-2:]), "drawn")
@@ -67,13 +62,7 @@ def _lengthened(word: str, phones: Phones) -> Iterator[Pronunciation]:
         closed = not after or not is_vowel(after[0])
         if phone == "R" and closed and before[-1][:2] in ("AY", "AW"):  # fi-er
             yield Pronunciation((*before, "ER0", *after), "drawn")
-        elif (
-            phone == "R"
-            and not closed
-            and after[0][-1] == "0"
-            and "er" in word[1:]
-            and not is_vowel(before[-1])
-        ):
+        elif phone == "R" and not closed and after[0][-1] == "0" and "er" in word[1:] and not is_vowel(before[-1]):
             yield Pronunciation((*before, "ER0", *after), "drawn")  # ev-er-y
         elif phone == "Y" and not closed and after[0][-1] == "0" and after[0] != "UW0" and "i" in word:
             yield Pronunciation((*before, "IY0", *after), "drawn")  # mill-i-on

@@ -54,9 +54,7 @@ class Lexicon:
                 + self.plain(bare[-1])[0]
             ]
         # An account that runs through affixes or old spellings may be a false one, so the guess stays in play.
-        if not found or not (
-            listed(bare) or "'" in bare or inflected(bare) or not re.search("[aeiouy]", bare)
-        ):
+        if not found or not (listed(bare) or "'" in bare or inflected(bare) or not re.search("[aeiouy]", bare)):
             found.append(well_formed(sound_out(bare)))
         return tuple(dict.fromkeys(way if vowel_places(way) else well_formed(way) for way in found))
 
@@ -70,9 +68,7 @@ class Lexicon:
                 for way in licences(word, phones):
                     ways.setdefault(way.phones, way)
             usual = self.plain(word)[0]
-            if (
-                word.endswith("e") and not is_vowel(usual[-1]) and not ordinary(word) and len(word) > 4
-            ):  # Niobe
+            if word.endswith("e") and not is_vowel(usual[-1]) and not ordinary(word) and len(word) > 4:  # Niobe
                 named = (*(phone.replace("2", "0") for phone in usual), "IY0")
                 ways.setdefault(named, Pronunciation(named, "drawn"))
             if "'" in word[1:-1]:  # poets write "heav'n" and still give it two syllables

@@ -35,9 +35,7 @@ class Ending(NamedTuple):
 
     def perfect_with(self, other: "Ending") -> bool:
         alone = set(self.rimes) & set(other.rimes) if self.word != other.word else None
-        return bool(
-            alone or set(self.joined) & {*other.rimes, *other.joined} or set(other.joined) & set(self.rimes)
-        )
+        return bool(alone or set(self.joined) & {*other.rimes, *other.joined} or set(other.joined) & set(self.rimes))
 
 
 def rime(phones: Phones, start: int) -> str:
@@ -76,9 +74,7 @@ def word_ending(word: str, before: str, lexicon: Lexicon) -> Ending:
     return Ending(
         word,
         tuple(dict.fromkeys(rime(phones, start) for phones in ways for start in stresses(phones))),
-        tuple(
-            dict.fromkeys(rime((*p[: v[-1]], p[v[-1]][:-1] + "1", *p[v[-1] + 1 :]), v[-1]) for p, v in voiced)
-        ),
+        tuple(dict.fromkeys(rime((*p[: v[-1]], p[v[-1]][:-1] + "1", *p[v[-1] + 1 :]), v[-1]) for p, v in voiced)),
         tuple(dict.fromkeys(joined)),
         spelling[0] if spelling else "",
         len(vowel_places(first[stresses(first)[0] + 1 :])) if stresses(first) else 0,

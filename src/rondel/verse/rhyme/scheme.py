@@ -51,9 +51,7 @@ def _chances(known: tuple[str, ...]) -> tuple[float, ...]:
     return tuple((count + SMOOTHING * chance) / total for count, chance in zip(counts, vaguer))
 
 
-def hear_schemes(
-    stanzas: Sequence[Sequence[Line]], score: Score | None = None, draft: bool = False
-) -> list[str]:
+def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, draft: bool = False) -> list[str]:
     """The scheme of each stanza. Each is read twice, the second time in the light of the others.
 
     In a `draft`, a line with no words is one whose end is still to be written, and may rhyme with any.
@@ -85,9 +83,7 @@ def _evidence(stanzas: Sequence[Sequence[Line]], score: Score, wordless: float) 
     later, steps = np.nonzero(places[:, None] > np.arange(REACH))
     scores = np.full((len(places), REACH + 1), -np.inf)
     earlier = later - steps - 1
-    scores[later, steps + 1] = np.where(
-        silent[later] | silent[earlier], wordless, score(codes[later], codes[earlier])
-    )
+    scores[later, steps + 1] = np.where(silent[later] | silent[earlier], wordless, score(codes[later], codes[earlier]))
     rows = iter(scores.tolist())
     return [[next(rows) for _ in stanza] for stanza in stanzas]
 

@@ -40,7 +40,7 @@ def encode(endings: Sequence[Ending]) -> Codes:
 
 
 def pair_keys(a: Codes, b: Codes) -> Codes:
-    return np.minimum(a, b)[:, :VIEWS] << np.uint64(32) | np.maximum(a, b)[:, :VIEWS]
+    return np.asarray(np.minimum(a, b)[:, :VIEWS] << np.uint64(32) | np.maximum(a, b)[:, :VIEWS])
 
 
 @dataclass(frozen=True)

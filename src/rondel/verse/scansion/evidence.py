@@ -103,9 +103,7 @@ def readings(line: Line) -> list[Reading]:
                 options.append(Way(options[0].stress[:-1], "elided", cost, options[0].odds[:-1]))
         found = [Reading(cost + way.cost, (*before, way)) for cost, before in found for way in options]
         if len(options) > 1:
-            found = heapq.nsmallest(
-                MAX_READINGS, (r for r in found if r.cost < MAX_COST), key=lambda r: r.cost
-            )
+            found = heapq.nsmallest(MAX_READINGS, (r for r in found if r.cost < MAX_COST), key=lambda r: r.cost)
     return found
 
 

@@ -18,9 +18,7 @@ def fits(syllables: Sequence[str], beats: str) -> bool:
     return len(syllables) <= len(beats) and CLASHES.isdisjoint(zip(syllables, beats))
 
 
-def placements(
-    line: Line, pattern: str, changes: Collection[str] = ELISIONS
-) -> Iterator[tuple[Pronunciation, ...]]:
+def placements(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> Iterator[tuple[Pronunciation, ...]]:
     """For each length that the line can fill at the start of `pattern`, one way to say it."""
     reached: dict[int, tuple[Pronunciation, ...]] = {0: ()}
     for word in line.keys:
@@ -34,22 +32,14 @@ def placements(
     return iter(reached.values())
 
 
-def exact_reading(
-    line: Line, pattern: str, changes: Collection[str] = ELISIONS
-) -> tuple[Pronunciation, ...] | None:
-    whole = (
-        said
-        for said in placements(line, pattern, changes)
-        if sum(len(s.stress) for s in said) == len(pattern)
-    )
+def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> tuple[Pronunciation, ...] | None:
+    whole = (said for said in placements(line, pattern, changes) if sum(len(s.stress) for s in said) == len(pattern))
     return next(whole, None)
 
 
 def misplaced(line: Line, said: Sequence[Pronunciation], pattern: str) -> int:
     """The stressed syllables off the beat that stand beside an unstressed one on it, the first syllable aside."""
-    stressed = [
-        kind in STRESSED for word, sound in zip(line.keys, said) for kind in kinds(word, sound.stress)
-    ]
+    stressed = [kind in STRESSED for word, sound in zip(line.keys, said) for kind in kinds(word, sound.stress)]
     found = set()
     for a, b in pairwise(range(1, len(pattern))):
         for off, on in ((a, b), (b, a)):

@@ -18,9 +18,7 @@ from rondel.verse.scansion.styles import STYLES
 LINE_LIMIT = (7.5, 0.4)
 POEM_LIMIT = (1.6, 0.25)
 LOOSE = 1.5  # more for the average line, where it may be loose
-OTHER_LENGTH = (
-    0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
-)
+OTHER_LENGTH = 0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
 
 
 def line_limit(syllables: int) -> float:
@@ -36,9 +34,7 @@ def regular(read: Iterable[tuple[Scanned, bool]]) -> bool:
 
     Each reading comes with whether its line may be loose.
     """
-    limits = (
-        (path, POEM_LIMIT[0] + POEM_LIMIT[1] * len(path.stress) + LOOSE * loose) for path, loose in read
-    )
+    limits = ((path, POEM_LIMIT[0] + POEM_LIMIT[1] * len(path.stress) + LOOSE * loose) for path, loose in read)
     return sum(path.strain - limit for path, limit in limits) <= 4
 
 

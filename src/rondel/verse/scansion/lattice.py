@@ -110,18 +110,16 @@ class Lattice:
 
         marks = np.zeros((len(chosen), len(history)), np.uint8)
         for place in reversed(range(len(history))):
-            going = np.flatnonzero(self._lengths[chosen] > place)
-            marks[going, place] = on = ON_BEAT[states[going]]
-            into = TRANSITIONS[style].T[states[going]]
-            counted = history[place][chosen[going], beats[going] - on] * into
-            beyond = history[place][chosen[going], -1] * into * (on & (beats[going] == BEATS - 1))[:, None]
+            rows = np.flatnonzero(self._lengths[chosen] > place)
+            marks[rows, place] = on = ON_BEAT[states[rows]]
+            into = TRANSITIONS[style].T[states[rows]]
+            counted = history[place][chosen[rows], beats[rows] - on] * into
+            beyond = history[place][chosen[rows], -1] * into * (on & (beats[rows] == BEATS - 1))[:, None]
             stays = beyond.max(1) > counted.max(1)
-            beats[going] -= on & ~stays
-            states[going] = np.where(stays, beyond.argmax(1), counted.argmax(1))
+            beats[rows] -= on & ~stays
+            states[rows] = np.where(stays, beyond.argmax(1), counted.argmax(1))
         return [
-            Scanned(
-                (row + 48)[: self._lengths[index]].tobytes().decode(), self._readings[index], float(strain)
-            )
+            Scanned((row + 48)[: self._lengths[index]].tobytes().decode(), self._readings[index], float(strain))
             if peaks[index]
             else None
             for row, index, strain in zip(marks, chosen, strains)

@@ -50,9 +50,7 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     fits = (1 - STRAY) * fits + STRAY * fits[FREE] + 1e-200
     # In a stanza too long to have a shape, alternate lines are the ones most likely to match.
     places = [
-        (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2)
-        for s in stanzas
-        for at in range(len(s))
+        (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2) for s in stanzas for at in range(len(s))
     ]
     lengths = _expected_lengths(fits, np.unique(places, axis=0, return_inverse=True)[1])
     evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])

@@ -165,9 +165,7 @@ class Composition:
             open_ways = tuple(way for way in spot.cursor if way.rest[0] != KEPT)
             if open_ways and spot.entry >= 0 and spot.keys[-1] not in LEANING:
                 for mark, nats in inner_marks(spot.text):
-                    yield Move(
-                        mark, exp(nats), spot._replace(text=spot.text + mark, cursor=open_ways, entry=-1)
-                    )
+                    yield Move(mark, exp(nats), spot._replace(text=spot.text + mark, cursor=open_ways, entry=-1))
 
     def _length(self, plan: LinePlan) -> int:
         if plan.kept:
@@ -194,15 +192,11 @@ class Composition:
         said, keys = spot.said, spot.keys
         for key in Line(text, self._lexicon).keys:
             said, keys = said.after(keys, key), (*keys, key)
-        return spot._replace(
-            said=said, owed=spot.owed - set(keys), text=spot.text + text, keys=keys, entry=-1
-        )
+        return spot._replace(said=said, owed=spot.owed - set(keys), text=spot.text + text, keys=keys, entry=-1)
 
     def _keep(self, spot: Spot) -> Iterator[Move]:
         """Go on with the poet's words, where a gap can end here."""
-        ways = [
-            way._replace(rest=way.rest[1:].lstrip("."), last="") for way in spot.cursor if way.rest[0] == KEPT
-        ]
+        ways = [way._replace(rest=way.rest[1:].lstrip("."), last="") for way in spot.cursor if way.rest[0] == KEPT]
         if not ways:
             return
         text = spot.segments[0]
@@ -213,9 +207,7 @@ class Composition:
         if spot.entry >= 0 and following and spot.keys[-1] in ("a", "an"):
             if (spot.keys[-1] == "an") != is_vowel(self._lexicon.plain(following[0])[0][0]):
                 return
-        if spot.entry >= 0 and (
-            following[:1] == spot.keys[-1:] or (text[0] in ",;:.!?" and spot.keys[-1] in LEANING)
-        ):
+        if spot.entry >= 0 and (following[:1] == spot.keys[-1:] or (text[0] in ",;:.!?" and spot.keys[-1] in LEANING)):
             return
         for group in ([way for way in ways if way.rest], [way for way in ways if not way.rest]):
             if group:
@@ -231,9 +223,7 @@ class Composition:
         if not ease:
             return
         last = at + 1 == len(self._plans)
-        settled = (
-            plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
-        )
+        settled = plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
         marks = [(tail, 0.0)] if settled else line_marks(last, plan.closes_stanza, plan.refrain, spot.running)
         entry = spot.done[plan.copy_of].entry if plan.copy_of is not None else spot.entry
         for mark, nats in marks:
@@ -256,11 +246,7 @@ class Composition:
     def _links_hold(self, spot: Spot, line: Line) -> bool:
         """The masks are only fast forms: the relations themselves have the last word on what the writer chose."""
         plan = self.plan(spot)
-        if (
-            plan.copy_of is None
-            and any(line.keys == written.line.keys for written in spot.done)
-            and not plan.refrain
-        ):
+        if plan.copy_of is None and any(line.keys == written.line.keys for written in spot.done) and not plan.refrain:
             return False
         for link in plan.links if plan.draft is None or spot.entry >= 0 else ():
             other = self._prototypes[link.to] if isinstance(link.to, str) else spot.done[link.to].line

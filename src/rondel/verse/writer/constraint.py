@@ -47,9 +47,7 @@ class State:
 
 
 class VerseConstraint:
-    def __init__(
-        self, composition: Composition, tries: list[Trie], speller: Speller, weights: Floats
-    ) -> None:
+    def __init__(self, composition: Composition, tries: list[Trie], speller: Speller, weights: Floats) -> None:
         self._poem, self._tries, self._speller, self._weights = composition, tries, speller, weights
         self._size = len(tries[0].syllables)
         self._inner = lru_cache(maxsize=256)(self._inner_weights)
@@ -73,15 +71,11 @@ class VerseConstraint:
             limit = self._poem.line_end(spot)
             if thread.node is None:
                 offered = self._first_weights(spot) * np.float32(thread.weight)
-                np.copyto(
-                    progress, np.minimum(trie.syllables + spot.progress, limit), where=offered > weights
-                )
+                np.copyto(progress, np.minimum(trie.syllables + spot.progress, limit), where=offered > weights)
                 np.maximum(weights, offered, out=weights)
             else:
                 own = self._entry_weights(spot, thread.node)
-                tokens, offered = trie.next_weights(
-                    thread.node, thread.depth, own * np.float32(thread.weight)
-                )
+                tokens, offered = trie.next_weights(thread.node, thread.depth, own * np.float32(thread.weight))
                 better = offered > weights[tokens]
                 weights[tokens[better]] = offered[better]
                 longer = thread.node[(own > 0) & (trie.tokens[thread.depth, thread.node] != END)]
@@ -109,9 +103,7 @@ class VerseConstraint:
             for entry in node[whole].tolist():
                 if self._weights[entry]:
                     after = self._poem.after_word(thread.spot, entry)
-                    arrived += [
-                        (weight * float(self._weights[entry]) * factor, spot) for factor, spot in after
-                    ]
+                    arrived += [(weight * float(self._weights[entry]) * factor, spot) for factor, spot in after]
         return self._state(arrived, threads)
 
     def _state(self, arrived: list[tuple[float, Spot]], threads: list[InWord | InText]) -> State:
@@ -132,9 +124,7 @@ class VerseConstraint:
 
     def _spelled(self, weight: float, spot: Spot, move: Move) -> Iterator[InWord | InText]:
         if move.text:
-            yield InText(
-                weight * move.weight, move.then, self._speller.tokens(move.text, not spot.text), spot.progress
-            )
+            yield InText(weight * move.weight, move.then, self._speller.tokens(move.text, not spot.text), spot.progress)
         else:
             yield from self._threads(weight * move.weight, move.then)
 
@@ -146,21 +136,17 @@ class VerseConstraint:
         inner, last = self._poem.shape_weights(spot)[:, self._poem.vocabulary.shape[entries]]
         if last.any():
             inner = np.maximum(inner, last * self._poem.end_weights(spot, entries))
-        return self._weights[entries] * inner
+        return np.asarray(self._weights[entries] * inner)
 
     def _inner_weights(self, cursor: Cursor, triple: bool, setting: int) -> tuple[Floats, Entries, Floats]:
         """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
-        inner, last = (
-            self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
-        )
+        inner, last = self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
         enders = np.flatnonzero(last)
         return self._tries[setting].first_weights(slice(None), inner), enders, last[enders]
 
     def _first_weights(self, spot: Spot) -> Floats:
         inner, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.setting)
-        weights = inner + self._tries[spot.setting].first_weights(
-            enders, last * self._poem.end_weights(spot, enders)
-        )
+        weights = inner + self._tries[spot.setting].first_weights(enders, last * self._poem.end_weights(spot, enders))
         # Charging now for what `after_word` will charge keeps particles from being spent on repeats.
         for word, nats in self._poem.foreseen(spot, -REPEAT, WANTED):
             tokens = self._speller.tokens(spell(word, spot.setting), spot.setting == LINE)

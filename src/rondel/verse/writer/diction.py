@@ -72,9 +72,7 @@ def with_inflections(words: Collection[str]) -> set[str]:
     """To avoid "star" is also to avoid "stars" and "star's"."""
     plurals = (word[:-1] + "ies" for word in words if word.endswith("y") and len(word) > 3)
     endings = {
-        word: ("", "'s")
-        if word in LIGHT
-        else ("", "'s", "es" if word.endswith(("s", "x", "ch", "sh")) else "s")
+        word: ("", "'s") if word in LIGHT else ("", "'s", "es" if word.endswith(("s", "x", "ch", "sh")) else "s")
         for word in words
     }
     return {*plurals, *(word + ending for word in words for ending in endings[word])}

@@ -57,9 +57,7 @@ class Endings:
         self._able = usable & ~vocabulary.entries(LEANING)
         self._weak = vocabulary.entries(FUNCTION_WORDS)
         self._doubtful = vocabulary.entries(HOMOGRAPHS)
-        self._common = (vocabulary.count >= COMMON)[vocabulary.of] & np.strings.islower(vocabulary.word)[
-            vocabulary.of
-        ]
+        self._common = (vocabulary.count >= COMMON)[vocabulary.of] & np.strings.islower(vocabulary.word)[vocabulary.of]
         self._fitting = cache(self._fitting_entries)
         self._opening = cache(self._opening_weights)
         self._answering = cache(self._answering_weights)
@@ -72,23 +70,19 @@ class Endings:
         """The weight of each of `entries` as the last word of the line after `done`."""
         at, vocabulary = len(done), self._vocabulary
         plan = self.plans[at]
-        weights = self._fixed[at][entries]
+        weights: Floats = self._fixed[at][entries]
         if plan.given_word:
             return weights
         if plan.word_class < at:
-            return weights * (vocabulary.of[entries] == vocabulary.of[done[plan.word_class].entry])
+            return np.where(vocabulary.of[entries] == vocabulary.of[done[plan.word_class].entry], weights, 0)
         rimes = vocabulary.rime[entries]
-        partners = [
-            line.entry for line, other in zip(done, self.plans) if other.rhyme_class == plan.rhyme_class
-        ]
+        partners = [line.entry for line, other in zip(done, self.plans) if other.rhyme_class == plan.rhyme_class]
         chosen = [entry for entry in partners if entry >= 0]
         if chosen:
             weights = weights * ((rimes == vocabulary.rime[chosen[0]]) | bool(plan.given_rhymes))
             for entry in chosen:  # "light" and "delight" are one rhyme sound said twice
                 echo = vocabulary.onset[entries] == vocabulary.onset[entry]
-                weights *= np.where(
-                    vocabulary.of[entries] == vocabulary.of[entry], 0, np.where(echo, 0.002, 1)
-                )
+                weights *= np.where(vocabulary.of[entries] == vocabulary.of[entry], 0, np.where(echo, 0.002, 1))
         elif not plan.given_rhymes and not plan.near:
             weights = weights * ~self._taken(done[-REMEMBERED:])[rimes]
         for target in (done[other] for other in plan.near if isinstance(other, int)):
@@ -112,9 +106,7 @@ class Endings:
         """The patterns that the line's last gap may have; none if the line ends in words that are given."""
         if plan.kept or plan.copy_of is not None:
             return ()
-        return tuple(
-            sorted({way.rest.split(KEPT)[-1].lstrip(".") for way in plan.frame(self._lexicon).cursor} - {""})
-        )
+        return tuple(sorted({way.rest.split(KEPT)[-1].lstrip(".") for way in plan.frame(self._lexicon).cursor} - {""}))
 
     def _fitting_entries(self, patterns: tuple[str, ...], rhymed: bool) -> NDArray[np.bool_]:
         """The entries that can end one of the patterns; to be `rhymed`, with their last stress on its last beat."""
@@ -131,9 +123,7 @@ class Endings:
     def _with_weak_ending(self, plan: LinePlan) -> LinePlan:
         """A line that must answer "flowing" needs a feminine ending, though its meter is a rising one."""
         given = [ending(line) for line in plan.given_rhymes]
-        feminine = given and all(
-            found.weak == 1 and not set(found.rimes) & set(found.finals) for found in given
-        )
+        feminine = given and all(found.weak == 1 and not set(found.rimes) & set(found.finals) for found in given)
         return replace(plan, ending="feminine") if feminine and plan.meter.foot and not plan.ending else plan
 
     def _fixed_weights(self, at: int) -> Floats:
@@ -146,32 +136,28 @@ class Endings:
         words = len({self.plans[n].word_class for n in members})
         answered = any(n in other.near for n in members for other in self.plans)
         if plan.given_word:
-            weights = (vocabulary.entries([plan.given_word]) & self._fitting(patterns, False)).astype(
-                np.float32
-            )
+            weights = (vocabulary.entries([plan.given_word]) & self._fitting(patterns, False)).astype(np.float32)
             problem = f"line {at + 1} cannot end on '{plan.given_word}' in {plan.meter}"
         elif given := plan.given_rhymes + tuple(line for line in plan.near if isinstance(line, Line)):
             weights = self._answering(patterns, given, not plan.given_rhymes)
-            problem = f"line {at + 1} must rhyme with '{given[0].end_word}', and no word that does can end it in {plan.meter}"
+            problem = (
+                f"line {at + 1} must rhyme with '{given[0].end_word}', and no word that does can end it in {plan.meter}"
+            )
         else:
             shared = frozenset(filter(None, (self._last_beats(self.plans[n]) for n in members)))
             needed = max(words, 2 * answered) if plan.rhyme_class == at else 0
-            weights = self._opening(
-                shared, words > 1 or answered or bool(plan.near), needed, len(members) > words == 1
-            )
+            weights = self._opening(shared, words > 1 or answered or bool(plan.near), needed, len(members) > words == 1)
             listed = ", ".join(str(n + 1) for n in members[:8]) + ", ..." * (len(members) > 8)
             problem = f"no rhyme has enough common words that can end lines {listed} in their meters"
         if not weights.any():
             raise RondelError(f"the form cannot be met: {problem}")
         return weights
 
-    def _opening_weights(
-        self, shared: frozenset[tuple[str, ...]], rhymed: bool, needed: int, repeated: bool
-    ) -> Floats:
+    def _opening_weights(self, shared: frozenset[tuple[str, ...]], rhymed: bool, needed: int, repeated: bool) -> Floats:
         """Words that can end every line of a class, and whose rhyme has `needed` common words and some to spare."""
         vocabulary = self._vocabulary
         able = np.all([self._fitting(patterns, rhymed) for patterns in shared], axis=0)
-        weights = (able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, 0.01, 1)).astype(
+        weights: Floats = (able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, 0.01, 1)).astype(
             np.float32
         )
         if repeated and needed:  # a word that must end many lines had better be a versatile one

@@ -42,16 +42,12 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
     # After the poet's last word, a weak ending is their choice.
     patterns = {*meter.patterns(ending), *(meter.patterns("feminine") if pieces[-1] and not ending else ())}
     ways = [
-        Way(layout, cost + INVERSION, INVERTING)
-        if meter.foot == "iambic" and pattern[0] == "1"
-        else Way(layout, cost)
+        Way(layout, cost + INVERSION, INVERTING) if meter.foot == "iambic" and pattern[0] == "1" else Way(layout, cost)
         for pattern in sorted(patterns)
         for layout, cost in _layouts(lines, pattern, meter.triple)
     ]
     if not ways:
-        return Frame(
-            lead, segments, tail, (Way("x".join(KEPT if line else "" for line in lines)),), overfull=True
-        )
+        return Frame(lead, segments, tail, (Way("x".join(KEPT if line else "" for line in lines)),), overfull=True)
     least, cursor = settle(ways)
     best = sorted((way for way in cursor if way.cost < WRENCHED / 2), key=lambda way: way.cost)
     return Frame(lead, segments, tail, tuple(best[:MAX_LAYOUTS]), overfull=least >= WRENCHED)
@@ -69,9 +65,7 @@ def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool) -> list[
                     further.setdefault(start + length, []).extend(
                         (text + added, cost + price) for text, cost in layouts
                     )
-        reached = {
-            place: sorted(found, key=lambda item: item[1])[:MAX_LAYOUTS] for place, found in further.items()
-        }
+        reached = {place: sorted(found, key=lambda item: item[1])[:MAX_LAYOUTS] for place, found in further.items()}
     return reached.get(len(pattern), [])
 
 

@@ -37,20 +37,14 @@ class Inclusion:
             return None
         spaced = " ___ ".join(self.spelling[key] for key in keys)
         joined = " ".join(self.spelling[key] for key in keys)
-        rhymed = (
-            plan.near or plan.given_rhymes or sum(p.rhyme_class == plan.rhyme_class for p in self._plans) > 1
-        )
+        rhymed = plan.near or plan.given_rhymes or sum(p.rhyme_class == plan.rhyme_class for p in self._plans) > 1
         tails = [" ___"] if rhymed else [" ___", ""]
         for words in (spaced, joined):
-            drafts = [
-                lead + words + tail for lead in ("___ ", "") for tail in tails if lead or tail or "_" in words
-            ]
+            drafts = [lead + words + tail for lead in ("___ ", "") for tail in tails if lead or tail or "_" in words]
             frames = [frame(draft, plan.meter, plan.ending, self._lexicon) for draft in drafts]
             ways = [way for found in frames if not found.overfull for way in found.cursor]
             if ways := [
-                way
-                for way in ways
-                if len(way.rest) in map(len, plan.meter.patterns(plan.ending)) and KEPT in way.rest
+                way for way in ways if len(way.rest) in map(len, plan.meter.patterns(plan.ending)) and KEPT in way.rest
             ]:
                 return Frame("", tuple(words.split(" ___ ")), "", settle(ways)[1])
         return None

@@ -26,9 +26,7 @@ def own_words(texts: Iterable[str], required: bool = False) -> list[str]:
                 or (barred(word) and not required)
             ):
                 if required:
-                    raise RondelError(
-                        f"'{word[:LONGEST]}' cannot be included as one word: spell it out in letters"
-                    )
+                    raise RondelError(f"'{word[:LONGEST]}' cannot be included as one word: spell it out in letters")
                 continue
             small = word.lower()
             if small in known and (word.isupper() or at == 0 or titled) and not (required and word.istitle()):

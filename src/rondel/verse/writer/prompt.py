@@ -106,7 +106,8 @@ def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
         return {}
 
     def expected(subject: str) -> np.ndarray:
-        prompt = f"Words and images for a poem about a kitchen: bread, steam, kettle, warm, spoon\nWords and images for a poem about {subject}:"
+        lead = "Words and images for a poem about"
+        prompt = f"{lead} a kitchen: bread, steam, kettle, warm, spoon\n{lead} {subject}:"
         logits = model.network.start(model.encode(prompt))[1]
         return np.asarray(logits - np.logaddexp.reduce(logits))
 

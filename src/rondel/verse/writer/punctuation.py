@@ -14,9 +14,7 @@ def inner_marks(line: str) -> Iterator[tuple[str, float]]:
         yield mark, nats - 2.0 * used
 
 
-def line_marks(
-    closes_poem: bool, closes_stanza: bool, refrain: bool, running: int
-) -> list[tuple[str, float]]:
+def line_marks(closes_poem: bool, closes_stanza: bool, refrain: bool, running: int) -> list[tuple[str, float]]:
     """A refrain should be whole in itself, as it will stand among other lines."""
     stops = [(".", 0.0), ("!", -1.0), ("?", -0.5)]
     if closes_poem:

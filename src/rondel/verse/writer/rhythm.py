@@ -19,8 +19,8 @@ DUPLE = {
     ("lesser", "0"): 4.0,
 }
 TRIPLE = {
-    (ARTICLE, "1"): 9.0, ("function", "1"): 4.5, ("content", "0"): 2.2, ("function-main", "0"): 2.5, ("lesser", "0"): 2.0,
-    ("weak-apart", "1"): 4.5,
+    (ARTICLE, "1"): 9.0, ("function", "1"): 4.5, ("content", "0"): 2.2, ("function-main", "0"): 2.5,
+    ("lesser", "0"): 2.0, ("weak-apart", "1"): 4.5,
 }  # fmt: skip
 MISPLACED = 4.0  # more, for a stress off the beat beside a weak syllable on it
 KEPT = "|"  # in a pattern, where the poet's own words begin; a dot stands for each further syllable of them
@@ -61,9 +61,7 @@ def settle(ways: Sequence[Way]) -> tuple[float, Cursor]:
     """The cost of the best of `ways`, and the ways with that taken off."""
     least = min(way.cost for way in ways)
     best = {(way.rest, way.last): way.cost for way in sorted(ways, key=lambda way: -way.cost)}
-    return least, tuple(
-        sorted(Way(rest, round(cost - least, 1), last) for (rest, last), cost in best.items())
-    )
+    return least, tuple(sorted(Way(rest, round(cost - least, 1), last) for (rest, last), cost in best.items()))
 
 
 class Rhythm:

@@ -55,9 +55,9 @@ class Speller:
         for setting in (INSIDE, SENTENCE, LINE):
             rows = self.many([spell(word, setting) for word in words], setting == LINE)
             width = max(map(len, rows), default=0) + 1
-            arrays[str(setting)] = np.array(
-                [row + (END,) * (width - len(row)) for row in rows], np.int32
-            ).reshape(-1, width)
+            arrays[str(setting)] = np.array([row + (END,) * (width - len(row)) for row in rows], np.int32).reshape(
+                -1, width
+            )
         return arrays
 
 
@@ -81,9 +81,7 @@ class Trie:
 
         This looks ahead: " the" is no use as a rhyme merely because "thee" begins with it.
         """
-        return np.bincount(self.tokens[0, entries], self._share[entries] * weights, self._size).astype(
-            np.float32
-        )
+        return np.bincount(self.tokens[0, entries], self._share[entries] * weights, self._size).astype(np.float32)
 
     def next_weights(self, node: Entries, depth: int, weights: Floats) -> tuple[Entries, Floats]:
         """As `first_weights`, for the tokens that can follow inside a word."""
@@ -93,11 +91,7 @@ class Trie:
         return tokens[keep], means[keep].astype(np.float32)
 
     def child(self, node: Entries | None, depth: int, token: int) -> Entries:
-        return (
-            np.flatnonzero(self.tokens[0] == token)
-            if node is None
-            else node[self.tokens[depth, node] == token]
-        )
+        return np.flatnonzero(self.tokens[0] == token) if node is None else node[self.tokens[depth, node] == token]
 
 
 def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary) -> list[Trie]:

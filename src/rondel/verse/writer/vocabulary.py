@@ -85,15 +85,14 @@ class Vocabulary:
 @cache
 def standard_vocabulary() -> Vocabulary:
     def build() -> Arrays:
-        return _build(
-            {word: int(count) for word, count in table("words").items() if not barred(word)}, Lexicon()
-        )
+        return _build({word: int(count) for word, count in table("words").items() if not barred(word)}, Lexicon())
 
     return Vocabulary(**cached_arrays("vocabulary", "", build))
 
 
 def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
-    words, keys, rows = [], [], []
+    words: list[str] = []
+    keys, rows = [], []
     names: dict[str, dict[str, int]] = {"shapes": {}, "rimes": {"": 0}, "onsets": {}}
 
     def number(kind: str, text: str) -> int:

@@ -75,9 +75,7 @@ class Writer:
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(model, self._request.topic)
         weights = word_weights(self._vocabulary, bonuses, self._avoid)
-        return prompt, VerseConstraint(
-            self._composition, tries(model, speller, self._vocabulary), speller, weights
-        )
+        return prompt, VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
 
     def write(
         self,
@@ -117,9 +115,7 @@ class Writer:
             poem = next((poem for poem in accepted if self._words(poem) not in seen), None)
             if poem is None:
                 what = f"only {len(poems)} different poems" if poems else "no poem"
-                raise RondelError(
-                    f"the search found {what} in this form; loosen the form, or try another seed"
-                )
+                raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
             poems.append(poem)
         return sorted(poems, key=lambda poem: -(poem.score or 0))
 

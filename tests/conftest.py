@@ -1,0 +1,68 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from rondel.cli import main
+from rondel.runtime import load_model
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(autouse=True)
+def no_standing_pronunciations(monkeypatch, tmp_path):
+    monkeypatch.setattr("rondel.verse.lexicon.lookup.user_config_path", lambda name: tmp_path / "config")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("RONDEL_DATA"):
+        pytest.skip("needs the public corpora: set RONDEL_DATA to their folder")
+    return Path(os.environ["RONDEL_DATA"])
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return HERE / "cases"
+
+
+@pytest.fixture(scope="session")
+def small():
+    return "HuggingFaceTB/SmolLM2-135M"
+
+
+@pytest.fixture(scope="session")
+def model(small):
+    return load_model(small)
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return Lexicon()
+
+
+@pytest.fixture(scope="session")
+def line(lexicon):
+    return lambda text: Line(text, lexicon)
+
+
+@pytest.fixture(scope="session")
+def sonnet():
+    return (HERE / "poems" / "sonnet.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command, and return its status, stdout and stderr."""
+
+    def call(*args):
+        status = main(list(map(str, args)))
+        return status, *capsys.readouterr()
+
+    return call

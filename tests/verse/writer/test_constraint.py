@@ -1,0 +1,157 @@
+"""The masks against the definitions. A model of pure noise has no taste, so only the constraint keeps the form."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rondel
+from rondel import Form, Group, Link, RondelError, Slot
+from rondel.decoding import search
+from rondel.verse.domain import verse_form
+from rondel.verse.meter import FEET, LENGTHS
+from rondel.verse.rhyme import rhyme_kind
+from rondel.verse.scansion.exact import exact_reading
+from rondel.verse.tables import table
+from rondel.verse.writer import Request, Writer
+from rondel.verse.writer.barred import barred
+from rondel.verse.writer.composition import lines_of
+from rondel.verse.writer.vocabulary import standard_vocabulary
+
+
+class Noise:
+    def __init__(self, size):
+        self.rows = np.random.default_rng(0).normal(size=(64, size)).astype(np.float32)
+
+    def start(self, prompt):
+        return 0, self.rows[0]
+
+    def extend(self, contexts, tokens):
+        contexts = [(31 * context + token) % 64 for context, token in zip(contexts, tokens)]
+        return contexts, self.rows[contexts]
+
+    def retain(self, contexts):
+        pass
+
+
+@pytest.fixture(scope="module")
+def noise(model):
+    return replace(model, network=Noise(model.size))
+
+
+def unfiltered(noise, lexicon, form, seed=0):
+    """Every poem that the search finishes, before the writer's own last check."""
+    prompt, constraint = Writer(Request("", form, [None] * len(form), lexicon)).prepare(noise)
+    found = search(noise.network, prompt, constraint, np.random.default_rng(seed), particles=6, cutoff=0.02)
+    assert found
+    for particle in found[:3]:
+        lines = lines_of(particle.state.finished)
+        assert noise.tokenizer.decode(particle.tokens) == "\n".join(lines) + "\n\n"
+        yield lines
+
+
+@pytest.mark.parametrize("name", rondel.forms())
+def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
+    form = rondel.forms(name)
+    classes = form.classes(["rhyme", "identical", "same-end-word"])
+    for lines in unfiltered(noise, lexicon, form):
+        assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
+        assert lines[-1][-1] in ".!?"
+        assert not any(line(text).end_word in ("a", "an", "the") for text in lines)
+        firsts = [line(lines[first]) for first in set(classes)]
+        assert not any(rhyme_kind(a, b) in ("perfect", "identical") for a in firsts for b in firsts if a is not b)
+        for word in re.findall(r"[\w']+", " ".join(lines)):
+            assert word in table("words") or word.lower() in table("words")
+
+
+@settings(max_examples=20)
+@given(
+    st.text("ABC", min_size=2, max_size=4),
+    st.builds("{}-{}".format, st.sampled_from(FEET), st.sampled_from(LENGTHS)) | st.integers(2, 14).map(str),
+    st.integers(0, 99),
+)
+def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme, meter, seed):
+    form = verse_form(scheme, meter)
+    for lines in unfiltered(noise, lexicon, form, seed):
+        assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
+
+
+def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
+    form = rondel.load_form(cases / "form-v1.toml")
+    for lines in unfiltered(noise, lexicon, form):
+        assert rondel.check([lines], form)
+
+
+@pytest.mark.parametrize(
+    ("topic", "text"),
+    [
+        ("", "The lighthouse isn't shivering tonight."),
+        ("", "Unfathomable winds, I'll wait for you."),
+        ("Ozymandias", "But Ozymandias has gone to sleep."),
+    ],
+)
+def test_long_words_contractions_and_names_are_open(model, noise, lexicon, topic, text):
+    form = verse_form("A")
+    _, constraint = Writer(Request(topic, form, [None], lexicon)).prepare(noise)
+    state = constraint.start()
+    for token in model.encode(text + "\n\nA")[:-1]:
+        assert constraint.options(state).weights[token] > 0, model.tokenizer.decode([token])
+        state = constraint.advance(state, token)
+    assert lines_of(state.finished) == [text]
+
+
+def test_a_line_of_the_prompt_cannot_be_copied(model, noise, lexicon, line):
+    text = "The rain has left the orchard dark and sweet."
+    assert exact_reading(line(text), "0101010101")
+    prompt, constraint = Writer(Request("", verse_form("A"), [None], lexicon)).prepare(noise)
+    assert text[:-1] in model.tokenizer.decode(prompt)
+    state, allowed = constraint.start(), []
+    for token in model.encode(text):
+        allowed.append(constraint.options(state).weights[token] > 0)
+        if not allowed[-1]:
+            break
+        state = constraint.advance(state, token)
+    assert not all(allowed)
+
+
+def test_the_vocabulary_has_no_slurs_or_fragments():
+    words = set(standard_vocabulary().word.tolist())
+    assert len(words) > 50_000
+    assert not words & {"ing", "th", "st", "re", "un", "ll", "tion", "negro", "Negroes", "whore", "retard", "Jap"}
+    assert not any(map(barred, ["night", "class", "assist", "cockle", "title", "grape", "spice", "raccoon"]))
+
+
+def lines(*slots, **extra):
+    return Form("verse", (Group(slots),), **extra)
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        (lines(Slot(), Slot(links=(Link(0, ("rhyme",), ("rhyme",)),))), "line 2 both must and must not"),
+        (
+            lines(
+                Slot(), Slot(links=(Link(0, ("rhyme",)),)), Slot(links=(Link(1, ("rhyme",)), Link(0, (), ("rhyme",))))
+            ),
+            "lines 1 and 3 must not have 'rhyme'",
+        ),
+        (
+            lines(Slot({"meter": "iambic-trimeter"}), Slot({"meter": "5"}, (Link(0, ("identical",)),))),
+            "lines 1 and 2 must match",
+        ),
+        (lines(Slot(), Slot(links=(Link(0, ("rhyme", "same-end-word")),))), "no word rhymes with itself"),
+        (
+            lines(Slot({"ending": "feminine"}), Slot({"ending": "masculine"}, (Link(0, ("rhyme",)),))),
+            "can end lines 1, 2",
+        ),
+        (lines(Slot(links=(Link("x", ("rhyme",)),)), prototypes={"x": "a sixth"}), "must rhyme with 'sixth'"),
+        ("A" * 300, "enough common words"),
+        ("AB" * 300, "at most 400 lines"),
+    ],
+)
+def test_an_impossible_form_is_refused_before_the_model_is_sought(form, message):
+    with pytest.raises(RondelError, match=message):
+        rondel.poem("rain", form=form, model="/no/such/model")
