@@ -28,7 +28,7 @@ def test_one_broken_rhyme_is_named(sonnet):
     [
         ("A rope is knocking on a mast.", "has 8 syllables, where iambic pentameter has 10"),
         ("A rope is knocking somewhere on a broken mast.", "has 12 syllables"),
-        ("Ropes hammer, rattle, clatter about mast.", "does not scan as iambic pentameter"),
+        ("Rigging rattles, hammers, batters the mast.", "does not scan as iambic pentameter"),
     ],
 )
 def test_a_line_out_of_meter_is_named(sonnet, line, reason):

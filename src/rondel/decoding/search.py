@@ -29,6 +29,7 @@ class _Candidate(Generic[State, Context]):
     """A particle's next token, drawn but not yet shown to the model."""
 
     priority: float
+    progress: int
     parent: Particle[State]
     context: Context
     token: int
@@ -37,15 +38,15 @@ class _Candidate(Generic[State, Context]):
 
 @dataclass
 class _Stage(Generic[State, Context]):
-    """The candidates that wait at one progress, and the highest priorities that have come here."""
+    """The candidates that wait at one progress, and the priorities of those that have got past it."""
 
     waiting: list[_Candidate[State, Context]] = field(default_factory=list)
-    highest: list[float] = field(default_factory=list)
+    passed: list[float] = field(default_factory=list)
 
     def admit(self, count: int) -> list[tuple[_Candidate[State, Context], float]]:
         """Priority sampling: the best `count` go on, each weighing at least the best priority left out."""
-        self.highest = heapq.nlargest(count + 1, self.highest + [c.priority for c in self.waiting])
-        threshold = self.highest[count] if len(self.highest) > count else -np.inf
+        highest = heapq.nlargest(count + 1, self.passed + [candidate.priority for candidate in self.waiting])
+        threshold = highest[count] if len(highest) > count else -np.inf
         chosen = [(c, max(c.parent.log_weight + c.gain, threshold)) for c in self.waiting if c.priority > threshold]
         self.waiting = []
         return chosen
@@ -71,7 +72,8 @@ def search(
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     finished: list[Particle[State]] = []
 
-    def propose(particle: Particle[State], context: Context, logits: Floats) -> None:
+    def propose(particle: Particle[State], context: Context, logits: Floats) -> int:
+        """Queue the particle's children, and return the progress of the likeliest; -1 if it has none."""
         weights, progress = constraint.options(particle.state)
         shifted = logits - logits.max()
         log_total = np.log(np.exp(shifted).sum())
@@ -84,14 +86,17 @@ def search(
         for place in np.unique(reached).tolist():
             here = np.flatnonzero(reached == place)
             stages[place].waiting += [
-                _Candidate(float(priorities[i]), particle, context, int(tokens[i]), float(gains[i]))
+                _Candidate(float(priorities[i]), place, particle, context, int(tokens[i]), float(gains[i]))
                 for i in here[np.argsort(-priorities[here])[: particles + 1]]
             ]
+        return int(reached[gains.argmax()]) if len(tokens) else -1
 
     context, logits = model.start(prompt)
     propose(Particle(constraint.start(), (), 0.0, 0.0), context, logits)
     while pending := sorted(place for place, stage in stages.items() if stage.waiting):
         now = pending[0]
+        if pending[-1] <= now + 1 and not finished:  # whatever got past the last stage has since died
+            stages[pending[-1]].passed.clear()
         admitted = stages[now].admit(particles)
         if len(admitted) < particles // 2:  # a few stragglers do not earn a call of the model alone
             admitted += stages[now + 1].admit(particles)
@@ -102,16 +107,19 @@ def search(
             particle = Particle(state, (*parent.tokens, token), parent.score + candidate.gain, log_weight)
             if constraint.complete(state):
                 finished.append(particle)
+                stages[candidate.progress].passed.append(candidate.priority)
             else:
-                moving.append((particle, candidate.context))
+                moving.append((particle, candidate))
         if not moving:
             continue
-        parents = [context for _, context in moving]
+        parents = [candidate.context for _, candidate in moving]
         waiting = {id(c.context): c.context for place in pending for c in stages[place].waiting}
         model.retain([*parents, *waiting.values()])
-        contexts, rows = model.extend(parents, [particle.tokens[-1] for particle, _ in moving])
-        for (particle, _), context, logits in zip(moving, contexts, rows):
-            propose(particle, context, logits)
+        contexts, rows = model.extend(parents, [candidate.token for _, candidate in moving])
+        for (particle, candidate), context, logits in zip(moving, contexts, rows):
+            # One that is still in mid-word, or at a dead end, leaves its place at this stage to others.
+            if propose(particle, context, logits) > candidate.progress:
+                stages[candidate.progress].passed.append(candidate.priority)
         if on_step:
             on_step(now)
     return sorted(finished, key=lambda particle: -particle.log_weight)

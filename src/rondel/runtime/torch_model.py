@@ -1,5 +1,6 @@
 """Run any causal model of transformers, on a GPU where there is one."""
 
+import inspect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ class TorchModel:
                 f"cannot load {folder} as a causal language model: {str(error).splitlines()[0]}"
             ) from error
         self._model = model.to(self._device).eval()
+        self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self.size = len(self.start([0])[1])
         self.window: int = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 2**20
 
@@ -73,9 +75,9 @@ class TorchModel:
     def _run(
         self, rows: Sequence[Sequence[int]], cache: DynamicCache | None
     ) -> tuple[list[tuple[torch.Tensor, ...]], Floats]:
-        output = self._model(torch.tensor(rows, device=self._device), past_key_values=cache, use_cache=True)
+        output = self._model(torch.tensor(rows, device=self._device), use_cache=True, **{self._cache_name: cache})
         logits = output.logits[:, -1].float().cpu().numpy()
-        layers: list[Any] = getattr(getattr(output, "past_key_values", None), "layers", [])
+        layers: list[Any] = next((item.layers for item in output.values() if isinstance(item, DynamicCache)), [])
         plain = all(type(layer) is DynamicLayer and layer.keys is not None for layer in layers)
         if not plain or len({part.shape for layer in layers for part in (layer.keys, layer.values)}) != 1:
             return [() for _ in rows], logits

@@ -40,9 +40,11 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
 
 
 def _strays(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]) -> Iterator[Pair]:
-    """However odd the scheme, a line is not unrhymed if a perfect rhyme stands close by in its stanza."""
+    """However odd the scheme, a stanza on one sound has one rhyme, and a line close to its perfect rhyme has one."""
     sizes = Counter(classes)
     for stanza in numbers:
+        if all(ending(lines[a]).perfect_with(ending(lines[b])) for a, b in pairwise(stanza)):
+            yield from pairwise(stanza)
         for at in (at for at in stanza if sizes[classes[at]] == 1):
             others = sorted(
                 range(max(at - CLOSE, stanza[0]), min(at + CLOSE, stanza[-1]) + 1), key=lambda n: abs(n - at)

@@ -73,18 +73,20 @@ def _blocks(rows: list[str], gaps: bool) -> tuple[str, list[_Block]]:
     """The title, if one is marked as such, and the blocks."""
     title = ""
     blocks = [_Block()]
+    counted = "II" in map(_without_markup, rows)  # or else "I" is a word
     for row, below in zip(rows, [*rows[1:], ""]):
         plain = _without_markup(row)
         at_top = len(blocks) == 1 and not blocks[0].rows
         heading = row.startswith("#") or (at_top and re.fullmatch(r"={3,}|-{3,}", below) and plain)
         label = _LABEL.fullmatch(plain)
+        numeral = _NUMERAL.fullmatch(plain) and (plain != "I" or counted)
         if at_top and not title and (named := re.match(r"title:\s*(.+)", plain, re.IGNORECASE)):
             title = named[1]
         elif heading and at_top and not label:
             title = title or plain
-        elif label and not _NUMERAL.fullmatch(plain):
+        elif label and not numeral:
             blocks.append(_Block(2, next(filter(None, label.groups())).strip()))
-        elif heading or _NUMERAL.fullmatch(plain) or not (re.search(r"[^\W_]", plain) or (gaps and GAP.search(plain))):
+        elif heading or numeral or not (re.search(r"[^\W_]", plain) or (gaps and GAP.search(plain))):
             if blocks[-1].rows:
                 blocks.append(_Block())
             blocks[-1].space += 1
@@ -156,6 +158,8 @@ def _is_title(blocks: list[_Block], body: list[str]) -> bool:
     lengths = [len(row) for row in body if not GAP.search(row)] or [0]
     short = len(first) < 0.7 * median(lengths)
     capitals = _capitalised(first) and _case_tells(body)
+    if all(word.lower() in FUNCTION_WORDS for word in _words(first)) and len(top.rows) > 1:
+        return False
     if first in body:  # a poem named for its first line, or one that opens with its refrain
         return (len(top.rows) == 1 and any(len(block.rows) > 1 for block in rest)) or (capitals and unpunctuated)
     if len(top.rows) == 1:
@@ -167,12 +171,12 @@ def _is_title(blocks: list[_Block], body: list[str]) -> bool:
         and (_CREDIT.fullmatch(top.rows[1]) or (len(top.rows) == 2 and rest))
     ):
         return True
-    sizes = {len(block.rows) for block in rest}
-    extra_row = len(rest) > 1 and sizes == {len(top.rows) - 1}
+    sizes = [len(block.rows) for block in rest]
+    extra_row = sizes.count(len(top.rows) - 1) >= 2 and len(top.rows) not in sizes
     return unpunctuated and (
         (capitals and (len(first) < median(lengths) or first.isupper() or len(_words(first)) > 2))
         or extra_row
-        or len(first) < 0.55 * min(lengths)
+        or len(first) < 0.62 * min(lengths)
     )
 
 

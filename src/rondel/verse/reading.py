@@ -17,7 +17,7 @@ PoemSource = Poem | Sequence[Sequence[str]] | StrPath
 def read_poems(
     source: PoemSource, gaps: bool = False, skip: Callable[[RondelError], None] | None = None
 ) -> Iterator[tuple[str, Poem]]:
-    """Each poem, after the words that name its place in a message. `skip` is told of bad rows, which otherwise raise."""
+    """Each poem, after the words that place it in a message. `skip` is told of bad rows, which otherwise raise."""
     if isinstance(source, Poem):
         yield "", source
     elif not isinstance(source, str | os.PathLike):

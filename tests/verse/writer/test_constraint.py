@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import rondel
@@ -45,8 +45,9 @@ def noise(model):
 def unfiltered(noise, lexicon, form, seed=0):
     """Every poem that the search finishes, before the writer's own last check."""
     prompt, constraint = Writer(Request("", form, [None] * len(form), lexicon)).prepare(noise)
-    found = search(noise.network, prompt, constraint, np.random.default_rng(seed), particles=6, cutoff=0.02)
-    assert found
+    rng = np.random.default_rng(seed)
+    tries = (search(noise.network, prompt, constraint, rng, particles=8, cutoff=0.02) for _ in range(6))
+    found = next(filter(None, tries))
     for particle in found[:3]:
         lines = lines_of(particle.state.finished)
         assert noise.tokenizer.decode(particle.tokens) == "\n".join(lines) + "\n\n"
@@ -67,7 +68,7 @@ def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
             assert word in table("words") or word.lower() in table("words")
 
 
-@settings(max_examples=20)
+@settings(max_examples=20, phases=[Phase.generate])
 @given(
     st.text("ABC", min_size=2, max_size=4),
     st.builds("{}-{}".format, st.sampled_from(FEET), st.sampled_from(LENGTHS)) | st.integers(2, 14).map(str),

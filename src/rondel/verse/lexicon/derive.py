@@ -173,8 +173,7 @@ def well_formed(phones: Phones) -> Phones:
     places = vowel_places(phones)
     if not places:
         return (*phones[:1], "AH1", *phones[1:])
-    main = min(places, key=lambda place: "120".index(phones[place][-1]))
-    return tuple(
-        phone[:-1] + "1" if place == main else phone.replace("1", "2") if is_vowel(phone) else phone
-        for place, phone in enumerate(phones)
-    )
+    main = min(reversed(places), key=lambda place: "120".index(phones[place][-1]))
+    beside = places[max(places.index(main) - 1, 0) : places.index(main) + 2] if len(places) > 3 else []
+    marks = {place: "0" if place in beside else phones[place][-1].replace("1", "2") for place in places} | {main: "1"}
+    return tuple(phone[:-1] + marks[place] if place in marks else phone for place, phone in enumerate(phones))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rondel.form import HOLDS, Slot, TraitValue, Verdict
+from rondel.form import Slot, TraitValue, Verdict
 from rondel.verse.line import Line
 from rondel.verse.meter import FEET, LENGTHS, Meter, parse_meter
 from rondel.verse.scansion.evidence import kinds
@@ -51,6 +51,9 @@ def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bo
         chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
         for length, *paths in zip(wanted, *(lattice.best(style, chances) for style in styles)):
             right = (path for path in paths if isinstance(path, Scanned) and path.stress.count("1") == length)
+            # A headless line that takes any further liberty has lost the iambic beat altogether.
+            headless = "10" * (length - 1) + "1"
+            right = (p for p in right if loose or foot != "iambic" or p.stress[:3] != "101" or p.stress == headless)
             found.append(min(right, key=lambda path: path.strain, default=None))
     return found
 
@@ -117,5 +120,7 @@ def shared_meter(a: Line, b: Line) -> float:
     count = spoken_syllables(a)
     meters = (Meter(foot, length) for foot in FEET for length in range(1, len(LENGTHS) + 1))
     likely = [{"meter": str(meter)} for meter in meters if abs(len(meter.patterns()[0]) - count) <= 3]
-    kept = [(traits, degree) for traits in likely if (degree := judge_meter(a, traits).degree) >= HOLDS]
-    return max((min(degree, judge_meter(b, traits).degree) for traits, degree in kept), default=0.0)
+    degrees = [(judge_meter(a, traits).degree, judge_meter(b, traits).degree) for traits in likely]
+    # Two lines could each be stretched to a third meter that is neither's own.
+    best = [max(side) for side in zip(*degrees)]
+    return max((min(pair) for pair in degrees if pair[0] == best[0] or pair[1] == best[1]), default=0.0)

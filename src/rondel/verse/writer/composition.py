@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import exp
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.punctuation import STOPS, TACKED_ON, inner_marks, line_marks
-from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, settle, step
+from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, choose, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
 from rondel.verse.writer.vocabulary import Vocabulary
 
@@ -88,7 +88,9 @@ class Composition:
         return self._offsets[-1]
 
     def start(self) -> Spot:
-        said = Said()
+        said = Said(
+            pairs=frozenset(pair for keys in self._quoted for pair in pairwise(keys) if not LIGHT.issuperset(pair))
+        )
         for plan in self._plans:  # the poet's later words are as good as said
             for key in Line(plan.draft or "", self._lexicon).keys:
                 said = said._replace(stems=said.after((), key).stems)
@@ -133,7 +135,7 @@ class Composition:
         if before in ("a", "an") and (before == "an") != vocabulary.opens_with_vowel[entry]:
             return
         shape = self.rhythm.shapes[vocabulary.shape[entry]]
-        ways = list(filter(None, (step(shape, way, plan.meter.triple) for way in spot.cursor)))
+        ways = list(filter(None, (choose(shape, way, plan.meter.triple) for way in spot.cursor)))
         nats = WANTED * (key in spot.owed) - spot.said.cost(spot.keys, key)
         if not ways or nats == -np.inf:
             return
@@ -185,8 +187,8 @@ class Composition:
             yield Move(text, 1.0, self._moved(self._given(spot, text), ENDED))
             return
         frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
-        begun = spot._replace(text=frame.lead, cursor=frame.cursor, segments=frame.segments)
-        yield Move(frame.lead, 1.0, begun)
+        if cursor := self._endings.open_ways(spot.done, frame.cursor):
+            yield Move(frame.lead, 1.0, spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments))
 
     def _given(self, spot: Spot, text: str) -> Spot:
         said, keys = spot.said, spot.keys

@@ -17,7 +17,7 @@ from rondel.verse.rhyme.ending import ending
 from rondel.verse.scansion.exact import fits
 from rondel.verse.words import ARTICLES, FUNCTION_WORDS, word_set
 from rondel.verse.writer.plan import LinePlan
-from rondel.verse.writer.rhythm import KEPT
+from rondel.verse.writer.rhythm import KEPT, Cursor
 from rondel.verse.writer.spelling import Entries
 from rondel.verse.writer.vocabulary import Vocabulary
 
@@ -90,6 +90,16 @@ class Endings:
             consonant = np.isin(self._codas[rimes], [coda for coda in self._codas[sounds] if coda])
             weights = weights * np.where(np.isin(rimes, sounds), 1, NEAR * consonant).astype(np.float32)
         return weights
+
+    def open_ways(self, done: tuple[Written, ...], cursor: Cursor) -> Cursor:
+        """The ways of the next line that some word can end: after a masculine rhyme, only the masculine ones."""
+        tails = {len(way.rest) - len(way.rest.rstrip("0")) for way in cursor}
+        plan = self.plans[len(done)]
+        if len(tails) == 1 or not (plan.rhyme_class < len(done) or plan.given_rhymes) or not self._last_beats(plan):
+            return cursor
+        entries = np.flatnonzero(self._fixed[len(done)])
+        possible = self._vocabulary.tail[entries[self.weights(done, entries) > 0]]
+        return tuple(way for way in cursor if len(way.rest) - len(way.rest.rstrip("0")) in possible) or cursor
 
     def _rimes_of(self, line: Line) -> list[int]:
         found = ending(line)

@@ -45,6 +45,7 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
         Way(layout, cost + INVERSION, INVERTING) if meter.foot == "iambic" and pattern[0] == "1" else Way(layout, cost)
         for pattern in sorted(patterns)
         for layout, cost in _layouts(lines, pattern, meter.triple)
+        if not layout.rstrip("0").endswith((KEPT, ".")) or not layout.endswith("0")  # a last gap needs a beat
     ]
     if not ways:
         return Frame(lead, segments, tail, (Way("x".join(KEPT if line else "" for line in lines)),), overfull=True)

@@ -11,7 +11,7 @@ from rondel.verse.writer.diction import LIGHT
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
 EXAMPLES = {
-    "iambic": """THE ORCHARD AFTER RAIN
+    "iambic": """WINDFALLS
 
 The rain has left the orchard dark and sweet,
 And every branch is heavy with a load
@@ -20,7 +20,7 @@ Before the wagon climbs the valley road.
 Whoever set these trees could never know
 What hands would lift the ladder, or how long
 A root remembers what it learned of snow.""",
-    "short iambic": """THE ORCHARD AFTER RAIN
+    "short iambic": """WINDFALLS
 
 The rain has left the orchard sweet,
 And bent the branches down so low
@@ -28,7 +28,7 @@ That apples soften at my feet
 Among the weeds I meant to mow.
 Whoever set these trees is gone,
 And yet the wagon rumbles on.""",
-    "trochaic": """THE ORCHARD AFTER RAIN
+    "trochaic": """WINDFALLS
 
 Rain has left the orchard sweet,
 Bending every branch so low
@@ -36,7 +36,7 @@ Apples soften at my feet
 In the weeds I meant to mow.
 He that set the trees is gone;
 Still the wagon rumbles on.""",
-    "anapestic": """THE ORCHARD AFTER RAIN
+    "anapestic": """WINDFALLS
 
 It has rained on the orchard for most of the night,
 And the branches are bent to the ground with a load
@@ -57,13 +57,13 @@ Used to wade in the fountain for heat.
 When they said, It is ice,
 He ignored the advice,
 And he stands to this day in the street.""",
-    "dactylic": """THE ORCHARD AFTER RAIN
+    "dactylic": """WINDFALLS
 
 Rain has been falling all night on the orchard,
 Bending the branches and soaking the ground.
 Under the ladder the apples are lying,
 Softening slowly with never a sound.""",
-    "": """THE ORCHARD AFTER RAIN
+    "": """WINDFALLS
 
 After the long rain
 One apple drops through the leaves

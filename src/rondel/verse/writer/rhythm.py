@@ -57,6 +57,16 @@ def step(syllables: Sequence[str], way: Way, triple: bool) -> Way | None:
     return Way(way.rest[len(syllables) :], cost, last)
 
 
+def choose(syllables: Sequence[str], way: Way, triple: bool) -> Way | None:
+    """As `step`, for a word of the writer's own. Its last word holds the last beat, so that a rhyme is heard."""
+    after = step(syllables, way, triple)
+    if after is None or after.rest.strip("0"):
+        return after
+    trailing = len(way.rest) - len(way.rest.rstrip("0"))
+    late_stress = any(kind in STRESSED for kind in syllables[len(syllables) - trailing :])
+    return None if after.rest or trailing >= len(syllables) or late_stress else after
+
+
 def settle(ways: Sequence[Way]) -> tuple[float, Cursor]:
     """The cost of the best of `ways`, and the ways with that taken off."""
     least = min(way.cost for way in ways)
@@ -65,7 +75,7 @@ def settle(ways: Sequence[Way]) -> tuple[float, Cursor]:
 
 
 class Rhythm:
-    """`step` for every shape of word at once."""
+    """`choose` for every shape of word at once."""
 
     def __init__(self, shapes: Sequence[str]) -> None:
         self.shapes = [tuple(shape.split()) for shape in shapes]
@@ -81,6 +91,6 @@ class Rhythm:
     def _weights_from(self, rest: str, last: str, triple: bool) -> Floats:
         weights = np.zeros((2, len(self.shapes)), np.float32)
         for number, shape in enumerate(self.shapes):
-            if after := step(shape, Way(rest, 0.0, last), triple):
+            if after := choose(shape, Way(rest, 0.0, last), triple):
                 weights[int(not after.rest), number] = np.exp(-after.cost)
         return weights

@@ -75,6 +75,8 @@ class Writer:
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(model, self._request.topic)
         weights = word_weights(self._vocabulary, bonuses, self._avoid)
+        if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
+            weights[self._vocabulary.elided] = 0
         return prompt, VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
 
     def write(

@@ -1,0 +1,56 @@
+"""Write every named form on five topics; count the poems that pass `check`, and their misplaced stresses.
+
+python benchmarks/forms.py POEMS.jsonl
+
+The poems are kept in POEMS.jsonl, and a run that is stopped goes on from there.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import rondel
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.line import Line
+from rondel.verse.meter import parse_meter
+from rondel.verse.scansion.exact import exact_reading, misplaced
+
+TOPICS = ("the first frost", "a train station at dawn", "forgiveness", "a cat who hates Mondays", "learning to swim")
+LEXICON = Lexicon()
+
+
+def misplaced_stresses(text: str, meter: str) -> int:
+    line = Line(text, LEXICON)
+    readings = ((exact_reading(line, pattern), pattern) for pattern in parse_meter(meter).patterns())
+    return min(misplaced(line, said, pattern) for said, pattern in readings if said)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("poems", type=Path)
+    path = parser.parse_args().poems
+    rows = list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
+    tasks = [(name, topic) for topic in TOPICS for name in rondel.forms()]
+    for seed, (name, topic) in list(enumerate(tasks))[len(rows) :]:
+        start = time.perf_counter()
+        poem = rondel.poem(topic, form=name, seed=seed)
+        rows.append({"name": name, "title": topic, "stanzas": poem.stanzas, "seconds": time.perf_counter() - start})
+        with path.open("a") as file:
+            print(json.dumps(rows[-1]), file=file)
+
+    print("| Form | Pass `check --strict` | Misplaced stresses a line |\n|---|---|---|")
+    for name in (*rondel.forms(), "all"):
+        poems = [(row["stanzas"], rondel.forms(row["name"])) for row in rows if name in (row["name"], "all")]
+        passed = sum(rondel.check(stanzas, form, strict=True).ok for stanzas, form in poems)
+        counts = [
+            misplaced_stresses(text, str(slot.traits["meter"]))
+            for stanzas, form in poems
+            for text, slot in zip(rondel.Poem(stanzas).lines, form.slots)
+            if parse_meter(str(slot.traits["meter"])).foot
+        ]
+        print(f"| {name} | {passed} of {len(poems)} | {f'{sum(counts) / len(counts):.2f}' if counts else 'no beat'} |")
+
+
+if __name__ == "__main__":
+    main()
