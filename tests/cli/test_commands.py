@@ -67,6 +67,13 @@ def test_one_bad_row_is_named_and_the_rest_are_read(run, tmp_path):
     assert [json.loads(row)["stress"] for row in out.splitlines()] == [[["0101", "", "0101"]]] * 2
 
 
+def test_many_poems_come_back_in_order(run, tmp_path):
+    poems = [[[f"I counted up to {n}", "And then I went to bed"]] for n in range(60)]
+    (tmp_path / "poems.jsonl").write_text("".join(json.dumps({"stanzas": poem}) + "\n" for poem in poems))
+    status, out, _ = run("analyze", tmp_path / "poems.jsonl", "--json")
+    assert (status, [json.loads(row)["stanzas"] for row in out.splitlines()]) == (0, poems)
+
+
 def test_forms_lists_and_shows(run):
     assert len(run("forms")[1].splitlines()) == 18
     assert "identical -> 1" in run("forms", "villanelle")[1]

@@ -127,8 +127,8 @@ def meter_traits(lines: Sequence[Line], scansion: Scansion) -> list[dict[str, Tr
         kept = {}
         for loose in (True,) if all_loose else (False, True):
             if left := [at for at, meter in enumerate(meters) if meter.foot and at not in kept]:
-                paths = read_all([lines[at] for at in left], foot, [meters[at].length for at in left], loose)
-                kept |= {at: (path, loose) for at, path in zip(left, paths) if path and bearable(path)}
+                paths = read_all(lines, foot, [meter.length * bool(meter.foot) for meter in meters], loose)
+                kept |= {at: (path, loose) for at in left if (path := paths[at]) and bearable(path)}
         if regular(kept.values()):
             break
     else:

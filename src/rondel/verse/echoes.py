@@ -7,7 +7,7 @@ from itertools import pairwise
 from rondel.form.model import components, cut
 from rondel.verse.domain import RELATIONS, identical
 from rondel.verse.line import Line
-from rondel.verse.rhyme import hear_schemes, rhyme, rhyme_kind
+from rondel.verse.rhyme import hear_schemes, rhyme
 from rondel.verse.rhyme.ending import ending
 from rondel.verse.rhyme.scheme import ties
 
@@ -79,16 +79,17 @@ def _turns_on_end_words(lines: Sequence[Line]) -> bool:
 def _across_stanzas(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]) -> list[Pair]:
     """Rhymes from one stanza into the next: those that answer an unrhymed line, or that the poem makes a habit."""
     sizes = Counter(classes)
+    # Without a stanza's pattern to lead the ear, only endings that share a last syllable or a spelling are heard.
+    closes = [{*end.finals, end.spelling} for end in map(ending, lines)]
     found: list[list[Pair]] = []
     for above, below in pairwise(numbers):
-        earlier = {classes[i]: i for i in above[-LARGEST:] if classes[i] not in {classes[j] for j in below[:LARGEST]}}
-        later = {
-            classes[j]: j for j in reversed(below[:LARGEST]) if classes[j] not in {classes[i] for i in above[-LARGEST:]}
-        }
+        upper, lower = ({classes[at]: at for at in part} for part in (above[-LARGEST:], below[:LARGEST][::-1]))
+        earlier = {first: i for first, i in upper.items() if first not in lower}
         pairs = []
-        for j in sorted(later.values()):
-            degree, i = max(((rhyme(lines[j], lines[i]), i) for i in earlier.values()), default=(0, 0))
-            if degree >= 0.8 and rhyme_kind(lines[i], lines[j]) != "identical":
+        for j in sorted(j for first, j in lower.items() if first not in upper):
+            alike = (i for i in earlier.values() if closes[i] & closes[j])
+            degree, i = max(((rhyme(lines[j], lines[i]), i) for i in alike), default=(0, 0))
+            if degree >= 0.8:
                 pairs.append((i, j))
                 del earlier[classes[i]]
         found.append(pairs)

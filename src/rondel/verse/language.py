@@ -1,7 +1,7 @@
 """Tell English verse, however old or odd its spelling, from verse in another language."""
 
-import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from rondel.errors import RondelError
@@ -23,14 +23,19 @@ FOREIGN = word_set(
 
 
 def require_english(lines: Sequence[Line]) -> None:
-    letters = [c for line in lines[:200] for c in line.text if c.isalpha()]
-    other_script = sum(not c.isascii() and "LATIN" not in unicodedata.name(c, "") for c in letters)
+    letters = Counter("".join(line.text for line in lines[:200]))
+    latin, other_script = (
+        sum(count for c, count in letters.items() if c.isalpha() and ("LATIN" in unicodedata.name(c, "")) == wanted)
+        for wanted in (True, False)
+    )
     words = [word for line in lines[:200] for word in line.keys]
     if not words:
         raise RondelError("there are no words in this poem")
-    long = [re.sub("'.*", "", word) or word for word in words if len(word) > 2] or ["the"]
+    long = [word.partition("'")[0] or word for word in words if len(word) > 2] or ["the"]
     known = sum(word in table("words") for word in long) / len(long)
     english, foreign = (sum(word in marks for word in words) / len(words) for marks in (MARKERS, FOREIGN))
-    unlike = (known < 0.5 and english < 0.04 and len(words) >= 8) or (known < 0.75 and foreign > max(english, 0.08))
-    if other_script > len(letters) / 2 or unlike:
+    unlike = (known < 0.5 and english < 0.04 and len(words) >= 8) or (
+        known < 0.75 and foreign > max(1.5 * english, 0.1)
+    )
+    if other_script > latin or unlike:
         raise RondelError("this poem does not seem to be in English, the only language that Rondel can hear")

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import cycle, pairwise
 
 from rondel.form import Form, letters, named_forms
 from rondel.form.model import cut
@@ -19,14 +20,11 @@ PENTAMETER = Meter("iambic", 5)
 def name_form(lines: Sequence[Line], found: Form, meters: Sequence[Meter]) -> tuple[str, tuple[int, ...]]:
     """The name of the poem's form, or "", and the stanzas that the form is told in. `found` is its own form."""
     classes = found.classes(ECHOES)
-    forms = (form.with_length(len(lines)) for form in named_forms(FORMS).values())
-    # Where the length is open, the stanzas are what tells a ballad from a run of lines.
     possible = [
         variant
-        for form in forms
-        if len(form) == len(lines) and (form.period < 3 or len(found.shape) == 1 or found.shape == form.shape)
-        if _same_meter(form, lines, meters)
-        for variant in (form, *variant_forms(form))
+        for name in named_forms(FORMS)
+        if _could_be(named_forms(FORMS)[name], found.shape, lines, meters)
+        for variant in _variants(name, len(lines))
     ]
     matches = [(rank, form) for form in possible if (rank := _rank(form, lines, classes))]
     best = max(matches, key=lambda match: match[0])[1] if matches else None
@@ -35,13 +33,26 @@ def name_form(lines: Sequence[Line], found: Form, meters: Sequence[Meter]) -> tu
     return (best.name, best.shape) if best else ("", found.shape)
 
 
-def _same_meter(form: Form, lines: Sequence[Line], meters: Sequence[Meter]) -> bool:
+@lru_cache(maxsize=256)
+def _variants(name: str, length: int) -> tuple[Form, ...]:
+    form = named_forms(FORMS)[name].with_length(length)
+    return (form, *variant_forms(form))
+
+
+def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters: Sequence[Meter]) -> bool:
+    """Whether the length, the stanzas and the meter allow it."""
+    if len(lines) % form.period if form.period else len(lines) != len(form):
+        return False
+    # Where the length is open, the stanzas are what tells a ballad from a run of lines.
+    if form.period > 2 and len(shape) > 1 and set(shape) != {form.period}:
+        return False
     agreeing = 0
-    for slot, line, heard in zip(form.slots, lines, meters):
+    for slot, line, heard in zip(cycle(form.slots), lines, meters):
         asked = parse_meter(str(slot.traits["meter"]))
-        same = heard == asked if asked.foot else spoken_syllables(line) == asked.length
-        agreeing += same or bool(slot.traits.get("any_meter"))
-    return agreeing >= 0.8 * len(form)
+        agreeing += "any_meter" in slot.traits or (
+            heard == asked if asked.foot else spoken_syllables(line) == asked.length
+        )
+    return agreeing >= 0.8 * len(lines)
 
 
 def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, ...] | None:
@@ -54,10 +65,10 @@ def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, .
         else RELATIONS[name].degree(lines[at], lines[to]) > 0
         for at, to, name in links
     )
-    unexplained = len(set(form.classes(ECHOES))) - len(set(classes))
-    if kept < (0.8 if repeats else 0.9) * len(links) or unexplained > max(len(lines) / 4, 1):
+    if kept < (0.8 if repeats else 0.9) * len(links):
         return None
-    if form.period == 1 and (len(lines) < 4 or unexplained > len(lines) / 8):
+    unexplained = len(set(form.classes(ECHOES))) - len(set(classes))
+    if unexplained > max(len(lines) / 4, 1) or (form.period == 1 and (len(lines) < 4 or unexplained > len(lines) / 8)):
         return None
     return repeats, not form.period, kept, form.period
 
@@ -81,7 +92,7 @@ def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int]
         return "terza-rima"
     if mostly([scheme == "ABABBCBCC" for scheme in schemes]) and pentameter:
         return "spenserian-stanza"
-    if mostly([len(unfolded(s)) == 5 and scheme[:2] + scheme[3:] == "AAA" for s, scheme in zip(stanzas, schemes)]):
+    if mostly([scheme[:2] + scheme[3:] == "AAA" and len(unfolded(s)) == 5 for s, scheme in zip(stanzas, schemes)]):
         return "limerick" if mostly([meter.triple for meter in meters]) else ""
     if len(lines) == 14 and pentameter and len(set(classes)) <= 8 and letters(classes)[:6] != "AABBCC":
         return "irregular-sonnet"

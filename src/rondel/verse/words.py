@@ -28,7 +28,8 @@ FUNCTION_WORDS = ARTICLES | word_set(
     beneath beside between beyond within without until because any every"""
 )
 
-_TOKEN = re.compile(r"\d+(?:[,.]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|'?[a-zè]+(?:'[a-zè]+)*'?|[&%]")
+_TOKEN = re.compile(r"(\d+(?:[,.]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|'?[a-zè]+(?:'[a-zè]+)*'?|[&%])")
+_PAUSE = re.compile(r"[,;:.!?()]|--| - ")
 _SHORTENED = word_set(
     "'tis 'twas 'twere 'twill 'twould 'twixt 'neath 'gainst 'mongst 'mong 'em 't 's th' t' o' i' a' wi' an' tho' thro'"
 )
@@ -52,18 +53,20 @@ def fold(text: str) -> str:
 
 
 def split_words(text: str) -> tuple[Word, ...]:
-    folded = re.sub(r"'t (?=(is|was|were|will|would)\b)(?<![a-z]'t )", "'t", fold(text).lower().replace("`", "'"))
-    tokens = list(_TOKEN.finditer(folded))
+    folded = fold(text).lower().replace("`", "'")
+    if "'t " in folded:
+        folded = re.sub(r"(?<![a-z])'t (?=(is|was|were|will|would)\b)", "'t", folded)
+    pieces = _TOKEN.split(folded)
     words: list[Word] = []
-    for token, following in zip(tokens, [*tokens[1:], None]):
-        between = folded[token.end() : following.start() if following else None]
-        pause = bool(re.search(r"[,;:.!?()]|--| - ", between))
-        keys = spell_number(token[0]) if token[0][0].isdigit() else [_unquoted(token[0])]
+    for token, between in zip(pieces[1::2], pieces[2::2]):
+        if token[0].isdigit():
+            *ahead, token = spell_number(token)
+            words += map(Word, ahead)
+        key = token if token.isalpha() else _unquoted(token)
         if words and words[-1].hyphen and words[-1].key in ("to", "a", "re", "un", "good"):
-            if words[-1].key + keys[0] in table("words"):  # to-day
-                keys[0] = words.pop().key + keys[0]
-        words += [Word(key) for key in keys[:-1]]
-        words.append(Word(keys[-1], pause, between == "-" and following is not None))
+            if words[-1].key + key in table("words"):  # to-day
+                key = words.pop().key + key
+        words.append(Word(key, between != " " and bool(_PAUSE.search(between)), between == "-"))
     return tuple(words)
 
 

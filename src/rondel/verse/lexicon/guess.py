@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.verse.tables import DATA
+from rondel.verse.threads import one_thread
 
 WEIGHTS = DATA / "letter_to_sound.npz"
 LETTERS = "_^$'abcdefghijklmnopqrstuvwxyz"  # padding, the word's two edges, then its characters
@@ -40,7 +41,8 @@ def sound_out(word: str) -> tuple[str, ...]:
     for layer in range(LAYERS):
         centred = hidden - hidden.mean(1, keepdims=True)
         padded[WIDTH // 2 : -(WIDTH // 2)] = centred / np.sqrt(centred.var(1, keepdims=True) + 1e-5)
-        mixed = padded[windows].reshape(length, -1) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]
+        with one_thread():
+            mixed = padded[windows].reshape(length, -1) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]
         hidden = hidden + np.maximum(mixed, 0)
     best = (hidden @ weights["head"]).reshape(-1, len(PHONES)).argmax(1)
     return tuple(PHONES[phone] for phone, _ in groupby(best.tolist()) if phone)

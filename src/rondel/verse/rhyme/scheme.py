@@ -51,6 +51,11 @@ def _chances(known: tuple[str, ...]) -> tuple[float, ...]:
     return tuple((count + SMOOTHING * chance) / total for count, chance in zip(counts, vaguer))
 
 
+@lru_cache(maxsize=2**16)
+def _next_step(length: int, history: str) -> tuple[float, ...]:
+    return _chances(tuple(contexts(length, history)))
+
+
 def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, draft: bool = False) -> list[str]:
     """The scheme of each stanza. Each is read twice, the second time in the light of the others.
 
@@ -66,11 +71,12 @@ def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, 
 
     for scheme in first:
         count(scheme, 1)
-    lengths = Counter(map(len, first))
+    kinds, lengths = Counter(first), Counter(map(len, first))
     second = []
     for scores, scheme in zip(evidence, first):
         count(scheme, -1)
-        second.append(_decode(scores, seen) if lengths[len(scheme)] > 1 else scheme)
+        agreed = kinds[scheme] == lengths[len(scheme)]
+        second.append(scheme if agreed else _decode(scores, seen))
         count(scheme, 1)
     return second
 
@@ -95,7 +101,7 @@ def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]
         audible = [step for step, value in enumerate(row) if not value < AUDIBLE]
         extended = []
         for total, history in beam:
-            chances = _chances(tuple(contexts(length, history)))
+            chances = _next_step(length, history)
             own = seen.get((length, history))
             for step in (0, *audible):
                 # A line joins a rhyme at its last member, so a line that was answered is taken.
@@ -108,7 +114,7 @@ def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]
                 floor = RAREST if sound > 4 and history[-step] == "0" else 1e-9
                 extended.append((total + sound + HABIT * log(max(chance, floor)), history + STEPS[step]))
         beam = heapq.nlargest(BEAM, extended)
-        beam = [entry for entry in beam if entry[0] > beam[0][0] - 12]
+        beam = [entry for entry in beam if entry[0] > beam[0][0] - 9]
     return beam[0][1]
 
 

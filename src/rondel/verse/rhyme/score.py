@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from rondel.verse.rhyme.ending import Ending
 from rondel.verse.tables import DATA
+from rondel.verse.threads import one_thread
 
 WEIGHTS = DATA / "rhymes.npz"
 VIEWS = 6
@@ -81,7 +82,8 @@ class Scorer:
 
     def __call__(self, a: Codes, b: Codes) -> Array:
         """The log of the likelihood ratio, for each pair of rows."""
-        active = np.maximum(features(a, b, self.counts) @ self.hidden[:-1] + self.hidden[-1], 0)
+        with one_thread():
+            active = np.maximum(features(a, b, self.counts) @ self.hidden[:-1] + self.hidden[-1], 0)
         scores: Array = active @ self.output[:-1] + self.output[-1]
         return scores
 

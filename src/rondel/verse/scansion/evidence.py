@@ -1,8 +1,8 @@
 """What the words of a line say about its beats, before any meter is assumed."""
 
-import heapq
 from functools import lru_cache
 from math import exp, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from rondel.verse.lexicon import Lexicon, Pronunciation
@@ -27,8 +27,8 @@ ODDS = {
 BEFORE_PAUSE = 0.9  # a monosyllable that ends a phrase is seldom weak
 RUN_TOGETHER = 2.2  # the cost of "th' expense" where it is printed "the expense"
 GUESSED = 0.35  # how far the stresses of an unknown word are trusted
-MAX_READINGS = 24
-MAX_COST = 9.0
+MAX_READINGS = 12
+MAX_COST = 8.5
 
 
 class Way(NamedTuple):
@@ -90,21 +90,28 @@ def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
 
 def readings(line: Line) -> list[Reading]:
     """The likeliest ways to say the line, the cheapest first."""
-    found = [Reading(0.0, ())]
+    found: list[tuple[float, tuple[Way, ...]]] = [(0.0, ())]
     for word, following in zip(line.words, [*line.keys[1:], ""]):
-        options = list(ways(word.key, line.lexicon))
-        if word.pause or not following:
-            options = [_before_pause(way) for way in options]
-        if following and is_vowel(line.lexicon.plain(following)[0][0]):
-            if word.key in ("the", "to"):
-                options.append(Way("", "elided", RUN_TOGETHER + (word.key == "to"), ()))
-            elif word.key.endswith("y") and options[0].stress.endswith("0"):  # many a
-                cost = RUN_TOGETHER * (0.3 if word.key == "many" else 1.5)
-                options.append(Way(options[0].stress[:-1], "elided", cost, options[0].odds[:-1]))
-        found = [Reading(cost + way.cost, (*before, way)) for cost, before in found for way in options]
+        runs_on = following and (word.key in ("the", "to") or word.key[-1] == "y")
+        before_vowel = bool(runs_on) and is_vowel(line.lexicon.plain(following)[0][0])
+        options = _in_place(word.key, line.lexicon, word.pause or not following, before_vowel)
+        found = [
+            (cost + way.cost, (*said, way)) for cost, said in found for way in options if cost + way.cost < MAX_COST
+        ]
         if len(options) > 1:
-            found = heapq.nsmallest(MAX_READINGS, (r for r in found if r.cost < MAX_COST), key=lambda r: r.cost)
-    return found
+            found = sorted(found, key=itemgetter(0))[:MAX_READINGS]
+    return [Reading(*reading) for reading in found]
+
+
+@lru_cache(maxsize=2**16)
+def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: bool) -> list[Way]:
+    options = [_before_pause(way) if before_pause else way for way in ways(word, lexicon)]
+    if before_vowel and word in ("the", "to"):
+        options.append(Way("", "elided", RUN_TOGETHER + (word == "to"), ()))
+    elif before_vowel and options[0].stress.endswith("0"):  # many a
+        cost = RUN_TOGETHER * (0.3 if word == "many" else 1.5)
+        options.append(Way(options[0].stress[:-1], "elided", cost, options[0].odds[:-1]))
+    return options
 
 
 def _before_pause(way: Way) -> Way:

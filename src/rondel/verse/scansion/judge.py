@@ -10,7 +10,7 @@ from rondel.verse.line import Line
 from rondel.verse.meter import FEET, LENGTHS, Meter, parse_meter
 from rondel.verse.scansion.evidence import kinds
 from rondel.verse.scansion.exact import CLASHES, exact_reading
-from rondel.verse.scansion.lattice import BEATS, CHUNK, Lattice, Scanned
+from rondel.verse.scansion.lattice import BEATS, CHUNK, Scanned, lattice
 from rondel.verse.scansion.styles import STYLES
 
 # Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
@@ -47,9 +47,9 @@ def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bo
     found: list[Scanned | None] = []
     styles = [number for number, style in enumerate(STYLES) if style.foot == foot and style.loose <= loose]
     for at in range(0, len(lines), CHUNK):
-        lattice, wanted = Lattice(lines[at : at + CHUNK]), list(lengths[at : at + CHUNK])
+        part, wanted = lattice(tuple(lines[at : at + CHUNK])), list(lengths[at : at + CHUNK])
         chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
-        for length, *paths in zip(wanted, *(lattice.best(style, chances) for style in styles)):
+        for length, *paths in zip(wanted, *(part.best(style, chances) for style in styles)):
             right = (path for path in paths if isinstance(path, Scanned) and path.stress.count("1") == length)
             # A headless line that takes any further liberty has lost the iambic beat altogether.
             headless = "10" * (length - 1) + "1"

@@ -1,6 +1,7 @@
 """Run the styles' automata over every reading of some lines at once."""
 
-from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 from rondel.verse.line import Line
 from rondel.verse.meter import LENGTHS
 from rondel.verse.scansion.evidence import Reading, readings
-from rondel.verse.scansion.styles import NEEDS_PAUSE, ON_BEAT, START, STATES, STYLES
+from rondel.verse.scansion.styles import CLASH, GAP1, NEEDS_PAUSE, ON, ON_BEAT, START, STATES, STYLES
+from rondel.verse.threads import one_thread
 
 Array = NDArray[np.float64]
 
@@ -18,6 +20,9 @@ BEAT_SHARE = np.array([0.48, 0.37])  # of all syllables, in duple and in triple 
 CHUNK = 500  # lines to put in one lattice, to bound memory
 NO_PAUSE = 0.2  # how much rarer it is for two beats to meet where there is no punctuation
 TRANSITIONS = np.array([style.transitions() for style in STYLES])
+ARRIVALS = np.ascontiguousarray(TRANSITIONS.swapaxes(1, 2))
+# [rank, state]: the states that lead to each, padded with ones that do not. Off the beat, only GAP1 has two.
+SOURCES = np.argsort(~TRANSITIONS.any(0), axis=0, kind="stable")[: TRANSITIONS.any(0).sum(0).max()]
 ENDINGS = np.array([style.endings() for style in STYLES])
 FAMILY = np.array([int(style.triple) for style in STYLES])
 
@@ -31,96 +36,100 @@ class Scanned(NamedTuple):
 
 
 class Lattice:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    """Arrays have a row for each reading, or for each syllable of each reading, in the order of the lines."""
+
+    def __init__(self, lines: tuple[Line, ...]) -> None:
         by_line = [readings(line) for line in lines]
         self._readings = [reading for found in by_line for reading in found]
         self._line = np.repeat(np.arange(len(lines)), [len(found) for found in by_line])
         self._first = np.searchsorted(self._line, np.arange(len(lines)))
-        self._costs = np.array([reading.cost for reading in self._readings])
-        rows = [
-            [
-                (*odds, word.pause and place == len(way.odds))
-                for word, way in zip(lines[line].words, reading.ways)
-                for place, odds in enumerate(way.odds, 1)
-            ]
-            for line, reading in zip(self._line.tolist(), self._readings)
-        ]
+        self._chances = np.exp([-reading.cost for reading in self._readings])
+        rows = [[odds for way in reading.ways for odds in way.odds] for reading in self._readings]
         self._lengths = np.array([len(row) for row in rows])
-        flat = np.array([syllable for row in rows for syllable in row]).reshape(-1, 3)
         self._starts = np.cumsum(self._lengths) - self._lengths
-        chance = 1 / (1 + np.exp(-flat[:, :2].T))
-        self._on, self._off = chance / BEAT_SHARE[:, None], (1 - chance) / (1 - BEAT_SHARE[:, None])
-        after_pause = np.roll(flat[:, 2] > 0, 1)
-        after_pause[self._starts[self._lengths > 0]] = True
-        self._meeting = np.where(NEEDS_PAUSE & ~after_pause[:, None], NO_PAUSE, 1)
-
-    def _emissions(self, syllables: NDArray[np.intp]) -> Array:
-        """[family, syllable, state]"""
-        either = np.where(ON_BEAT, self._on[:, syllables, None], self._off[:, syllables, None])
-        result: Array = either * self._meeting[syllables]
-        return result
+        odds = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), float).reshape(-1, 2).T
+        chance = 1 / (1 + np.exp(-odds))
+        on, off = chance / BEAT_SHARE[:, None], (1 - chance) / (1 - BEAT_SHARE[:, None])
+        word_ends = np.cumsum([len(way.odds) for reading in self._readings for way in reading.ways], dtype=int)
+        pauses = [word.pause for line, found in zip(lines, by_line) for word in line.words * len(found)]
+        after_pause = np.zeros(odds.shape[1] + 1, bool)
+        after_pause[word_ends[np.array(pauses, bool)]] = after_pause[self._starts] = True
+        meeting = np.where(NEEDS_PAUSE[:, None] & ~after_pause[:-1], NO_PAUSE, 1)
+        # [family, state, syllable], and a last column of nothing for readings that have ended
+        self._emissions = np.zeros((2, STATES, odds.shape[1] + 1))
+        self._emissions[..., :-1] = np.where(ON_BEAT[:, None], on[:, None], off[:, None]) * meeting
+        places = np.arange(self._lengths.max())[:, None]
+        self._columns = np.where(places < self._lengths, self._starts + places, -1)
+        ideal = np.zeros((2, odds.shape[1] + 1))
+        ideal[:, 1:] = np.log(np.maximum(on, off)).cumsum(1)
+        self._ideal = ideal[:, self._starts + self._lengths] - ideal[:, self._starts]
+        self._trellises: dict[int, Array] = {}
 
     def likelihoods(self) -> Array:
         """[style, line, beats]: how well each line fits, summed over its readings and their scansions."""
-        totals = np.zeros((len(STYLES), len(self._readings), BEATS))
-        live = np.flatnonzero(self._lengths)
-        mass = np.zeros((len(STYLES), len(live), BEATS, STATES))
-        mass[:, :, 0, START] = np.exp(-self._costs[live])
-        for place in range(self._lengths.max()):
-            mass = (mass.reshape(len(STYLES), -1, STATES) @ TRANSITIONS).reshape(mass.shape)
-            mass *= self._emissions(self._starts[live] + place)[FAMILY, :, None]
-            beating = mass[..., ON_BEAT]
-            beating[:, :, -2] += beating[:, :, -1]
-            mass[:, :, 1:, ON_BEAT] = beating[:, :, :-1]
-            mass[:, :, 0, ON_BEAT] = 0
-            if (done := self._lengths[live] == place + 1).any():
-                totals[:, live[done]] = (mass[:, done] * ENDINGS[:, None, None]).sum(-1)
-                mass, live = mass[:, ~done], live[~done]
-        return np.add.reduceat(totals, self._first, axis=1)
+        totals = np.zeros((len(STYLES), BEATS, len(self._readings)))
+        mass = np.zeros((len(STYLES), STATES, BEATS, len(self._readings)))
+        mass[:, START, 0] = self._chances
+        with one_thread():
+            for place, columns in enumerate(self._columns, 1):
+                mass = (ARRIVALS @ mass.reshape(len(STYLES), STATES, -1)).reshape(mass.shape)
+                mass *= self._emissions[..., columns][FAMILY, :, None]
+                _count_beat(mass[:, ON], np.add)
+                if len(done := np.flatnonzero(self._lengths == place)):
+                    totals[..., done] = np.einsum("ysbr,ys->ybr", mass[..., done], ENDINGS)
+        return np.add.reduceat(totals, self._first, axis=2).swapaxes(1, 2)
+
+    def _trellis(self, style: int) -> Array:
+        """[syllables read, state, beats, reading]: the chance of the best path to there."""
+        if style not in self._trellises:
+            trellis = np.zeros((len(self._columns) + 1, STATES, BEATS, len(self._readings)))
+            trellis[0, START, 0] = self._chances
+            weights = TRANSITIONS[style][SOURCES, np.arange(STATES)][..., None, None]
+            emissions = self._emissions[FAMILY[style]]
+            for before, after, columns in zip(trellis, trellis[1:], self._columns):
+                np.multiply(before[SOURCES[0]], weights[0], out=after)
+                np.maximum(after[ON], (before[SOURCES[1:, ON]] * weights[1:, ON]).max(0), out=after[ON])
+                np.maximum(after[GAP1], before[CLASH], out=after[GAP1])
+                after *= emissions[:, None, columns]
+                _count_beat(after[ON], np.maximum)
+            self._trellises[style] = trellis
+        return self._trellises[style]
 
     def best(self, style: int, lengths: Array) -> list[Scanned | None]:
         """The likeliest scansion of each line, given [line, beats] chances for its length; None if it has none."""
-        family = FAMILY[style]
+        trellis = self._trellis(style)
         rows = np.arange(len(self._readings))
-        scores = np.zeros((len(rows), BEATS, STATES))
-        scores[:, 0, START] = np.exp(-self._costs)
-        finals = np.zeros_like(scores)
-        history = []
-        for place in range(self._lengths.max()):
-            going = self._lengths > place
-            history.append(scores)
-            scores = np.zeros_like(scores)
-            for before, after in zip(*np.nonzero(TRANSITIONS[style])):
-                reached = history[-1][:, :, before] * TRANSITIONS[style, before, after]
-                if ON_BEAT[after]:
-                    np.maximum(scores[:, -1, after], reached[:, -1], out=scores[:, -1, after])
-                    np.maximum(scores[:, 1:, after], reached[:, :-1], out=scores[:, 1:, after])
-                else:
-                    np.maximum(scores[:, :, after], reached, out=scores[:, :, after])
-            scores[going] *= self._emissions(self._starts[going] + place)[family, :, None]
-            done = self._lengths == place + 1
-            finals[done] = scores[done] * ENDINGS[style]
-        weighted = (finals * lengths[self._line, :, None]).reshape(len(rows), -1)
+        finals = trellis[self._lengths, :, :, rows] * ENDINGS[style, :, None]
+        weighted = (finals * lengths[self._line, None]).reshape(len(rows), -1)
         peaks = weighted.max(1)
         chosen = np.lexsort((-peaks, self._line))[self._first]
-        beats, states = np.divmod(weighted[chosen].argmax(1), STATES)
-        ideal = np.append(0, np.log(np.maximum(self._on, self._off)[family]).cumsum())
-        ideal = ideal[self._starts + self._lengths] - ideal[self._starts]
-        strains = ideal[chosen] - np.log(np.maximum(finals[chosen, beats, states], 1e-300))
+        states, beats = np.divmod(weighted[chosen].argmax(1), BEATS)
+        strains = self._ideal[FAMILY[style], chosen] - np.log(np.maximum(finals[chosen, states, beats], 1e-300))
 
-        marks = np.zeros((len(chosen), len(history)), np.uint8)
-        for place in reversed(range(len(history))):
-            rows = np.flatnonzero(self._lengths[chosen] > place)
-            marks[rows, place] = on = ON_BEAT[states[rows]]
-            into = TRANSITIONS[style].T[states[rows]]
-            counted = history[place][chosen[rows], beats[rows] - on] * into
-            beyond = history[place][chosen[rows], -1] * into * (on & (beats[rows] == BEATS - 1))[:, None]
-            stays = beyond.max(1) > counted.max(1)
-            beats[rows] -= on & ~stays
-            states[rows] = np.where(stays, beyond.argmax(1), counted.argmax(1))
+        counts = self._lengths[chosen]
+        marks = np.zeros((len(chosen), len(self._columns)), np.uint8)
+        for back in range(1, counts.max() + 1):  # a line that is done wraps round, to marks that are not read
+            place, on = counts - back, ON_BEAT[states]
+            marks[np.arange(len(chosen)), place] = on
+            into = ARRIVALS[style, states]
+            counted = trellis[place, :, np.maximum(beats - on, 0), chosen] * into
+            stays = on & (beats == BEATS - 1)
+            if stays.any():  # past the last count, a beat may have come from that count too
+                beyond = trellis[place, :, -1, chosen] * into
+                stays &= beyond.max(1) > counted.max(1)
+                counted[stays] = beyond[stays]
+            beats, states = beats - (on & ~stays), counted.argmax(1)
         return [
-            Scanned((row + 48)[: self._lengths[index]].tobytes().decode(), self._readings[index], float(strain))
-            if peaks[index]
-            else None
-            for row, index, strain in zip(marks, chosen, strains)
+            Scanned(row[:count].tobytes().decode(), self._readings[index], strain) if peaks[index] else None
+            for row, count, index, strain in zip(marks + ord("0"), counts, chosen, strains.tolist())
         ]
+
+
+lattice = lru_cache(maxsize=4)(Lattice)
+
+
+def _count_beat(beating: Array, combine: np.ufunc) -> None:
+    """Move [..., beats, reading] on by one beat. The last count stands for all greater ones too."""
+    combine(beating[..., -2, :], beating[..., -1, :], out=beating[..., -2, :])
+    beating[..., 1:, :] = beating[..., :-1, :]
+    beating[..., 0, :] = 0

@@ -9,7 +9,7 @@ import numpy as np
 from rondel.verse.line import Line
 from rondel.verse.meter import LENGTHS, Meter
 from rondel.verse.scansion.evidence import Reading, readings
-from rondel.verse.scansion.lattice import CHUNK, Array, Lattice, Scanned
+from rondel.verse.scansion.lattice import CHUNK, Array, Scanned, lattice
 from rondel.verse.scansion.styles import FREE, STYLES, Style
 
 # How common lines of each number of beats are, from none to more than eight.
@@ -45,21 +45,21 @@ class Scansion:
 def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     """A poem that is not `rhymed` must show its meter more plainly to be credited with one."""
     lines = [line for stanza in stanzas for line in stanza]
-    lattices = [Lattice(lines[at : at + CHUNK]) for at in range(0, len(lines), CHUNK)]
-    fits = np.concatenate([lattice.likelihoods() for lattice in lattices], axis=1)
+    lattices = [lattice(tuple(lines[at : at + CHUNK])) for at in range(0, len(lines), CHUNK)]
+    fits = np.concatenate([part.likelihoods() for part in lattices], axis=1)
     fits = (1 - STRAY) * fits + STRAY * fits[FREE] + 1e-200
     # In a stanza too long to have a shape, alternate lines are the ones most likely to match.
     places = [
         (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2) for s in stanzas for at in range(len(s))
     ]
-    lengths = _expected_lengths(fits, np.unique(places, axis=0, return_inverse=True)[1])
+    lengths = _expected_lengths(fits, np.unique([100 * size + at for size, at in places], return_inverse=True)[1])
     evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
     evidence[FREE] += len(lines) * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
     style = int(evidence.argmax())
     paths = []
-    for number, lattice in enumerate(lattices):
+    for number, part in enumerate(lattices):
         chunk = slice(number * CHUNK, (number + 1) * CHUNK)
-        found = lattice.best(style, lengths[style, chunk])
+        found = part.best(style, lengths[style, chunk])
         paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
     return Scansion(STYLES[style], tuple(paths))
 

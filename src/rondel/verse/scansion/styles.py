@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# Before the first beat; on a beat and after it; on a beat straight after another; in an inverted foot.
-START, LEAD1, LEAD2, BEAT, GAP1, GAP2, GAP3, CLASH, INVERTED, INVERTED1, INVERTED2 = range(11)
+# On a beat: a plain one, one straight after another, and that of an inverted foot. Then off the beat:
+# before the first one, after a plain one, and after an inverted one.
+BEAT, CLASH, INVERTED, LEAD1, LEAD2, GAP1, GAP2, GAP3, INVERTED1, INVERTED2, START = range(11)
 STATES = 11
-ON_BEAT = np.isin(np.arange(STATES), (BEAT, CLASH, INVERTED))
+ON = slice(0, 3)
+ON_BEAT = np.arange(STATES) < ON.stop
 NEEDS_PAUSE = np.isin(np.arange(STATES), (CLASH, INVERTED))
 
 
