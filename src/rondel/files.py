@@ -24,7 +24,7 @@ def read_text(path: StrPath) -> str:
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or "\0" in text:
-        raise RondelError(f"{path} is not a text file")
+        raise RondelError(f"{path} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
     if not text.strip():
         raise RondelError(f"{path} is empty")
     return text

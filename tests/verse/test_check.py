@@ -44,6 +44,11 @@ def test_licences_pass_unless_strict():
     assert not rondel.check(couplet, "couplet", strict=True)
 
 
+def test_a_word_is_no_rhyme_for_itself_alone(sonnet):
+    report = rondel.check(sonnet.replace("in my hand", "on the sand"), "sonnet")
+    assert str(report) == "line 3: 'sand' has no rhyme but itself (line 1)"
+
+
 def test_prose_cut_into_lines_fails():
     assert not rondel.check(PROSE, "blank-verse")
     assert not rondel.check(PROSE, "ABCD", meter="iambic-pentameter")

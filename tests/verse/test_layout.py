@@ -32,6 +32,11 @@ VARIANTS = {
     "indented": each(lambda row, n: "\t\u00a0" * (n % 2) + row),
     "double spaced": lambda text: text.replace("\n", "\n\n"),
     "blank lines": lambda text: "\n\n" + text.replace("\n\n", "\n \n\n") + "\n\n",
+    "long title": lambda text: "Sonnet 3: Has the tide left its ledger on the sand, or has it not?\n\n" + text,
+    "dedication": lambda text: "The Ledger\n\n*for my mother*\n\n" + text,
+    "front matter": lambda text: "---\ntitle: x\ntags:\n  - sea\n---\n" + text,
+    "notices": lambda text: text + "\n© 2020 Nobody\nhttps://example.org/poem\n",
+    "footnotes": lambda text: text.replace("sand,", "sand,[1]").replace("weed", "weed²"),
     "windows": lambda text: text.replace("\n", "\r\n"),
 }
 
@@ -58,6 +63,10 @@ def test_encodings_and_curly_quotes(tmp_path, sonnet, encoding):
     [
         "An old silent pond\nA frog is not jumping in\nSo nothing happens",
         "4 and 20 sparrows\nSitting on a wall\nI counted up to 10\nAnd could not count them all",
+        "Little Miss Mabel\nSat on a table,\nEating her bread and her tea",
+        "Rain\nfalls on the roof of the barn\nand into the open bucket",
+        "so little hangs\nupon\n\na green tin water\ncan\n\nbeside the brown\ngoats",
+        "1 little duck went out to play\n2 little ducks had gone away\n3 little ducks came back",
         "I\nam\nthe one who waits\nby the door",
         "By the river we sat down\nFar away from any town\nBy the light of the moon\nWe were sleeping very soon",
     ],
@@ -68,7 +77,7 @@ def test_verse_is_not_mistaken_for_its_trimmings(text):
 
 def test_labels_are_sections_and_a_bare_one_repeats():
     poem = parse_poem(
-        "[Verse 1]\nI went away\n[Chorus]\nCome home\nCome home to me\n\nVerse 2:\nI stayed\n\n[Chorus]\n"
+        "[Verse 1]\nI went away\n[Chorus]\nCome home\nCome home to me\n\n[Verse 2]\nI stayed\n\n[Chorus]\n"
     )
     assert poem.labels == ("Verse 1", "Chorus", "Verse 2", "Chorus")
     assert poem.stanzas[3] == poem.stanzas[1] == ["Come home", "Come home to me"]

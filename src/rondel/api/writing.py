@@ -16,7 +16,7 @@ from rondel.runtime import load_model
 from rondel.verse.domain import verse_form
 from rondel.verse.drafts import draft_form, fit_draft
 from rondel.verse.language import require_english
-from rondel.verse.layout import GAP
+from rondel.verse.layout import GAP, set_in_page
 from rondel.verse.lexicon import load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
@@ -107,13 +107,17 @@ def poem(
                 require_english([line for stanza in given.parts(lexicon) for line in stanza])
         wanted = verse_form(draft_form(given, lexicon) if form is None else form, meter)
         with located(place):
-            wanted, draft = fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon)
+            wanted, draft = (
+                fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon, _words(avoid))
+            )
             open_ended = revise is not None or any(text is None or GAP.search(text) for text in draft)
             _require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
 
     topic = (topic or "").encode(errors="replace").decode()
     writer = Writer(Request(topic, wanted, draft, lexicon, _words(include), _words(avoid)))
     poems = writer.write(_model(str(model)), range(seed, seed + (n or 1)), particles, progress)
+    if source is not None:
+        poems = [set_in_page(one, given) for one in poems]
     if output is not None:
         write_text(output, format_poems(poems, Path(output).suffix.lower() in (".json", ".jsonl")))
     return poems[0] if n is None else poems
@@ -122,7 +126,7 @@ def poem(
 def format_poems(poems: Sequence[Poem], as_json: bool) -> str:
     if as_json:
         return "".join(json.dumps(one.to_dict()) + "\n" for one in poems)
-    return "\n\n* * *\n\n".join(map(str, poems)) + "\n"
+    return "\n\n* * *\n\n".join(one.page or str(one) for one in poems) + "\n"
 
 
 def _words(given: str | Sequence[str]) -> list[str]:

@@ -11,6 +11,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rondel.cli.options import add_form, add_json, add_pronunciations
+from rondel.cli.terminal import tell
 from rondel.errors import located
 from rondel.verse.checking import check_poem
 from rondel.verse.domain import verse_form
@@ -35,6 +36,8 @@ def run(args: Namespace) -> int:
         with located(place):
             report = check_poem(poem, form, lexicon, args.strict)
         broken |= not report
+        if poem.title and any(fault.rule == "length" for fault in report.faults):
+            tell(f"Read '{poem.title}' as the title, not as a line.")
         if args.json:
             print(json.dumps(report.to_dict()))
             continue

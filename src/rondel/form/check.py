@@ -110,5 +110,5 @@ def _findings(piece: Sequence[Sequence[Part]], form: Form, domain: Domain[Part])
                     message = f"{place}: {reason} ({_target(link, domain)})"
                     message += ", which the form forbids" * forbidden
                     yield 0 if forbidden else degree, Finding(number, name, message)
-    for degree, reason in domain.review(parts, form.slots) if domain.review else ():
-        yield degree, Finding(None, "whole", reason)
+    for named, (degree, reason) in domain.review(parts, form.slots) if domain.review else ():
+        yield degree, Finding(named, "whole", f"{domain.part} {named}: {reason}" if named else reason)

@@ -40,7 +40,8 @@ class Domain(Generic[Part]):
     """A kind of piece.
 
     `parse` makes a part from a prototype's text. Parts belong together when the weighted sum of their
-    relations passes `centre`. `review` judges what shows only in the piece as a whole.
+    relations passes `centre`. `review` judges what shows only in the piece as a whole, and may give
+    the number of a part.
     """
 
     name: str
@@ -50,4 +51,4 @@ class Domain(Generic[Part]):
     centre: float = 0.5
     part: str = "part"
     group: str = "group"
-    review: Callable[[Sequence[Part], Sequence[Slot]], list[Verdict]] | None = None
+    review: Callable[[Sequence[Part], Sequence[Slot]], list[tuple[int | None, Verdict]]] | None = None

@@ -1,5 +1,6 @@
 """Find the form of a poem."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -54,7 +55,11 @@ class Analysis:
     @property
     def summary(self) -> str:
         scheme = self.scheme if len(self.scheme) <= 60 else self.scheme[:56].rpartition(" ")[0] + " ..."
-        return f"{self.name}: " * bool(self.name) + f"{scheme.strip()} in {self.meter.replace('-', ' ')}"
+        meters = Counter(str(slot.traits.get("meter")) for slot in self.form.slots)
+        foot = self.meter.partition("-")[0] + "-"
+        usual = [name for name, count in meters.items() if name.startswith(foot) and count > len(self.form) / 3]
+        meter = foot + " and ".join(name.removeprefix(foot) for name in usual) if usual else self.meter
+        return f"{self.name}: " * bool(self.name) + f"{scheme.strip()} in {meter.replace('-', ' ')}"
 
     def __str__(self) -> str:
         return self.summary

@@ -37,7 +37,7 @@ def check_poem(poem: Poem, form: Form, lexicon: Lexicon, strict: bool = False) -
         meter, votes = heard[rhyme].most_common(1)[0]
         own: dict[str, TraitValue] = {
             "meter": str(meter if meter.foot and votes > 1 else scansion.prevailing),
-            "loose": scansion.style.loose,
+            "loose": scansion.style.loose and (meter.triple or len(classes) >= 8),
         }
         slots.append(replace(slot, traits={**slot.traits, **own}) if slot.traits.get("any_meter") else slot)
     return min(report, check(stanzas, fitted.with_slots(slots), domain), key=lambda found: len(found.faults))

@@ -18,6 +18,7 @@ from rondel.form import (
     named_forms,
     validate,
 )
+from rondel.form.model import components
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
 from rondel.verse.meter import ENDINGS, parse_meter
@@ -92,15 +93,27 @@ def _switch(value: TraitValue) -> None:
         raise RondelError(f"expected true or false, not {value!r}")
 
 
-def _review(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
-    verdicts = review_meter(lines, slots)
+def _review(lines: Sequence[Line], slots: Sequence[Slot]) -> list[tuple[int | None, Verdict]]:
+    verdicts: list[tuple[int | None, Verdict]] = [(None, verdict) for verdict in review_meter(lines, slots)]
+    # A word may come round again among other rhymes, as in Lear, but cannot be a rhyme all by itself.
+    rhymed = [
+        (k.to, at)
+        for at, s in enumerate(slots[: len(lines)])
+        for k in s.links
+        if "rhyme" in k.must and isinstance(k.to, int)
+    ]
+    classes = components(len(lines), rhymed)
+    varied = {classes[j] for i, j in rhymed if rhyme_kind(lines[i], lines[j]) != "identical"}
+    for i, j in rhymed:
+        if classes[j] not in varied:
+            verdicts.append((j + 1, Verdict(0, f"'{lines[j].end_word}' has no rhyme but itself (line {i + 1})")))
     blank = [line for line, slot in zip(lines, slots) if slot.traits.get("unrhymed")]
     echoes = sum(
         any(rhyme_kind(line, other) == "perfect" for other in blank[max(at - 3, 0) : at])
         for at, line in enumerate(blank)
     )
     if echoes > max(1, len(blank) / 4):
-        verdicts.append(Verdict(0, f"the form is unrhymed, but {echoes} lines rhyme with one just before them"))
+        verdicts.append((None, Verdict(0, f"the form is unrhymed, but {echoes} lines rhyme with one just before them")))
     return verdicts
 
 

@@ -1,5 +1,6 @@
 """A poet's draft: the form that it implies."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +28,9 @@ def fit_draft(draft: Poem, form: Form) -> tuple[Form, list[str | None]]:
         form = form.with_length(-(-count // form.period) * form.period)
     if count > len(form):
         raise RondelError(f"the poem has {count} lines, and the form has room for {len(form)}")
+    for number, text in enumerate(draft.lines, 1):
+        if re.search(r"[^\W_]__|__['’]?[^\W_]", text):
+            raise RondelError(f"line {number}: a gap stands for whole words, so no letters may touch it")
     texts = [None if GAP.fullmatch(text.strip()) else text for text in draft.lines]
     return form, texts + [None] * (len(form) - count)
 
@@ -46,12 +50,19 @@ def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
         usual = str(Counter(meters.values()).most_common(1)[0][0])
         return form.with_slots(replace(slot, traits={"meter": usual}) for slot in form.slots)
 
+    labels = draft.labels or ("",) * len(shape)
     links: dict[int, Link] = {}
     for numbers, scheme in zip(cut(range(len(ends)), shape), hear_schemes(cut(ends, shape), draft=True)):
         for i, j in ((numbers[i], numbers[j]) for i, j in ties(scheme)):
             known = ends[i].keys and ends[j].keys
             if not known or near_rhyme(ends[j], ends[i]):
                 links[j] = Link(i, ("near-rhyme" if known and not rhyme(ends[j], ends[i]) else "rhyme",))
+    stanzas = cut(range(len(ends)), shape)
+    for number, (stanza, label) in enumerate(zip(draft.stanzas, labels)):
+        if (label or any(ends[at].keys for at in stanzas[number])) and draft.stanzas.index(stanza) < number:
+            first = draft.stanzas.index(stanza)
+            if label == labels[first]:  # a chorus is filled once
+                links |= {j: Link(i, ("identical",)) for i, j in zip(stanzas[first], stanzas[number])}
     # Where the poet's own lines are many and none rhymes, the gaps should not start to.
     if sum(bool(end.keys) for end in ends) >= 5 and not any(
         ends[j].keys and ends[int(k.to)].keys for j, k in links.items()
@@ -70,6 +81,8 @@ def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
     places = [(size, place) for size in shape for place in range(size)]
 
     def meter_of(at: int) -> Meter:
+        if at in links and links[at].must == ("identical",):
+            return meter_of(int(links[at].to))
         if at in meters:
             return meters[at]
         kin = (
@@ -83,7 +96,6 @@ def draft_form(draft: Poem, lexicon: Lexicon) -> Form:
             Counter(found).most_common(1)[0][0] if found[0].foot else Meter("", round(median(m.length for m in found)))
         )
 
-    labels = draft.labels or ("",) * len(shape)
     slots = [
         replace(
             slot,

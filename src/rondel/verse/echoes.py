@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from rondel.form import HOLDS
 from rondel.form.model import components, cut
 from rondel.verse.domain import RELATIONS, identical
 from rondel.verse.line import Line
-from rondel.verse.rhyme import hear_schemes, rhyme
+from rondel.verse.rhyme import hear_schemes, rhyme, rhyme_kind
 from rondel.verse.rhyme.ending import ending
 from rondel.verse.rhyme.scheme import ties
 
@@ -31,11 +32,16 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
     joins += _strays(lines, numbers, components(len(lines), joins))
     joins += _same(line.keys for line in lines)
     joins += _across_stanzas(lines, numbers, components(len(lines), joins))
+    classes = components(len(lines), joins)
+    pairs = list(_within(classes))
+    varied = {classes[j] for i, j in pairs if rhyme_kind(lines[i], lines[j]) != "identical"}
     heard = {}
-    for i, j in _within(components(len(lines), joins)):
+    for i, j in pairs:
         heard[i, j] = {name: RELATIONS[name].degree(lines[j], lines[i]) for name in ("rhyme", "near-rhyme")}
         if identical(lines[i], lines[j]) == 1:
             heard[i, j]["identical"] = 1.0
+        elif rhyme_kind(lines[i], lines[j]) == "identical":
+            heard[i, j] |= {"same-end-word": 1.0} if classes[j] not in varied else {"rhyme": HOLDS, "near-rhyme": HOLDS}
     return heard
 
 

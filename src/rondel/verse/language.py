@@ -32,7 +32,7 @@ def require_english(lines: Sequence[Line]) -> None:
     if not words:
         raise RondelError("there are no words in this poem")
     long = [word.partition("'")[0] or word for word in words if len(word) > 2] or ["the"]
-    known = sum(word in table("words") for word in long) / len(long)
+    known = sum(word in table("words") or word.capitalize() in table("words") for word in long) / len(long)
     english, foreign = (sum(word in marks for word in words) / len(words) for marks in (MARKERS, FOREIGN))
     unlike = (known < 0.5 and english < 0.04 and len(words) >= 8) or (
         known < 0.75 and foreign > max(1.5 * english, 0.1)

@@ -1,6 +1,6 @@
 """A poem, read or written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rondel.errors import RondelError
@@ -26,6 +26,9 @@ class Poem:
     seed: int | None = None
     score: float | None = None
     notes: tuple[str, ...] = ()
+    # The text that the poem stands in, if it has one, and the row there of each line.
+    page: str = field(default="", compare=False, repr=False)
+    places: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.lines:

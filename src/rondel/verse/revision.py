@@ -8,18 +8,23 @@ from rondel.verse.drafts import fit_draft
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
 from rondel.verse.poem import Poem
+from rondel.verse.writer.diction import with_inflections
 
 
-def lines_that_stand(poem: Poem, form: Form, lexicon: Lexicon) -> tuple[Form, list[str | None]]:
+def lines_that_stand(
+    poem: Poem, form: Form, lexicon: Lexicon, avoid: Sequence[str] = ()
+) -> tuple[Form, list[str | None]]:
     """As `fit_draft`, less each line that breaks the form, or would once the lines before it are mended."""
     form, texts = fit_draft(poem, form.with_length(len(poem.lines)))
     lines = [Line(text, lexicon) for text in poem.lines]
+    unwanted = with_inflections(Line(" ".join(avoid), lexicon).keys)
     faults = check([lines], form, verse_domain(lexicon)).faults
     for at, (line, slot) in enumerate(zip(lines, form.slots)):
         # An echo of a line that will be rewritten is judged against what that line will answer.
         moved = [k for k in slot.links if isinstance(k.to, int) and texts[k.to] is None and set(k.must) & set(ECHOES)]
         excused = {name for link in moved for name in link.must}
         broken = any(fault.number == at + 1 and fault.rule not in excused for fault in faults)
+        broken |= not unwanted.isdisjoint(line.keys)
         for link in moved:
             source = _source(form, texts, link)
             if "identical" in link.must:

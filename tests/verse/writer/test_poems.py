@@ -62,6 +62,15 @@ def test_a_gap_rhymes_with_a_line_that_comes_after_it(write):
     assert rondel.check(poem, "ABAB", meter="iambic-pentameter")
 
 
+def test_the_draft_s_page_is_kept_and_its_chorus_filled_once(write):
+    draft = (
+        "# My *Rain*\nby Anonymous\n\n[Chorus]\n  Oh carry me *home* to the ___\n___\n\n[Verse 1]\nI sing\n\n[Chorus]"
+    )
+    poem = write(fill=draft)
+    assert re.fullmatch(re.escape(draft).replace("___", r"[^_\n]+"), poem.page)
+    assert words(poem.stanzas[2]) == words(poem.stanzas[0])
+
+
 def test_one_word_has_several_candidates(write):
     poems = write(fill="The ___ is on the hill\nAnd all the birds are still", n=3)
     assert len({poem.lines[0] for poem in poems}) == 3
@@ -116,6 +125,7 @@ def test_gpt2_writes_through_transformers(write):
         ({"fill": "All here\nAnd done"}, "nothing to fill"),
         ({"fill": "One\n___\nThree\nFour", "form": "haiku"}, "room for 3"),
         ({"form": "haiku", "like": "a\nb"}, "not both"),
+        ({"fill": "The light is ___ing on the sea\n___"}, "whole words"),
         ({"form": "haiku", "n": 0}, "from 1"),
     ],
 )

@@ -15,8 +15,8 @@ from rondel.verse.scansion.styles import FREE, STYLES, Style
 # How common lines of each number of beats are, from none to more than eight.
 USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
 STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
-# Nats a line in favour of free verse. Some loose meter can be found in almost any English.
-FREE_IF_RHYMED, FREE_IF_NOT = -0.2, 0.8
+# Nats a word in favour of free verse. Some loose meter can be found in almost any English.
+FREE_IF_RHYMED, FREE_IF_NOT = -0.03, 0.11
 ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of the poem is worth to a line
 
 
@@ -54,8 +54,12 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     ]
     lengths = _expected_lengths(fits, np.unique([100 * size + at for size, at in places], return_inverse=True)[1])
     evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
-    evidence[FREE] += len(lines) * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
+    words = sum(max(len(line.keys), 7) for line in lines)
+    evidence[FREE] += words * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
     style = int(evidence.argmax())
+    beats = Counter((fits[style] * lengths[style]).argmax(1).tolist())
+    if not rhymed and STYLES[style].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
+        style = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
     paths = []
     for number, part in enumerate(lattices):
         chunk = slice(number * CHUNK, (number + 1) * CHUNK)

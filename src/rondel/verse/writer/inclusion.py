@@ -23,7 +23,9 @@ class Inclusion:
             order = sorted(writable, key=lambda at: (len(self._due.get(at, ())), at == len(plans) - 1, -at))
             at = next((at for at in order if self._frame(at, [*self._due.get(at, ()), key])), None)
             if at is None:
-                raise RondelError(f"there is no room in this form's meter for '{self.spelling[key]}'")
+                raise RondelError(
+                    f"there is no room for '{self.spelling[key]}' in any whole line that is to be written"
+                )
             self._due.setdefault(at, []).append(key)
 
     def frame(self, at: int, owed: frozenset[str]) -> Frame | None:

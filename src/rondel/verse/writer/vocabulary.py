@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -85,6 +86,7 @@ class Vocabulary:
 @cache
 def standard_vocabulary() -> Vocabulary:
     def build() -> Arrays:
+        logging.getLogger(__name__).info("Indexing the lexicon. This happens once.")
         return _build({word: int(count) for word, count in table("words").items() if not barred(word)}, Lexicon())
 
     return Vocabulary(**cached_arrays("vocabulary", "", build))
