@@ -15,7 +15,7 @@ from rondel.verse.lexicon import Lexicon
 from rondel.verse.lexicon.sound import is_vowel
 from rondel.verse.line import Line
 from rondel.verse.scansion.judge import line_limit, read_as, spoken_syllables
-from rondel.verse.writer.diction import COPIED, LIGHT, WANTED, Said
+from rondel.verse.writer.diction import COPIED, LIGHT, REPEAT, Said
 from rondel.verse.writer.endings import LEANING, Endings, Written
 from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
@@ -94,7 +94,7 @@ class Composition:
         for plan in self._plans:  # the poet's later words are as good as said
             for key in Line(plan.draft or "", self._lexicon).keys:
                 said = said._replace(stems=said.after((), key).stems)
-        return Spot(said=said, owed=self._inclusion.owed)
+        return Spot(said=said, owed=frozenset(self._inclusion.wishes))
 
     def plan(self, spot: Spot) -> LinePlan:
         return self._plans[len(spot.done)]
@@ -116,13 +116,13 @@ class Composition:
         after_mark = spot.keys and spot.entry < 0 and not spot.text[-1].isalpha()
         return weights * np.float32(exp(-TACKED_ON)) if after_mark else weights
 
-    def foreseen(self, spot: Spot, repeat: float, wanted: float) -> Iterator[tuple[str, float]]:
+    def foreseen(self, spot: Spot) -> Iterator[tuple[str, float]]:
         """Words whose price at this spot is not their usual one, with the difference in nats."""
         plan = self.plan(spot)
         if plan.word_class == len(spot.done) and not plan.given_word:
             recent = {key for written in spot.done[-12:] for key in written.line.keys}.union(spot.keys)
-            yield from ((key, repeat) for key in recent - LIGHT)
-        yield from ((self._inclusion.spelling[key], wanted) for key in spot.owed)
+            yield from ((key, -REPEAT) for key in recent - LIGHT)
+        yield from (self._inclusion.wishes[key] for key in sorted(spot.owed))
 
     def after_word(self, spot: Spot, entry: int) -> Iterator[tuple[float, Spot]]:
         """Where the entry leads, with its price there apart from its own weight."""
@@ -136,7 +136,7 @@ class Composition:
             return
         shape = self.rhythm.shapes[vocabulary.shape[entry]]
         ways = list(filter(None, (choose(shape, way, plan.meter.triple) for way in spot.cursor)))
-        nats = WANTED * (key in spot.owed) - spot.said.cost(spot.keys, key)
+        nats = (self._inclusion.wishes[key][1] if key in spot.owed else 0) - spot.said.cost(spot.keys, key)
         if not ways or nats == -np.inf:
             return
         spaced = " " * bool(spot.keys and not spot.text.endswith(("—", "-", "(", "“")))

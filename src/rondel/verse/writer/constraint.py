@@ -16,7 +16,6 @@ import numpy as np
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats
 from rondel.verse.writer.composition import Composition, Move, Spot
-from rondel.verse.writer.diction import REPEAT, WANTED
 from rondel.verse.writer.rhythm import Cursor
 from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
 
@@ -148,7 +147,7 @@ class VerseConstraint:
         inner, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.setting)
         weights = inner + self._tries[spot.setting].first_weights(enders, last * self._poem.end_weights(spot, enders))
         # Charging now for what `after_word` will charge keeps particles from being spent on repeats.
-        for word, nats in self._poem.foreseen(spot, -REPEAT, WANTED):
+        for word, nats in self._poem.foreseen(spot):
             tokens = self._speller.tokens(spell(word, spot.setting), spot.setting == LINE)
             if len(tokens) == 1 or nats > 0:
                 weights[tokens[0]] *= exp(nats / len(tokens))

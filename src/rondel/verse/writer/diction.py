@@ -18,7 +18,6 @@ REPEAT = 4.5  # against a word of substance that the poem has used
 REPEAT_SMALL = 1.2  # against a little word that the line has used
 REPEAT_PAIR = 2.5  # against two words in a row that the poem has used
 SAME_OPENING = 2.0  # against a line that opens as a recent one did
-WANTED = 7.0  # for a word that must be included and is still missing
 BORROWED = 3.0  # against a word of substance from the prompt's example
 COPIED = 3  # words in a row, unless all are little ones, that may not be taken from it
 

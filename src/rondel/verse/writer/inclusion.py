@@ -5,26 +5,34 @@ from collections.abc import Sequence
 from rondel.errors import RondelError
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
+from rondel.verse.writer.diction import EVERYDAY, LIGHT
 from rondel.verse.writer.gaps import Frame, frame
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.rhythm import KEPT, settle
 
+# Nats for a word while it is missing: one that must appear, and one that names the topic.
+WANTED, NAMED = 7.0, 3.5
+
 
 class Inclusion:
-    def __init__(self, words: Sequence[str], plans: Sequence[LinePlan], lexicon: Lexicon) -> None:
+    """`wishes` has the spelling and the bonus of each word that is sought, by key."""
+
+    def __init__(self, words: Sequence[str], topic: Sequence[str], plans: Sequence[LinePlan], lexicon: Lexicon) -> None:
         self._plans, self._lexicon = plans, lexicon
         present = {key for plan in plans for key in Line(plan.draft or "", lexicon).keys}
-        self.spelling = {key: word for word in words if (key := Line(word, lexicon).keys[0]) not in present}
-        self.owed = frozenset(self.spelling)
+        self._spelling = {key: word for word in words if (key := Line(word, lexicon).keys[0]) not in present}
+        named = {Line(word, lexicon).keys[0]: (word, NAMED) for word in topic if not word.endswith("'s")}
+        self.wishes = {key: wish for key, wish in named.items() if key not in present | LIGHT | EVERYDAY}
+        self.wishes |= {key: (word, WANTED) for key, word in self._spelling.items()}
         self._due: dict[int, list[str]] = {}
         writable = [at for at, plan in enumerate(plans) if not plan.kept and plan.copy_of is None]
-        for key in sorted(self.owed, key=lambda key: (-len(key), key)):
+        for key in sorted(self._spelling, key=lambda key: (-len(key), key)):
             # The last line has enough to do; otherwise the later the better, and the less crowded.
             order = sorted(writable, key=lambda at: (len(self._due.get(at, ())), at == len(plans) - 1, -at))
             at = next((at for at in order if self._frame(at, [*self._due.get(at, ()), key])), None)
             if at is None:
                 raise RondelError(
-                    f"there is no room for '{self.spelling[key]}' in any whole line that is to be written"
+                    f"there is no room for '{self._spelling[key]}' in any whole line that is to be written"
                 )
             self._due.setdefault(at, []).append(key)
 
@@ -37,8 +45,8 @@ class Inclusion:
         plan = self._plans[at]
         if not plan.free:
             return None
-        spaced = " ___ ".join(self.spelling[key] for key in keys)
-        joined = " ".join(self.spelling[key] for key in keys)
+        spaced = " ___ ".join(self._spelling[key] for key in keys)
+        joined = " ".join(self._spelling[key] for key in keys)
         rhymed = plan.near or plan.given_rhymes or sum(p.rhyme_class == plan.rhyme_class for p in self._plans) > 1
         tails = [" ___"] if rhymed else [" ___", ""]
         for words in (spaced, joined):

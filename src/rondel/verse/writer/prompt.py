@@ -11,7 +11,7 @@ from rondel.verse.writer.diction import LIGHT
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
 EXAMPLES = {
-    "iambic": """WINDFALLS
+    "iambic": """Windfalls
 
 The rain has left the orchard dark and sweet,
 And every branch is heavy with a load
@@ -20,7 +20,7 @@ Before the wagon climbs the valley road.
 Whoever set these trees could never know
 What hands would lift the ladder, or how long
 A root remembers what it learned of snow.""",
-    "short iambic": """WINDFALLS
+    "short iambic": """Windfalls
 
 The rain has left the orchard sweet,
 And bent the branches down so low
@@ -28,7 +28,7 @@ That apples soften at my feet
 Among the weeds I meant to mow.
 Whoever set these trees is gone,
 And yet the wagon rumbles on.""",
-    "trochaic": """WINDFALLS
+    "trochaic": """Windfalls
 
 Rain has left the orchard sweet,
 Bending every branch so low
@@ -36,13 +36,13 @@ Apples soften at my feet
 In the weeds I meant to mow.
 He that set the trees is gone;
 Still the wagon rumbles on.""",
-    "anapestic": """WINDFALLS
+    "anapestic": """Windfalls
 
 It has rained on the orchard for most of the night,
 And the branches are bent to the ground with a load
 Of the apples that shine in the earliest light
 As the wagon comes groaning its way up the road.""",
-    "limerick": """THE BAKER
+    "limerick": """The Baker
 
 A baker who lived by the sea
 Put a spoonful of yeast in his tea.
@@ -50,26 +50,26 @@ He arose from his chair
 And he hung in the air
 Till they lowered him, just after three.
 
-THE HERON
+The Heron
 
 A heron with very cold feet
 Used to wade in the fountain for heat.
 When they said, It is ice,
 He ignored the advice,
 And he stands to this day in the street.""",
-    "dactylic": """WINDFALLS
+    "dactylic": """Windfalls
 
 Rain has been falling all night on the orchard,
 Bending the branches and soaking the ground.
 Under the ladder the apples are lying,
 Softening slowly with never a sound.""",
-    "": """WINDFALLS
+    "": """Windfalls
 
 After the long rain
 One apple drops through the leaves
 And wakes the old dog.
 
-THE WELL
+The Well
 
 Far down in the dark
 My bucket breaks a white cloud
@@ -77,8 +77,6 @@ And brings up water.""",
 }
 KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
-TOPIC_BONUS = 3.0  # for the topic's own words
-NAME_BONUS = 6.0  # and for the names among them, which a model is shy of
 
 
 def preamble(meter: Meter) -> str:
@@ -91,17 +89,14 @@ def preamble(meter: Meter) -> str:
 
 
 def heading(topic: str) -> str:
-    """The title, in capitals but for names and rare words, which the model should see as it must spell them."""
+    """The topic as a title."""
     words = topic.split()
-    plain = all(word.lower().strip(",.:;!?").removesuffix("'s") in table("words") for word in words)
-    return " ".join(word.upper() if plain else word[0].upper() + word[1:] for word in words) or "LINES"
+    return " ".join(w if at and w.lower() in LIGHT else w[0].upper() + w[1:] for at, w in enumerate(words)) or "Lines"
 
 
 def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
     """The topic's words, and those that the model expects far more in a description of it than of anything."""
-    keys = {word.key for word in split_words(topic)} - LIGHT
-    keys |= {key.removesuffix("'s") for key in keys}
-    own = {key: TOPIC_BONUS if key.removesuffix("'s") in table("words") else NAME_BONUS for key in keys}
+    own = {word.key: KIN_BONUS for word in split_words(topic) if word.key not in LIGHT}
     if not own:
         return {}
 

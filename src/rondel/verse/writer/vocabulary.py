@@ -29,9 +29,9 @@ from rondel.verse.writer.rhythm import ARTICLE
 Arrays = dict[str, NDArray[Any]]
 
 GIVEN_COUNT = 300  # a word of the user's is taken to be a common one
-ELISION = 1.5  # nats that the writer pays for any elision, on top of its rarity
+ELISION = 2.5  # nats that the writer pays for any elision, on top of its rarity
 PADDED = 3.0  # and for "ev-er-y", where the dictionary has a shorter way too
-RAREST = 2.5  # elisions rarer than this, in nats, are for reading only
+RAREST = 1.6  # elisions rarer than this, in nats, are for reading only
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
         for place, sound in enumerate(sounds):
             phones, stress = sound.phones, sound.stress
             rarity = costs["1" if len(stress) == 1 else stress]
-            if not stress or (sound.change and rarity > RAREST):
+            if not stress or (sound.change and (rarity > RAREST or "'" in key)):
                 continue
             start = (stresses(phones) or vowel_places(phones))[0]
             before = max((p for p in vowel_places(phones) if p < start), default=-1)

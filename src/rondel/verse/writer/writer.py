@@ -59,7 +59,7 @@ class Writer:
         self._vocabulary = standard_vocabulary().extended(given, lexicon)
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
-        inclusion = Inclusion(include, self._plans, lexicon)
+        inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
         self._quoted = preamble(self._plans[0].meter)
         self._prompt = self._quoted + heading(request.topic)
         self._composition = Composition(
