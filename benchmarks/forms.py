@@ -17,6 +17,7 @@ from rondel.verse.meter import parse_meter
 from rondel.verse.scansion.exact import exact_reading, misplaced
 
 TOPICS = ("the first frost", "a train station at dawn", "forgiveness", "a cat who hates Mondays", "learning to swim")
+NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"]
 LEXICON = Lexicon()
 
 
@@ -31,7 +32,7 @@ def main() -> None:
     parser.add_argument("poems", type=Path)
     path = parser.parse_args().poems
     rows = list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
-    tasks = [(name, topic) for topic in TOPICS for name in rondel.forms()]
+    tasks = [(name, topic) for topic in TOPICS for name in NAMES]
     for seed, (name, topic) in list(enumerate(tasks))[len(rows) :]:
         start = time.perf_counter()
         poem = rondel.poem(topic, form=name, seed=seed)
@@ -40,7 +41,7 @@ def main() -> None:
             print(json.dumps(rows[-1]), file=file)
 
     print("| Form | Pass `check --strict` | Misplaced stresses a line |\n|---|---|---|")
-    for name in (*rondel.forms(), "all"):
+    for name in (*NAMES, "all"):
         poems = [(row["stanzas"], rondel.forms(row["name"])) for row in rows if name in (row["name"], "all")]
         passed = sum(rondel.check(stanzas, form, strict=True).ok for stanzas, form in poems)
         counts = [

@@ -1,9 +1,12 @@
-"""Rondel finds the form of a poem, lets you edit it, and writes new poems that keep it exactly."""
+"""Rondel finds the form of a poem or a tune, lets you edit it, and writes new ones that keep it exactly."""
 
-from rondel.api.reading import analyze, check, forms
-from rondel.api.writing import poem
+from rondel.api.poems import poem
+from rondel.api.reading import analyze, check, forms, pieces
+from rondel.api.tunes import tune
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Link, Report, Slot, load_form, save_form
+from rondel.melody.analysis import TuneAnalysis
+from rondel.melody.tune import Tune
 from rondel.synthesis import Solution, synthesize
 from rondel.verse.analysis import Analysis
 from rondel.verse.poem import Poem
@@ -18,11 +21,15 @@ __all__ = [
     "RondelError",
     "Slot",
     "Solution",
+    "Tune",
+    "TuneAnalysis",
     "analyze",
     "check",
     "forms",
     "load_form",
+    "pieces",
     "poem",
     "save_form",
     "synthesize",
+    "tune",
 ]

@@ -25,3 +25,8 @@ def located(place: str) -> Iterator[None]:
         yield
     except RondelError as error:
         raise RondelError(f"{place}{error}") from error
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise RondelError(message)

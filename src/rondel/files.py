@@ -12,8 +12,7 @@ MAX_BYTES = 64 * 2**20
 StrPath = str | os.PathLike[str]
 
 
-def read_text(path: StrPath) -> str:
-    """The text of a file, or an error that says why there is none."""
+def read_bytes(path: StrPath) -> bytes:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -21,6 +20,14 @@ def read_text(path: StrPath) -> str:
         raise RondelError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise RondelError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    if not data:
+        raise RondelError(f"{path} is empty")
+    return data
+
+
+def read_text(path: StrPath) -> str:
+    """The text of a file, or an error that says why there is none."""
+    data = read_bytes(path)
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or "\0" in text:
@@ -65,3 +72,8 @@ def refuse_overwriting(output: StrPath, *inputs: object) -> None:
             raise RondelError(f"{output} is also an input; choose another name for the output")
     except OSError as error:
         raise RondelError(f"cannot write {output}: {error.strerror}") from error
+
+
+def printable(text: str) -> str:
+    """The text without control characters, which XML forbids and a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -75,7 +75,7 @@ def test_many_poems_come_back_in_order(run, tmp_path):
 
 
 def test_forms_lists_and_shows(run):
-    assert len(run("forms")[1].splitlines()) == 18
+    assert len(run("forms")[1].splitlines()) == 24
     assert "identical -> 1" in run("forms", "villanelle")[1]
 
 

@@ -26,7 +26,9 @@ SCHEMES = {
 
 
 def test_the_named_forms_have_their_schemes():
-    assert {name: " ".join(scheme_of(form)) for name, form in rondel.forms().items()} == SCHEMES
+    assert {
+        name: " ".join(scheme_of(form)) for name, form in rondel.forms().items() if form.domain == "verse"
+    } == SCHEMES
 
 
 def test_a_villanelle_has_its_refrains():

@@ -8,12 +8,13 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from rondel.cli import analyze, check, forms, poem
+from rondel.cli import analyze, check, forms, poem, tune
 from rondel.cli.terminal import complain
 from rondel.errors import RondelError
 
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
+  rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
   rondel analyze ozymandias.txt -o form.toml
   rondel check my-poem.txt --form villanelle"""
 
@@ -21,13 +22,13 @@ EXAMPLES = """examples:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="rondel",
-        description="Find the form of a poem, edit it, and write new poems that keep it exactly.",
+        description="Find the form of a poem or a tune, edit it, and write new ones that keep it exactly.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"rondel {version('rondel')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in {"poem": poem, "analyze": analyze, "check": check, "forms": forms}.items():
+    for name, module in {"poem": poem, "tune": tune, "analyze": analyze, "check": check, "forms": forms}.items():
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
             name, help=summary, description=summary, epilog=examples, formatter_class=parser.formatter_class

@@ -1,47 +1,50 @@
-"""Say whether a poem keeps a form, and for each line what fails and why.
+"""Say whether a poem or a tune keeps a form, and for each line or bar what fails and why.
 
 Exits with 0 if the form holds and 1 if it does not.
 
 examples:
   rondel check poem.txt --form sonnet
-  rondel check poem.txt --form "ABAB CDCD" --meter iambic-tetrameter"""
+  rondel check poem.txt --form "ABAB CDCD" --meter iambic-tetrameter
+  rondel check jig.abc --form AABB --time 6/8"""
 
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rondel.cli.options import add_form, add_json, add_pronunciations
-from rondel.cli.terminal import tell
-from rondel.errors import located
-from rondel.verse.checking import check_poem
-from rondel.verse.domain import verse_form
-from rondel.verse.drawing import printable
+from rondel import Poem, RondelError
+from rondel.api.reading import check_piece, pieces
+from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
+from rondel.cli.terminal import complain, tell
+from rondel.files import printable
 from rondel.verse.lexicon import load_lexicon
-from rondel.verse.reading import read_poems
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a poem as text, or JSON Lines of poems")
+    parser.add_argument("file", type=Path, metavar="FILE", help="text, ABC, MIDI, MusicXML, kern or JSON Lines")
     add_form(parser, required=True)
-    parser.add_argument("--strict", action="store_true", help="allow none of the licences that poets take")
+    parser.add_argument("--strict", action="store_true", help="allow none of the licences that poets and players take")
+    parser.add_argument("--time", metavar="T", help="like 6/8, in place of the form's")
+    add_track(parser)
     add_pronunciations(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    form, lexicon = verse_form(args.form, args.meter), load_lexicon(args.pronunciations)
-    poems = list(read_poems(args.file))
+    lexicon = load_lexicon(args.pronunciations)
+    unread: list[RondelError] = []
+    found = list(pieces(args.file, track=args.track, skip=unread.append))
+    for error in unread:
+        complain(error)
     broken = False
-    for place, poem in poems:
-        with located(place):
-            report = check_poem(poem, form, lexicon, args.strict)
+    for place, piece in found:
+        report = check_piece(place, piece, args.form, args.meter or args.time, args.strict, lexicon)
         broken |= not report
-        if poem.title and any(fault.rule == "length" for fault in report.faults):
-            tell(f"Read '{poem.title}' as the title, not as a line.")
+        if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
+            tell(f"Read '{piece.title}' as the title, not as a line.")
         if args.json:
             print(json.dumps(report.to_dict()))
             continue
         allowed = [f"allowed: {licence.message}" for licence in report.licences if report and licence.number]
         for row in (*str(report).split("\n"), *allowed):
-            print(printable(place * (len(poems) > 1) + row))
-    return int(broken)
+            print(printable(place * (len(found) > 1) + row))
+    return 2 if unread else int(broken)

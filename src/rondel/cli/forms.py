@@ -8,10 +8,9 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import rondel
-from rondel.files import refuse_overwriting
+from rondel.files import printable, refuse_overwriting
 from rondel.form import to_toml
 from rondel.verse.analysis import scheme_of
-from rondel.verse.drawing import printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def run(args: Namespace) -> int:
         if args.toml or args.output:
             raise rondel.RondelError("name the form to save, as in: rondel forms sonnet -o mine.toml")
         for name, form in rondel.forms().items():
-            print(f"{name:<13}{len(form):>3} lines  {form.about}")
+            print(f"{name:<13}{len(form):>3} {'lines' if form.domain == 'verse' else 'bars':<7}{form.about}")
         return 0
     form = rondel.forms(args.name)
     if args.output:
@@ -34,5 +33,6 @@ def run(args: Namespace) -> int:
     elif args.toml:
         print(to_toml(form), end="")
     else:
-        print("\n".join(map(printable, f"{form}\n\nscheme: {' '.join(scheme_of(form))}".split("\n"))))
+        scheme = scheme_of(form) if form.domain == "verse" else [group.label for group in form.groups]
+        print("\n".join(map(printable, f"{form}\n\nscheme: {' '.join(scheme)}".split("\n"))))
     return 0

@@ -23,3 +23,7 @@ def add_pronunciations(parser: _ActionsContainer) -> None:
 
 def add_json(parser: _ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON Lines, one object a piece")
+
+
+def add_track(parser: _ActionsContainer) -> None:
+    parser.add_argument("--track", metavar="N", help="the number or name of the voice or track that has the melody")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import Progress
 
-from rondel.verse.drawing import printable
+from rondel.files import printable
 
 
 def tell(message: object) -> None:

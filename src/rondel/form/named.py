@@ -25,16 +25,28 @@ def find_form(spec: Form | StrPath, named: Mapping[str, Form], domain: str, rela
         return spec
     if not isinstance(spec, str):
         return load_form(spec)
-    name = re.sub(r"[\s_]+", "-", spec.strip().lower())
-    if name in named:
-        return named[name]
-    compact = "".join(spec.split())
-    if re.fullmatch("[A-Za-z]+", compact):
-        # "abba" and "XAXA" are schemes; "sonet" and "SONET" are slips.
-        shouted = compact.isupper() and not get_close_matches(name, named, cutoff=0.7)
-        if letters(compact.upper()) == compact.upper() or shouted:
-            return from_scheme(spec, domain, relation)
-    if name.endswith(".toml") or os.sep in spec or os.path.isfile(spec):  # noqa: PTH113  (never raises)
+    if plain_name(spec) in named:
+        return named[plain_name(spec)]
+    if is_scheme(spec, named):
+        return from_scheme(spec, domain, relation)
+    if looks_like_file(spec):
         return load_form(spec)
     hint = "`rondel forms` lists the names; a scheme is letters and spaces, like 'ABAB CDCD'."
-    raise unknown("form", spec, named, hint)
+    raise unknown(f"form for {domain}", spec, named, hint)
+
+
+def plain_name(spec: str) -> str:
+    return re.sub(r"[\s_]+", "-", spec.strip().lower())
+
+
+def is_scheme(spec: str, named: Mapping[str, Form]) -> bool:
+    """Both "abba" and "XAXA" are schemes; "sonet" and "SONET" are slips."""
+    compact = "".join(spec.split())
+    if not re.fullmatch("[A-Za-z]+", compact):
+        return False
+    shouted = compact.isupper() and not get_close_matches(plain_name(spec), named, cutoff=0.7)
+    return letters(compact.upper()) == compact.upper() or shouted
+
+
+def looks_like_file(spec: str) -> bool:
+    return spec.lower().endswith(".toml") or os.sep in spec or os.path.isfile(spec)  # noqa: PTH113  (never raises)

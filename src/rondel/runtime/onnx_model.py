@@ -15,29 +15,33 @@ PROMPT_CHUNK = 128
 
 # A context is the cache slots of its tokens, in order. Contexts with a common past share those slots.
 Slots = NDArray[np.intp]
+# A row of the embedding table, or several rows to be added together.
+Token = int | Sequence[int]
 
 
 class OnnxModel:
-    def __init__(self, folder: Path, shape: Llama) -> None:
+    def __init__(self, folder: Path, shape: Llama, threads: int = 0) -> None:
+        """With no number of `threads`, there is one for each core."""
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
+        options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # shapes change at every step
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-        self._embedding = np.load(folder / "embedding.npy", mmap_mode="r")
+        self._embedding = np.load(folder / "embedding.npy", mmap_mode="r").view(np.ndarray)
         self._shape = shape
         self._clear()
 
-    def start(self, prompt: Sequence[int]) -> tuple[Slots, Floats]:
+    def start(self, prompt: Sequence[Token]) -> tuple[Slots, Floats]:
         context, logits = self._read(prompt, every=False)
         return context, logits[-1]
 
-    def logits(self, tokens: Sequence[int]) -> Floats:
+    def logits(self, tokens: Sequence[Token]) -> Floats:
         """Forget all contexts, and return the logits after each of `tokens`."""
         return self._read(tokens, every=True)[1]
 
-    def extend(self, contexts: Sequence[Slots], tokens: Sequence[int]) -> tuple[list[Slots], Floats]:
+    def extend(self, contexts: Sequence[Slots], tokens: Sequence[Token]) -> tuple[list[Slots], Floats]:
         rows = np.arange(len(tokens))
         slots, logits = self._run(contexts, tokens, rows * 0, rows[:, None] == rows, rows)
         return [np.append(context, slot) for context, slot in zip(contexts, slots)], logits
@@ -47,7 +51,7 @@ class OnnxModel:
         for context in contexts:
             self._used[context] = True
 
-    def _read(self, tokens: Sequence[int], every: bool) -> tuple[Slots, Floats]:
+    def _read(self, tokens: Sequence[Token], every: bool) -> tuple[Slots, Floats]:
         self._clear()
         context: Slots = np.zeros(0, np.intp)
         results = []
@@ -63,7 +67,7 @@ class OnnxModel:
     def _run(
         self,
         contexts: Sequence[Slots],
-        tokens: Sequence[int],
+        tokens: Sequence[Token],
         offsets: Slots,
         sees: NDArray[np.bool_],
         wanted: Slots,
@@ -76,8 +80,9 @@ class OnnxModel:
         for row, context in zip(mask, contexts):
             row[context] = 0
         angles = np.outer(offsets + [len(context) for context in contexts], self._shape.frequencies)[None]
+        embedded = self._embedding[np.array(tokens)]
         feed = {
-            "embedded": self._embedding[list(tokens)].astype(np.float32),
+            "embedded": embedded.reshape(len(tokens), -1, self._shape.hidden).sum(1, dtype=np.float32),
             "cos": np.cos(angles).astype(np.float32),
             "sin": np.sin(angles).astype(np.float32),
             "mask": mask,

@@ -16,6 +16,7 @@ from rondel.synthesis.solve import SOLVERS, synthesize
 
 # The paper's third term rewards every extra prototype, and would split a couplet.
 WEIGHTS = (1, 5, 0)
+QUICK = 16  # parts in a cluster that is solved exactly unasked
 
 Degrees = Mapping[tuple[int, int], Mapping[str, float]]
 
@@ -82,5 +83,6 @@ def _solve(distances: Matrix, solver: str) -> tuple[Sequence[int], bool]:
     np.fill_diagonal(distances, 0)
     if solver == "auto" and (distances <= 0).all():  # any split would only give up negative terms
         return [int(distances.sum(0).argmin())] * len(distances), True
-    solution = synthesize(distances, WEIGHTS, (1, len(distances)), solver=solver)
+    method = "local" if solver == "auto" and len(distances) > QUICK else solver
+    solution = synthesize(distances, WEIGHTS, (1, len(distances)), solver=method)
     return solution.prototype_of, solution.optimal

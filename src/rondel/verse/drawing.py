@@ -5,27 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from rondel.files import printable
+from rondel.synthesis.palette import colours
 from rondel.verse.analysis import Analysis
 from rondel.verse.words import split_words
 
-# Dark enough to read on white, and light enough to read on black.
-PALETTE = ("#c2452d", "#2a7fc1", "#3d8f44", "#a05cc2", "#b5770b", "#12908e", "#d0468c", "#76802a", "#6c6fd8")
 INK, FAINT = "#33302b", "#8a857c"
 DASHES = {"identical": "none", "same-end-word": "10 3", "rhyme": "none", "near-rhyme": "2 4"}
 ADVANCE, ROW, STANZA_GAP, MARGIN = 9.6, 40, 20, 28
-
-
-def colours(analysis: Analysis) -> list[str | None]:
-    """A colour for each line, shared with its prototype; None for a line that is alone."""
-    prototypes = analysis.prototype_of
-    shared = dict.fromkeys(p for at, p in enumerate(prototypes) if p != at)
-    given = {prototype: PALETTE[number % len(PALETTE)] for number, prototype in enumerate(shared)}
-    return [given.get(prototype) for prototype in prototypes]
-
-
-def printable(text: str) -> str:
-    """The text without control characters, which XML forbids and a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def to_svg(analysis: Analysis) -> str:
@@ -48,7 +35,7 @@ def to_svg(analysis: Analysis) -> str:
     add("rect", width="100%", height="100%", fill="#fffefb")
     add("text", printable(analysis.poem.title), x=MARGIN, y=36, font_size=20)
     add("text", analysis.summary, x=MARGIN, y=60, font_size=14, fill=FAINT)
-    tints = colours(analysis)
+    tints = colours(analysis.prototype_of)
     for at, (line, y, letter) in enumerate(zip(lines, heights, "".join(analysis.schemes))):
         tint = tints[at] or INK
         if tints[at]:

@@ -54,7 +54,7 @@ def unfiltered(noise, lexicon, form, seed=0):
         yield lines
 
 
-@pytest.mark.parametrize("name", rondel.forms())
+@pytest.mark.parametrize("name", [name for name, form in rondel.forms().items() if form.domain == "verse"])
 def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     form = rondel.forms(name)
     classes = form.classes(["rhyme", "identical", "same-end-word"])

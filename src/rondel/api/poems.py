@@ -1,4 +1,4 @@
-"""The verb that writes: `poem`."""
+"""The verb that writes poems: `poem`."""
 
 import json
 import random
@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict, Unpack, overload
 
-from rondel.api.reading import analyze
-from rondel.errors import RondelError, located
+from rondel.errors import located, require
 from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form
 from rondel.runtime import load_model
+from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.drafts import draft_form, fit_draft
 from rondel.verse.language import require_english
@@ -82,18 +82,20 @@ def poem(
     rewritten. `progress` is called with the share of the work that is done.
     """
     seed = random.randrange(10**6) if seed is None else seed
-    _require(seed >= 0, "the seed must not be negative")
-    _require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")
-    _require(1 <= particles <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
-    _require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
-    _require(form is None or like is None, "give --form or --like, not both")
-    _require(fill is None or revise is None, "give --fill or --revise, not both")
-    _require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
+    require(seed >= 0, "the seed must not be negative")
+    require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")
+    require(1 <= particles <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
+    require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
+    require(form is None or like is None, "give --form or --like, not both")
+    require(fill is None or revise is None, "give --fill or --revise, not both")
+    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
     if output is not None:
         refuse_overwriting(output, form, like, fill, revise, pronunciations)
     lexicon = load_lexicon(pronunciations)
     if like is not None:
-        form = analyze(like, pronunciations=pronunciations).form
+        place, pattern = read_poem(like)
+        with located(place):
+            form = analyze_poem(pattern, lexicon).form
 
     draft: list[str | None]
     if (source := fill if fill is not None else revise) is None:
@@ -111,7 +113,7 @@ def poem(
                 fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon, _words(avoid))
             )
             open_ended = revise is not None or any(text is None or GAP.search(text) for text in draft)
-            _require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
+            require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
 
     topic = (topic or "").encode(errors="replace").decode()
     writer = Writer(Request(topic, wanted, draft, lexicon, _words(include), _words(avoid)))
@@ -131,8 +133,3 @@ def format_poems(poems: Sequence[Poem], as_json: bool) -> str:
 
 def _words(given: str | Sequence[str]) -> list[str]:
     return re.findall(r"[^\s,;]+", given if isinstance(given, str) else " ".join(given))
-
-
-def _require(condition: bool, message: str) -> None:
-    if not condition:
-        raise RondelError(message)

@@ -1,0 +1,125 @@
+"""The verb that writes tunes: `tune`."""
+
+import builtins
+import random
+from dataclasses import replace
+from typing import TypedDict, Unpack, overload
+
+from rondel.errors import RondelError, located, require
+from rondel.files import StrPath, refuse_overwriting
+from rondel.form import Form
+from rondel.melody.analysis import analyze_tune
+from rondel.melody.drafts import bars_that_stand, given_bars
+from rondel.melody.files import TuneSource, output_paths, read_tunes, require_writable, save_tunes
+from rondel.melody.key import parse_range
+from rondel.melody.phrases import PHRASE, melody_form, through_composed
+from rondel.melody.tune import Bar, Tune
+from rondel.synthesis.palette import colours
+
+UNASKED = ("air", "jig", "reel", "waltz")  # the seed picks when no form is given
+MAX_COUNT = 1000
+
+
+class Options(TypedDict, total=False):
+    form: Form | StrPath | None
+    key: str | None
+    time: str | None
+    bars: int | None
+    range: str | None
+    like: TuneSource | None
+    fill: TuneSource | None
+    revise: TuneSource | None
+    track: str | int | None
+    seed: int | None
+    output: StrPath | None
+
+
+@overload
+def tune(*, n: None = None, **options: Unpack[Options]) -> Tune: ...
+@overload
+def tune(*, n: int, **options: Unpack[Options]) -> list[Tune]: ...
+def tune(
+    *,
+    n: int | None = None,
+    form: Form | StrPath | None = None,
+    key: str | None = None,
+    time: str | None = None,
+    bars: int | None = None,
+    range: str | None = None,
+    like: TuneSource | None = None,
+    fill: TuneSource | None = None,
+    revise: TuneSource | None = None,
+    track: str | int | None = None,
+    seed: int | None = None,
+    output: StrPath | None = None,
+) -> Tune | list[Tune]:
+    """Write a tune or, given `n`, a list of that many. `output` saves them, in the format of its extension.
+
+    The form is `form` (a name, phrases like "AABA'", a file or a Form), or that of the tune `like`. `fill` is
+    a tune whose empty bars are written, and which is continued to the form's length or to `bars`. `revise`
+    is a tune of which only the bars that break the form are rewritten. `range` is like "C4-G5".
+    """
+    from rondel.melody.writer.writer import Request, write_tune  # loads ONNX Runtime
+
+    seed = random.randrange(10**6) if seed is None else seed
+    require(seed >= 0, "the seed must not be negative")
+    require(n is None or 1 <= n <= MAX_COUNT, f"the number of tunes must be from 1 to {MAX_COUNT}")
+    require(form is None or like is None, "give --form or --like, not both")
+    require(fill is None or revise is None, "give --fill or --revise, not both")
+    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
+    if output is not None:
+        require_writable(output)
+        for path in output_paths(output, n or 1):
+            refuse_overwriting(path, form, like, fill, revise)
+
+    stale: tuple[Bar, ...] = ()
+    if like is not None:
+        place, model = first_tune(like, track)
+        with located(place):
+            form, stale = analyze_tune(model).form, model.bars
+    place, source = "", None
+    if (own := fill if fill is not None else revise) is not None:
+        place, source = first_tune(own, track, gaps=fill is not None)
+        key, time = key or str(source.key), time or str(source.time)
+        if form is None:
+            gapped = any(not bar.notes for bar in source.bars)
+            form = through_composed(bars or (len(source.bars) if gapped else (len(source.bars) // PHRASE + 1) * PHRASE))
+    elif form is None:
+        form = (
+            through_composed(bars)
+            if bars is not None and bars % 16
+            else "AABB"
+            if time
+            else random.Random(seed).choice(UNASKED)
+        )
+    wanted = melody_form(form, bars, key, time)
+    require(bars in (None, len(wanted)), f"this form has {len(wanted)} bars, and cannot be given {bars}")
+
+    draft: list[Bar | None] = [None] * len(wanted)
+    if source is not None:
+        with located(place):
+            draft = given_bars(source, wanted) if revise is None else bars_that_stand(source, wanted)
+            require(revise is not None or None in draft, "there is nothing to fill: leave a bar empty, or give --bars")
+    request = Request(wanted, draft, source, None if range is None else parse_range(range), stale)
+    tunes = [_titled(write_tune(request, seed + number)) for number in builtins.range(n or 1)]
+    if output is not None:
+        save(tunes, output)
+    return tunes[0] if n is None else tunes
+
+
+def save(tunes: list[Tune], path: StrPath) -> None:
+    save_tunes(tunes, path, lambda one: colours(analyze_tune(one).prototype_of))
+
+
+def first_tune(source: TuneSource, track: str | int | None, gaps: bool = False) -> tuple[str, Tune]:
+    """The one tune in `source`."""
+    found = read_tunes(source, track, gaps)
+    first = next(found)
+    if next(found, None):
+        raise RondelError(f"{source} holds several tunes, and only one can be used here; copy it to a file of its own")
+    return first
+
+
+def _titled(written: Tune) -> Tune:
+    name = (written.form.name if written.form else "") or "tune"
+    return replace(written, title=written.title or f"{name.capitalize()} No. {written.seed}")

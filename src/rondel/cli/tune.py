@@ -1,0 +1,48 @@
+"""Write a tune that keeps a form.
+
+examples:
+  rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
+  rondel tune --form waltz -o waltz.svg
+  rondel tune --like my-reel.abc -o new.musicxml
+  rondel tune --fill opening.abc --bars 16"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import rondel
+from rondel.cli.options import add_json, add_track
+from rondel.cli.terminal import tell
+from rondel.melody.files import format_tunes
+
+
+def configure(parser: ArgumentParser) -> None:
+    shape = parser.add_argument_group("the form")
+    shape.add_argument("--form", metavar="F", help="a name (see `rondel forms`), phrases like AABA', or a file")
+    shape.add_argument("--like", metavar="FILE", type=Path, help="take the form, time and key from this tune")
+    shape.add_argument("--key", metavar="K", help="like G, Em, Ador or Bbmix")
+    shape.add_argument("--time", metavar="T", help="2/4, 3/4, 4/4, 2/2, 6/8 or 9/8")
+    shape.add_argument("--bars", metavar="N", type=int, help="the length of the whole tune (default: 8 a phrase)")
+    shape.add_argument("--range", metavar="R", help="the lowest and highest notes (default: C4-G5)")
+    own = parser.add_argument_group("your own bars")
+    own.add_argument("--fill", metavar="FILE", type=Path, help="keep this tune, write its empty bars, and continue it")
+    own.add_argument("--revise", metavar="FILE", type=Path, help="rewrite only the bars that break the form")
+    add_track(own)
+    result = parser.add_argument_group("the result")
+    result.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same tune")
+    result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many tunes")
+    add_json(result)
+    result.add_argument(
+        "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav or .jsonl"
+    )
+
+
+def run(args: Namespace) -> int:
+    names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "seed", "output")
+    tunes = rondel.tune(n=args.n, **{name: getattr(args, name) for name in names})
+    if args.json or not args.output:
+        print(format_tunes(tunes, args.json), end="", flush=True)
+    for remark in dict.fromkeys(remark for tune in tunes for remark in tune.remarks):
+        tell(f"Kept as you wrote it: {remark}")
+    if args.seed is None:
+        tell(f"seed: {tunes[0].seed}")
+    return 0

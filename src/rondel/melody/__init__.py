@@ -1,0 +1,1 @@
+"""Tunes: how they are read, related and written."""

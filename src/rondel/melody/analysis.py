@@ -1,0 +1,88 @@
+"""Find the form of a tune."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import accumulate, combinations
+from typing import Any
+
+from rondel.errors import RondelError
+from rondel.form import Form, Group, Link, Slot, TraitValue
+from rondel.form.model import cut
+from rondel.melody.cadence import judge_cadence
+from rondel.melody.domain import MELODY
+from rondel.melody.files.abc_writer import bar_to_abc
+from rondel.melody.phrases import MAX_BARS, find_phrases
+from rondel.melody.relations import RELATIONS
+from rondel.melody.tune import Bar, Tune
+from rondel.synthesis import infer_program
+
+
+@dataclass(frozen=True)
+class TuneAnalysis:
+    """`phrases` are letters such as A, A and B'. `prototype_of` has the index of each bar's prototype."""
+
+    tune: Tune
+    form: Form
+    phrases: list[str]
+    prototype_of: tuple[int, ...]
+    optimal: bool
+
+    @property
+    def summary(self) -> str:
+        return f"{' '.join(self.phrases)}: {len(self.form)} bars of {self.tune.time} in {self.tune.key}"
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def to_dict(self) -> dict[str, Any]:
+        found = {"phrases": self.phrases, "prototype_of": self.prototype_of, "optimal": self.optimal}
+        return replace(self.tune, form=self.form).to_dict() | found
+
+    def form_with_prototypes(self) -> Form:
+        """The form with the prototype bars themselves in it, so that every tune written in it has them."""
+        shared = dict.fromkeys(p for at, p in enumerate(self.prototype_of) if p != at and self.tune.bars[p].notes)
+        names = {at: f"P{number}" for number, at in enumerate(shared, 1)}
+        slots = (
+            replace(slot, links=(*slot.links, Link(names[at], ("identical",)))) if at in names else slot
+            for at, slot in enumerate(self.form.slots)
+        )
+        prototypes = {name: bar_to_abc(self.tune.bars[at]) for at, name in names.items()}
+        return replace(self.form, prototypes=prototypes).with_slots(slots)
+
+
+def analyze_tune(tune: Tune, solver: str = "auto") -> TuneAnalysis:
+    bars = tune.bars
+    if len(bars) > MAX_BARS:
+        raise RondelError(f"a tune may have at most {MAX_BARS} bars, and this has {len(bars)}")
+    phrases = find_phrases(bars)
+    shape = [length for _, length in phrases]
+    # Copies of a bar go wherever it goes, so only the first of each takes part in synthesis.
+    firsts: dict[object, int] = {}
+    copy_of = [firsts.setdefault(bar.notes, at) for at, bar in enumerate(bars)]
+    distinct = list(firsts.values())
+    heard = {(i, j): _holding(bars[distinct[j]], bars[distinct[i]]) for i, j in combinations(range(len(distinct)), 2)}
+    program = infer_program([[bars[at] for at in distinct]], MELODY, solver, heard)
+    places = {at: number for number, at in enumerate(distinct)}
+
+    key = Counter(bar.key for bar in bars).most_common(1)[0][0]
+    endings = set(accumulate(shape))
+    slots = []
+    for at, bar in enumerate(bars):
+        traits: dict[str, TraitValue] = {"time": str(bar.time), "key": str(key), "pace": tune.pace}
+        kinds = ("closed", "open") if at + 1 in endings and bar.notes else ()
+        traits |= next(({"cadence": kind} for kind in kinds if judge_cadence(bar, kind).degree == 1), {})
+        own = program.form.slots[places[copy_of[at]]].links
+        links = [Link(distinct[int(link.to)], link.must, ("identical",)) for link in own]
+        slots.append(Slot(traits, (Link(copy_of[at], ("identical",)),) if copy_of[at] < at else tuple(links)))
+    groups = (Group(part, label) for part, (label, _) in zip(cut(slots, shape), phrases))
+    return TuneAnalysis(
+        tune=tune,
+        form=Form("melody", tuple(groups)),
+        phrases=[label for label, _ in phrases],
+        prototype_of=tuple(distinct[program.prototype_of[places[first]]] for first in copy_of),
+        optimal=program.optimal,
+    )
+
+
+def _holding(a: Bar, b: Bar) -> dict[str, float]:
+    return {name: 1.0 for name, relation in RELATIONS.items() if relation.degree(a, b)}

@@ -1,0 +1,73 @@
+"""Tunes as the core sees them: the traits of a bar and the relations between two."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from rondel.errors import RondelError, unknown
+from rondel.form import Domain, Trait, TraitValue, Verdict
+from rondel.melody.cadence import CADENCES, judge_cadence
+from rondel.melody.files.abc_reader import parse_abc
+from rondel.melody.key import parse_key
+from rondel.melody.relations import RELATIONS
+from rondel.melody.time import Time, parse_time
+from rondel.melody.tune import PACES, Bar, Tune
+
+FORMS = Path(__file__).parent / "forms"
+
+
+def parse_bar(text: str) -> Bar:
+    """A bar of ABC, which may set its own fields: "[M:6/8][K:D] DFA d2B". Without them it is in C and 4/4."""
+    try:
+        tune = parse_abc(["M:4/4", "L:1/8", "K:C", text])
+        (span,) = tune.spans
+    except ValueError as error:
+        raise RondelError(f"cannot read {text[:60]!r} as one bar of ABC") from error
+    return Tune(tune.notes, (span._replace(bar=True),)).bars[0]
+
+
+def _kind(time: Time) -> str:
+    return (
+        "compound" if time.compound else "triple" if time.beats == 3 else "duple" if time.beats in (2, 4) else str(time)
+    )
+
+
+def _judge_time(bar: Bar, traits: Mapping[str, TraitValue]) -> Verdict:
+    """Collectors differ: one's reel is in 2/2 and another's in 2/4."""
+    time = parse_time(str(traits["time"]))
+    return Verdict(
+        1 if bar.time == time else 0.7 * (_kind(bar.time) == _kind(time)), f"is in {bar.time}, not in {time}"
+    )
+
+
+def _one_of(kind: str, choices: tuple[str, ...]) -> Trait[Bar]:
+    def parse(value: TraitValue) -> None:
+        if value not in choices:
+            raise unknown(kind, str(value), choices)
+
+    return Trait(parse, (lambda bar, traits: judge_cadence(bar, str(traits[kind]))) if kind == "cadence" else None)
+
+
+def _switch(value: TraitValue) -> None:
+    if not isinstance(value, bool):
+        raise RondelError(f"expected true or false, not {value!r}")
+
+
+MELODY = Domain(
+    name="melody",
+    relations=RELATIONS,
+    parse=parse_bar,
+    traits={
+        "time": Trait(lambda value: parse_time(str(value)), _judge_time),
+        "key": Trait(lambda value: parse_key(str(value))),
+        "pace": _one_of("pace", tuple(PACES)),
+        "cadence": _one_of("cadence", CADENCES),
+        "motifs": Trait(_switch),
+    },
+    centre=1.2,
+    part="bar",
+    group="phrase",
+)
+
+
+def affinity(a: Bar, b: Bar) -> float:
+    return sum(relation.weight * relation.degree(a, b) for relation in RELATIONS.values())

@@ -1,0 +1,102 @@
+"""The values of ABC's fields: keys, lengths, tempos, the order of parts, and words."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rondel.errors import RondelError
+from rondel.melody.files.written import MAX_REPEATS, Event
+from rondel.melody.key import Key, key_of
+from rondel.melody.time import WHOLE, Time
+
+
+class Setting(NamedTuple):
+    """What holds for the notes that follow. `shift` is in semitones, and `unit` 0 until it is known."""
+
+    time: Time = Time()
+    free: bool = True
+    unit: int = 0
+    key: Key = Key()
+    signature: Mapping[str, int] = Key().signature
+    shift: int = 0
+
+
+def read_key(value: str, setting: Setting, voice: bool = False) -> Setting:
+    """Apply a K: field or, for a `voice`, only its clef and transposition."""
+    rest = re.sub(r'\w+="[^"]*"', "", value)
+    named = None if voice else re.match(r"([A-G])([#b]?)\s*([A-Za-z]*)(?![=\w])|([A-G])([#b]?)", rest)
+    if rest[:2] in ("HP", "Hp") and not voice:  # the Highland pipes
+        setting = setting._replace(key=Key(2, "mixolydian"), signature=Key(2).signature)
+    elif named:
+        letter, sign = named[1] or named[4], named[2] or named[5] or ""
+        key = key_of(letter, sign, named[3] or "") or key_of(letter, sign, "") or Key()
+        signature = dict(Key().signature if re.search(r"\bexp\b", rest) else key.signature)
+        for accidental, step in re.findall(r"(?<![a-z])(\^\^|__|[_^=])([A-Ga-g])(?![a-z]{2})", rest):
+            signature[step.upper()] = accidental.count("^") - accidental.count("_")
+        setting = setting._replace(key=key, signature=signature)
+    elif not voice and rest.lower().startswith("none"):
+        setting = setting._replace(key=Key(), signature=Key().signature)
+    elif not voice and rest and not re.match(r"clef|treble|bass|alto|tenor|perc|\w+=", rest):
+        raise RondelError(f"its key, K:{value[:20]}, is not one that ABC knows")
+    shifts = re.findall(r"\b(transpose|octave)=([+-]?\d{1,2})|(treble|bass|alto|tenor)\d?([+-]8)", rest)
+    if shifts:
+        semitones = (int(n) * (12 if name == "octave" else 1) if name else int(o) * 3 // 2 for name, n, _, o in shifts)
+        setting = setting._replace(shift=sum(semitones))
+    return setting
+
+
+def read_unit(value: str) -> int:
+    parts = re.match(r"([1-9]\d?)(?:\s*/\s*([1-9]\d{0,2}))?(?![\d/])", value)
+    if not parts:
+        raise RondelError(f"its note length, L:{value[:20]}, is not a fraction like 1/8")
+    return WHOLE * int(parts[1]) // int(parts[2] or 1)
+
+
+def read_tempo(value: str) -> int:
+    """Quarter notes a minute; 0 if the field is only words."""
+    parts = re.search(r"(\d{1,2})/([1-9]\d?)\s*=\s*(\d{1,3})", value)
+    return round(4 * int(parts[1]) * int(parts[3]) / int(parts[2])) if parts else 0
+
+
+def part_order(value: str) -> str:
+    """ "A(BC)2" is ABCBC. Empty if the field is a remark."""
+    order = re.sub(r"[.\s]", "", value)
+    if not re.fullmatch(r"[A-Z()\d]+", order):
+        return ""
+    while found := re.search(r"\(([A-Z]*)\)(\d{0,3})|([A-Z])(\d{1,3})", order):
+        order = (
+            order[: found.start()]
+            + (found[1] or found[3] or "") * int(found[2] or found[4] or 1)
+            + order[found.end() :]
+        )
+        if len(order) > MAX_REPEATS:
+            raise RondelError(f"its order of parts is longer than the limit of {MAX_REPEATS}")
+    return order if order.isalpha() else ""
+
+
+def sing(line: Sequence[Event | None], words: str) -> None:
+    """Set a w: line under the notes of `line`, in which None is a bar line. A syllable keeps its hyphen."""
+    syllables = [""] * len(line)
+    at = 0
+    for piece in re.findall(r"(?:\\.|[^\s\-_*|\\])+-?|[-_*|]", words):
+        if piece == "|":
+            at = next((place + 1 for place in range(at, len(line)) if line[place] is None), len(line))
+            continue
+        while at < len(line) and line[at] is None:
+            at += 1
+        if at < len(line) and piece not in "-_*":
+            syllables[at] = unescape(re.sub(r"^\d+\.~?", "", piece).replace("~", " "))
+        at += 1
+    for event, syllable in zip(line, syllables):
+        if event:
+            event.lyrics += (syllable,)
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\u([0-9a-fA-F]{4})|\\([%\\&-])", lambda found: found[2] or chr(int(found[1], 16)), text)
+
+
+def escape(text: str, special: str = "") -> str:
+    """Text that stays text in a field: on one line, and with nothing that starts a comment or ends a string."""
+    plain = " ".join(text.split())
+    return "".join(f"\\u{ord(c):04x}" if c in '%\\"' + special or not c.isprintable() else c for c in plain)

@@ -1,0 +1,39 @@
+"""Time signatures. All times are whole numbers of ticks."""
+
+import re
+from typing import NamedTuple
+
+from rondel.errors import RondelError
+
+QUARTER = 10080  # divisible by 32, 9, 5 and 7, so that tuplets stay exact
+EIGHTH = QUARTER // 2
+WHOLE = QUARTER * 4
+
+
+class Time(NamedTuple):
+    beats: int = 4
+    unit: int = 4
+
+    def __str__(self) -> str:
+        return f"{self.beats}/{self.unit}"
+
+    @property
+    def length(self) -> int:
+        return WHOLE * self.beats // self.unit
+
+    @property
+    def compound(self) -> bool:
+        return self.beats % 3 == 0 and (self.beats > 3 or self.unit >= 8)
+
+    @property
+    def beat(self) -> int:
+        """What a foot would tap: a dotted quarter in 6/8."""
+        return WHOLE // self.unit * (3 if self.compound else 1)
+
+
+def parse_time(text: str) -> Time:
+    plain = {"c": "4/4", "c|": "2/2"}.get(text.strip().lower(), text)
+    parts = re.fullmatch(r"\s*\(?(\d{1,2}(?:\s*\+\s*\d{1,2})*)\)?\s*/\s*(1|2|4|8|16|32|64)\s*", plain)
+    if not parts or not (beats := sum(map(int, parts[1].split("+")))):
+        raise RondelError(f"unknown time {text[:40]!r}. A time is like 4/4 or 6/8.")
+    return Time(beats, int(parts[2]))

@@ -1,0 +1,1 @@
+"""Write a tune in a form, by particle search over a small transformer's notes."""
