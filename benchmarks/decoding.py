@@ -18,11 +18,12 @@ import torch
 from transformers import AutoModelForCausalLM
 
 import rondel
+from rondel.api.poems import DEFAULT_MODEL
 from rondel.decoding import search
 from rondel.runtime import LanguageModel, load_model
 from rondel.training.corpus import records
 from rondel.verse.lexicon import Lexicon
-from rondel.verse.writer import DEFAULT_MODEL, Request, Writer
+from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.writer import CUTOFF, SHARPNESS
 
 PARTICLES = 16

@@ -60,9 +60,7 @@ def main() -> None:
     ours = [(name, tune) for name, tunes in written.items() for tune in tunes]
     print(f"Pass check --strict: {sum(rondel.check(tune, name, strict=True).ok for name, tune in ours)} of {len(ours)}")
     for label, tunes in (("Rondel's", [tune for _, tune in ours]), ("Held-out human", unseen)):
-        print(
-            f"{label} tunes with four bars of a training tune: {sum(bool(runs(t) & learned) for t in tunes)} of {len(tunes)}"
-        )
+        print(f"{label} sharing four bars with training: {sum(bool(runs(t) & learned) for t in tunes)} of {len(tunes)}")
     sets = {name: (written[name], list(filter(test, unseen))) for name, test in KINDS.items()}
     print("| Rondel / human |", " | ".join(f"{name} ({len(a)} / {len(b)})" for name, (a, b) in sets.items()), "|")
     for trait in traits(unseen[0]):

@@ -30,7 +30,9 @@ def test_the_cases_that_other_readers_get_wrong(cases, read, played):
         ("(3:2:2C2D|(3CDE", "C4/3D2/3|C2/3D2/3E2/3"),
         ("^Cc|C2", "^C^c|=C2"),
         ("C-D|E2 % a comment |F2", "CD|E2"),
-        ("CD & EF|G2", "CD|G2"),
+        ("|:C2|CD & EF:|G2", "C2|CD|C2|CD|G2"),
+        ("c’2|{A A2|{d}c2", "c'2|A A2|c2"),
+        ("%%propagate-accidentals not\n^CC|", "^C=C|"),
         ("CD|\nL:1/8\nEFGA|", "CD|E/F/G/A/"),
         ("CD|\n\nEF|G2|", "CD|EF|G2"),
         ("CD|\n\nPlayed in Clare.", "CD"),
@@ -92,6 +94,16 @@ def test_a_broken_tune_in_a_collection_is_named_and_skipped(run, jig, tmp_path):
 def test_abc_as_windows_saves_it(read, jig, tmp_path, encoding):
     (tmp_path / "JIG.TXT").write_bytes(jig.replace("\n", "\r\n").replace("Wet", "Wét").encode(encoding))
     assert read(tmp_path / "JIG.TXT").notes == read(jig).notes
+
+
+def test_an_unclosed_quotation_mark_is_an_error_not_lost_bars():
+    with pytest.raises(RondelError, match="never closed"):
+        rondel.analyze(abc('G2|"Am A2|B2|c2|'))
+
+
+def test_a_bar_that_does_not_add_up_is_named(jig):
+    report = rondel.check(jig.replace("gec efg|fed", "gec efgab|fed"), "AA'BB")
+    assert "bar 22: is too long for 6/8" in [finding.message for finding in report.licences]
 
 
 def test_endless_music_is_refused():

@@ -99,6 +99,11 @@ def test_a_damaged_file_gets_a_message(run, tmp_path, name):
     assert (status, len(err.splitlines())) == (2, 1)
 
 
+def test_kern_s_minor_key_is_kept(read, tmp_path):
+    (tmp_path / "a.krn").write_text("**kern\n*k[f#]\n*e:\n*M2/4\n=1\n4e\n4f#\n=2\n2g\n==\n*-\n")
+    assert str(read(tmp_path / "a.krn").key) == "Em"
+
+
 def test_every_test_file_is_read_or_has_no_melody(data, run):
     refused = set()
     for path in (path for path in (data / "music" / "formats").rglob("*") if path.suffix in READABLE):

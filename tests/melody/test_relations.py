@@ -61,7 +61,7 @@ def pairs(draw):
     rhythm, pitches = draw(rhythms), draw(st.lists(pitch, min_size=12, max_size=12))
     shift = draw(st.sampled_from([0, 0, 0, 2, 12]))
     changed = [draw(pitch) if draw(st.integers(0, 5)) == 0 else one + shift for one in pitches]
-    return make(rhythm, pitches), make(draw(st.just(rhythm) | rhythms), changed[draw(st.integers(0, 1)) :] + [60])
+    return make(rhythm, pitches), make(draw(st.just(rhythm) | rhythms), [*changed[draw(st.integers(0, 1)) :], 60])
 
 
 def met(clauses, bar):

@@ -76,6 +76,14 @@ def test_a_tune_is_continued_and_its_repeats_are_the_user_s_own(read):
     assert rondel.check(formed, "AABA")
 
 
+def test_gaps_beside_repeat_signs_and_a_half_written_last_bar(read):
+    tune = rondel.tune(fill="X:1\nM:2/4\nL:1/4\nK:C\n|: | CD | :|\n", seed=1)
+    assert [bar.pitches == (60, 62) for bar in tune.bars][1::3] == [True, True]
+    assert len(tune.bars) == 6
+    tune = rondel.tune(fill="X:1\nM:6/8\nL:1/8\nK:G\nGAG GAB|edd\n", seed=1)
+    assert (tune.bars[1].pitches[:3], sum(tune.bars[1].lengths)) == ((76, 74, 74), tune.time.length)
+
+
 def test_a_user_s_bar_that_breaks_the_form_is_kept_and_pointed_out():
     tune = rondel.tune(fill="X:1\nM:2/4\nL:1/4\nK:C\nCD|z2|EF|z2|\n", form="AA", bars=4, seed=1)
     assert tune.remarks == ("bar 3: 'identical' does not hold (bar 1)",)
@@ -97,7 +105,7 @@ def test_one_relation_is_edited_and_the_prototypes_stay(run, jig, read, tmp_path
 
 
 def two_bars(link, **extra):
-    return Form("melody", (Group((Slot(), Slot(links=(link,)))),), **extra)
+    return Form("melody", (Group((Slot(), Slot({"cadence": "closed"}, (link,)))),), **extra)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +121,10 @@ def two_bars(link, **extra):
         ({"form": "AABB", "bars": 10}, "do not divide"),
         ({"bars": 0}, "from 1"),
         ({"bars": 10**6}, "512"),
+        ({"range": "C4-G4", "key": "Ab"}, "no tonic"),
+        ({"fill": "X:1\nM:6/8\nK:G\nGAG ___|G6|"}, "whole bar"),
+        ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "form": "reel"}, "2/2 and 6/8"),
+        ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "key": "D"}, "are in G"),
         ({"output": "tune.pdf"}, "cannot tell a format"),
         ({"form": two_bars(Link(0, ("identical",), ("rhythm",)))}, "bars 1 and 2 are identical"),
         ({"form": two_bars(Link(0, ("rhythm",), ("nested-onsets",)))}, "bars 1 and 2 must have 'rhythm'"),

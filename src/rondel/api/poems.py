@@ -6,12 +6,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
 from rondel.errors import located, require
 from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form
-from rondel.runtime import load_model
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.drafts import draft_form, fit_draft
@@ -20,9 +19,11 @@ from rondel.verse.layout import GAP, set_in_page
 from rondel.verse.lexicon import load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
-from rondel.verse.revision import lines_that_stand
-from rondel.verse.writer import DEFAULT_MODEL, Request, Writer
 
+if TYPE_CHECKING:
+    from rondel.runtime import LanguageModel
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 UNASKED = (
     "ballad",
     "ottava-rima",
@@ -34,7 +35,12 @@ MAX_TOPIC = 300
 MAX_COUNT = 100
 MAX_PARTICLES = 256
 
-_model = lru_cache(maxsize=1)(load_model)
+
+@lru_cache(maxsize=1)
+def _model(name: str) -> "LanguageModel":
+    from rondel.runtime import load_model
+
+    return load_model(name)
 
 
 class Options(TypedDict, total=False):
@@ -81,6 +87,10 @@ def poem(
     whose `___` gaps are written. `revise` is a poem of which only the lines that break the form are
     rewritten. `progress` is called with the share of the work that is done.
     """
+    # Imported here so that the verbs that only read start sooner.
+    from rondel.verse.revision import lines_that_stand
+    from rondel.verse.writer import Request, Writer
+
     seed = random.randrange(10**6) if seed is None else seed
     require(seed >= 0, "the seed must not be negative")
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")

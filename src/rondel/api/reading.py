@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import overload
 
@@ -18,6 +19,7 @@ from rondel.melody.analysis import TuneAnalysis, analyze_tune
 from rondel.melody.files import READABLE, WRITABLE, read_tunes
 from rondel.melody.phrases import melody_form
 from rondel.melody.tune import Tune
+from rondel.melody.writer.loosen import loosened
 from rondel.verse import domain as verse
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
@@ -102,9 +104,9 @@ def save_analysis(analysis: Analysis | TuneAnalysis, path: StrPath, prototypes: 
     if isinstance(analysis, Analysis):
         write_text(path, to_svg(analysis)) if suffix == ".svg" else save_form(analysis.form, path)
     elif suffix in WRITABLE:
-        save([analysis.tune], path)
+        save([replace(analysis.tune, form=analysis.form)], path)
     else:
-        save_form(analysis.form_with_prototypes() if prototypes else analysis.form, path)
+        save_form(loosened(analysis.form_with_prototypes()) if prototypes else analysis.form, path)
 
 
 def check(

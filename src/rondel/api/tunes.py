@@ -2,6 +2,7 @@
 
 import builtins
 import random
+from collections import Counter
 from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
@@ -9,10 +10,12 @@ from rondel.errors import RondelError, located, require
 from rondel.files import StrPath, refuse_overwriting
 from rondel.form import Form
 from rondel.melody.analysis import analyze_tune
+from rondel.melody.domain import kind_of, parse_bar
 from rondel.melody.drafts import bars_that_stand, given_bars
 from rondel.melody.files import TuneSource, output_paths, read_tunes, require_writable, save_tunes
-from rondel.melody.key import parse_range
-from rondel.melody.phrases import PHRASE, melody_form, through_composed
+from rondel.melody.key import parse_key, parse_range
+from rondel.melody.phrases import PHRASE, melody_form, through_composed, with_traits
+from rondel.melody.time import parse_time
 from rondel.melody.tune import Bar, Tune
 from rondel.synthesis.palette import colours
 
@@ -77,10 +80,10 @@ def tune(
         place, model = first_tune(like, track)
         with located(place):
             form, stale = analyze_tune(model).form, model.bars
+        time = time or str(Counter(bar.time for bar in model.bars).most_common(1)[0][0])
     place, source = "", None
     if (own := fill if fill is not None else revise) is not None:
         place, source = first_tune(own, track, gaps=fill is not None)
-        key, time = key or str(source.key), time or str(source.time)
         if form is None:
             gapped = any(not bar.notes for bar in source.bars)
             form = through_composed(bars or (len(source.bars) if gapped else (len(source.bars) // PHRASE + 1) * PHRASE))
@@ -94,14 +97,31 @@ def tune(
         )
     wanted = melody_form(form, bars, key, time)
     require(bars in (None, len(wanted)), f"this form has {len(wanted)} bars, and cannot be given {bars}")
+    fixed = [*(source.bars[:1] if source else ()), *(parse_bar(t) for t in wanted.prototypes.values() if "K:" in t)]
+    if key is not None and fixed and fixed[0].key.fifths != parse_key(key).fifths:
+        raise RondelError(f"the bars that are to be kept are in {fixed[0].key}, so the tune cannot be in {key}")
+    if source is not None:  # a reel may be in 2/4 or 4/4 if the user's is, but not in 6/8
+        asked = parse_time(str(wanted.slots[0].traits.get("time", source.time)))
+        own_time = source.time if time is None and kind_of(asked) == kind_of(source.time) else asked
+        wanted = with_traits(wanted, {"time": str(own_time), "key": key or str(source.key)})
 
-    draft: list[Bar | None] = [None] * len(wanted)
-    if source is not None:
-        with located(place):
-            draft = given_bars(source, wanted) if revise is None else bars_that_stand(source, wanted)
-            require(revise is not None or None in draft, "there is nothing to fill: leave a bar empty, or give --bars")
-    request = Request(wanted, draft, source, None if range is None else parse_range(range), stale)
-    tunes = [_titled(write_tune(request, seed + number)) for number in builtins.range(n or 1)]
+    def written(widely: bool) -> list[Tune]:
+        draft: list[Bar | None] = [None] * len(wanted)
+        if source is not None:
+            with located(place):
+                draft = given_bars(source, wanted) if revise is None else bars_that_stand(source, wanted, widely)
+                require(
+                    revise is not None or None in draft, "there is nothing to fill: leave a bar empty, or give --bars"
+                )
+        request = Request(wanted, draft, source, None if range is None else parse_range(range), stale)
+        return [_titled(write_tune(request, seed + number)) for number in builtins.range(n or 1)]
+
+    try:
+        tunes = written(widely=False)
+    except RondelError:
+        if revise is None:
+            raise
+        tunes = written(widely=True)  # the bars linked to a changed one may leave it no room
     if output is not None:
         save(tunes, output)
     return tunes[0] if n is None else tunes

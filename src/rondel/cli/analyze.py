@@ -15,7 +15,6 @@ from pathlib import Path
 
 from rondel import RondelError
 from rondel.api.reading import Piece, analyze_piece, one_piece, pieces, save_analysis
-from rondel.cli.display import render
 from rondel.cli.options import add_json, add_pronunciations, add_track
 from rondel.cli.parallel import in_order
 from rondel.cli.terminal import complain
@@ -77,4 +76,8 @@ def _analyze(args: Namespace, found: tuple[str, Piece]) -> str | RondelError:
             save_analysis(analysis, args.output, args.prototypes)
     except RondelError as error:
         return error
-    return json.dumps(analysis.to_dict()) + "\n" if args.json else render(analysis)
+    if args.json:
+        return json.dumps(analysis.to_dict()) + "\n"
+    from rondel.cli.display import render  # loads Rich
+
+    return render(analysis)

@@ -6,6 +6,7 @@ from rich.text import Text
 from rondel import Analysis, TuneAnalysis
 from rondel.files import printable
 from rondel.form.model import cut
+from rondel.melody.domain import miscounted
 from rondel.melody.files.abc_writer import bar_to_abc
 from rondel.synthesis.palette import colours
 
@@ -22,6 +23,8 @@ def _tune(analysis: TuneAnalysis) -> Text:
     tune, text = analysis.tune, Text()
     text.append(printable(tune.title) + "\n" if tune.title else "", "bold")
     text.append(analysis.summary + "\n" + f"melody: {printable(tune.melody)}\n" * bool(tune.melody))
+    for number, verdict in miscounted(tune.bars):
+        text.append(f"bar {number} {verdict.reason}\n")
     cells = [bar_to_abc(bar).partition(" ")[2] for bar in tune.bars]
     width, tints = min(max(map(len, cells)), 22), colours(analysis.prototype_of)
     for label, numbers in zip(analysis.phrases, cut(range(len(cells)), analysis.form.shape)):

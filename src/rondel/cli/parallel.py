@@ -1,5 +1,6 @@
 """Work through a stream on all cores, keeping its order."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -8,8 +9,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-FEW = 24  # items that are not worth starting processes for
-BATCH = 4
+FEW = 16  # items that are not worth starting processes for
+BATCH = 2
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,13 +25,19 @@ def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[
         return
     rest = chain(head, items)
     running: deque[Future[list[Result]]] = deque()
-    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+    with ProcessPoolExecutor(workers, initializer=_prepare) as pool:
         while batch := list(islice(rest, BATCH)):
             running.append(pool.submit(_each, work, batch))
-            if len(running) > 4 * workers:
+            if len(running) > 16 * workers:
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interrupt
+    gc.freeze()
+    gc.set_threshold(200_000)  # the work fills large caches and makes few cycles
 
 
 def _each(work: Callable[[Item], Result], batch: list[Item]) -> list[Result]:

@@ -11,11 +11,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.poems import format_poems
+from rondel.api.poems import DEFAULT_MODEL, format_poems
 from rondel.cli.options import add_form, add_json, add_pronunciations
 from rondel.cli.terminal import progress_bar, tell
 from rondel.files import refuse_overwriting, write_text
-from rondel.verse.writer import DEFAULT_MODEL
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,10 +9,10 @@ from rondel.errors import RondelError
 from rondel.form import Form, Group, Link, Slot, TraitValue
 from rondel.form.model import cut
 from rondel.melody.cadence import judge_cadence
-from rondel.melody.domain import MELODY
+from rondel.melody.domain import MELODY, parse_bar
 from rondel.melody.files.abc_writer import bar_to_abc
 from rondel.melody.phrases import MAX_BARS, find_phrases
-from rondel.melody.relations import RELATIONS
+from rondel.melody.relations import IMPLIES, RELATIONS
 from rondel.melody.tune import Bar, Tune
 from rondel.synthesis import infer_program
 
@@ -39,14 +39,18 @@ class TuneAnalysis:
         return replace(self.tune, form=self.form).to_dict() | found
 
     def form_with_prototypes(self) -> Form:
-        """The form with the prototype bars themselves in it, so that every tune written in it has them."""
-        shared = dict.fromkeys(p for at, p in enumerate(self.prototype_of) if p != at and self.tune.bars[p].notes)
-        names = {at: f"P{number}" for number, at in enumerate(shared, 1)}
-        slots = (
-            replace(slot, links=(*slot.links, Link(names[at], ("identical",)))) if at in names else slot
-            for at, slot in enumerate(self.form.slots)
-        )
-        prototypes = {name: bar_to_abc(self.tune.bars[at]) for at, name in names.items()}
+        """The paper's program: the prototype bars themselves, and each bar's relations to its own."""
+        bars = self.tune.bars
+        shared = (p for at, p in enumerate(self.prototype_of) if p != at)
+        names = {at: f"P{n}" for n, at in enumerate(dict.fromkeys(p for p in shared if bars[p].notes), 1)}
+        prototypes = {name: bar_to_abc(bars[at]) for at, name in names.items()}
+        slots = []
+        for bar, slot, prototype in zip(bars, self.form.slots, self.prototype_of):
+            if prototype in names and not any("identical" in link.must for link in slot.links):
+                holding = _holding(bar, parse_bar(prototypes[names[prototype]]))
+                must = tuple(name for name in holding if not any(name in IMPLIES.get(other, ()) for other in holding))
+                slot = replace(slot, links=(Link(names[prototype], must, ("identical",) * ("identical" not in must)),))
+            slots.append(slot)
         return replace(self.form, prototypes=prototypes).with_slots(slots)
 
 

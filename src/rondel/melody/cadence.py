@@ -7,12 +7,12 @@ from rondel.melody.tune import Bar
 CADENCES = ("open", "closed")
 
 
-def breathes(bar: Bar) -> bool:
-    """Whether the bar rests on a quarter note or longer, on a beat, with no more than an upbeat after it."""
+def breathes(bar: Bar, least: int = QUARTER) -> bool:
+    """Whether the bar rests on a note of `least` or longer, on a beat, with no more than an upbeat after it."""
     pulse = bar.time.beat if bar.time.compound else min(bar.time.beat, QUARTER)
     last = bar.notes[-1].end if bar.notes else 0
     return any(
-        note.length >= QUARTER and note.start % pulse == 0 and last - note.end <= min(note.length / 2, QUARTER)
+        note.length >= least and note.start % pulse == 0 and last - note.end <= min(note.length / 2, QUARTER)
         for note in bar.notes
     )
 

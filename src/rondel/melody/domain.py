@@ -1,6 +1,6 @@
 """Tunes as the core sees them: the traits of a bar and the relations between two."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rondel.errors import RondelError, unknown
@@ -22,10 +22,12 @@ def parse_bar(text: str) -> Bar:
         (span,) = tune.spans
     except ValueError as error:
         raise RondelError(f"cannot read {text[:60]!r} as one bar of ABC") from error
+    if span.length > span.time.length:
+        raise RondelError(f"{text[:60]!r} is too long for a bar of {span.time}")
     return Tune(tune.notes, (span._replace(bar=True),)).bars[0]
 
 
-def _kind(time: Time) -> str:
+def kind_of(time: Time) -> str:
     return (
         "compound" if time.compound else "triple" if time.beats == 3 else "duple" if time.beats in (2, 4) else str(time)
     )
@@ -35,7 +37,7 @@ def _judge_time(bar: Bar, traits: Mapping[str, TraitValue]) -> Verdict:
     """Collectors differ: one's reel is in 2/2 and another's in 2/4."""
     time = parse_time(str(traits["time"]))
     return Verdict(
-        1 if bar.time == time else 0.7 * (_kind(bar.time) == _kind(time)), f"is in {bar.time}, not in {time}"
+        1 if bar.time == time else 0.7 * (kind_of(bar.time) == kind_of(time)), f"is in {bar.time}, not in {time}"
     )
 
 
@@ -52,6 +54,15 @@ def _switch(value: TraitValue) -> None:
         raise RondelError(f"expected true or false, not {value!r}")
 
 
+def miscounted(bars: Sequence[Bar]) -> list[tuple[int | None, Verdict]]:
+    """Old collections are full of bars that do not add up, so one is pointed out and let pass."""
+    return [
+        (number, Verdict(0.6, f"is too {'long' if bar.excess > 0 else 'short'} for {bar.time}"))
+        for number, bar in enumerate(bars, 1)
+        if bar.excess
+    ]
+
+
 MELODY = Domain(
     name="melody",
     relations=RELATIONS,
@@ -66,6 +77,7 @@ MELODY = Domain(
     centre=1.2,
     part="bar",
     group="phrase",
+    review=lambda bars, slots: miscounted(bars),
 )
 
 

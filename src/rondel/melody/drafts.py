@@ -16,11 +16,11 @@ def given_bars(tune: Tune, form: Form) -> list[Bar | None]:
     return bars + [None] * (len(form) - len(bars))
 
 
-def bars_that_stand(tune: Tune, form: Form) -> list[Bar | None]:
-    """As `given_bars`, less each bar that breaks the form, and its copies."""
+def bars_that_stand(tune: Tune, form: Form, widely: bool = False) -> list[Bar | None]:
+    """As `given_bars`, less each bar that breaks the form, and its copies; `widely`, all that follow from it."""
     bars = given_bars(tune, form)
     broken = {fault.number - 1 for fault in check([tune.bars], form, MELODY).faults if fault.number}
     for at, slot in enumerate(form.slots):
-        if any(link.to in broken and "identical" in link.must for link in slot.links):
+        if any(link.to in broken and (link.must if widely else "identical" in link.must) for link in slot.links):
             broken.add(at)
     return [None if at in broken else bar for at, bar in enumerate(bars)]

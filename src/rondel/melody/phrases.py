@@ -130,7 +130,8 @@ def _likeness(a: Sequence[Bar], b: Sequence[Bar]) -> float:
         return 1.0
     near = [equal or affinity(x, y) > MELODY.centre for equal, x, y in zip(same, a, b)]
     opening = near[: (len(near) + 1) // 2]
-    return min((sum(same) + sum(near)) / (2 * max(len(a), len(b))), 0.99) * (sum(opening) > len(opening) / 2)
+    share = min((sum(same) + sum(near)) / (2 * max(len(a), len(b))), 0.99)
+    return share if share > 0.8 or (near[0] and sum(opening) > len(opening) / 2) else 0.0
 
 
 def _without_upbeat(bar: Bar) -> list[tuple[int, int]]:

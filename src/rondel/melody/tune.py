@@ -44,6 +44,7 @@ class Bar:
     notes: tuple[Note, ...]
     time: Time
     key: Key
+    excess: int = field(default=0, compare=False)  # by how much it was written too long, or too short
 
     @cached_property
     def pitches(self) -> tuple[int, ...]:
@@ -96,7 +97,8 @@ class Tune:
             end = span.start + span.length - span.upbeat
             inside = self.notes[bisect_left(starts, span.start) : bisect_left(starts, end)]
             notes = tuple(Note(n.pitch, n.start - span.start, min(n.end, end) - n.start) for n in inside)
-            bars.append(Bar(notes, span.time, span.key))
+            excess = span.length - span.time.length
+            bars.append(Bar(notes, span.time, span.key, max(excess, 0) if span is self.spans[-1] else excess))
         return tuple(bars)
 
     @property

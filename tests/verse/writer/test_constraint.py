@@ -104,6 +104,15 @@ def test_long_words_contractions_and_names_are_open(model, noise, lexicon, topic
     assert lines_of(state.finished) == [text]
 
 
+def test_a_word_does_not_rhyme_with_a_part_of_itself(model, noise, lexicon):
+    _, constraint = Writer(Request("", verse_form("AA", "iambic-dimeter"), [None] * 2, lexicon)).prepare(noise)
+    state = constraint.start()
+    for token in model.encode("We saw the light\nWith some"):
+        state = constraint.advance(state, token)
+    weights = constraint.options(state).weights
+    assert weights[model.encode(" delight")[0]] == 0 < weights[model.encode(" despite")[0]]
+
+
 def test_a_line_of_the_prompt_cannot_be_copied(model, noise, lexicon, line):
     text = "The rain has left the orchard dark and sweet."
     assert exact_reading(line(text), "0101010101")

@@ -19,6 +19,7 @@ class Setting(NamedTuple):
     key: Key = Key()
     signature: Mapping[str, int] = Key().signature
     shift: int = 0
+    reach: str = "pitch"  # of an accidental: every octave, its own "octave", or "not" even that
 
 
 def read_key(value: str, setting: Setting, voice: bool = False) -> Setting:

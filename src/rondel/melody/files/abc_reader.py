@@ -17,7 +17,7 @@ _NOTE = re.compile(rf"(\^\^|__|[_^=]?)([A-Ga-g])([,']*)({_LENGTH})(\s*\.?-(?!-))
 _ENDING = r"\d{1,2}(?:[,-]\d{1,2})*"
 _TOKEN = re.compile(
     rf"""(?P<note>(?:\^\^|__|[_^=])?[A-Ga-g][,']*{_LENGTH})
-    |(?P<skip>[\s`)~.H-WYh-wy$*;#?@\\]+|\{{[^}}]*\}}|![^!|\s]*!|![^!|]*[a-z]{{3}}[^!|]*!|\+[^+\s|\]]*\+|[!+])
+    |(?P<skip>[\s`)~.H-WYh-wy$*;#?@\\]+|\{{[^}}|]*\}}|![^!|\s]*!|![^!|]*[a-z]{{3}}[^!|]*!|\+[^+\s|\]]*\+|[!+])
     |(?P<field>\[[A-Za-z]:[^\]]*\])
     |(?P<bar>(?::*\[?\|[|\]]*:*(?:\|(?=[\s|]))?|::+|:(?=\s*$))(?:\s*\[?{_ENDING}(?![\d/]))?|\[{_ENDING})
     |(?P<text>"[^"]*"?)
@@ -28,19 +28,21 @@ _TOKEN = re.compile(
     |(?P<slur>\()
     |(?P<tie>-)
     |(?P<broken>>{{1,3}}|<{{1,3}})
-    |(?P<overlay>&[^|]*)
+    |(?P<overlay>&[^|]*?(?=:*\||$))
     |(?P<stray>.)""",
     re.VERBOSE,
 )
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+_TYPESET = str.maketrans("‘’“”♭♯", "''\"\"b#")
 _SIGNS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
 
 
 def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
     """Each tune's number, and its lines after the settings that the file's header gives to all."""
+    text = text.replace("%%propagate-accidentals", "I:propagate-accidentals")
     rows = [re.sub(r"(?<!\\)%.*", "", row).strip() for row in text.splitlines() if not row.lstrip().startswith("%")]
     starts = [at for at, row in enumerate(rows) if row.startswith("X:")]
-    shared = [row for row in rows[: starts[0]] if row.startswith(("M:", "L:"))] if starts else []
+    shared = [row for row in rows[: starts[0]] if row.startswith(("M:", "L:", "I:"))] if starts else []
     for start, end in zip(starts or [0], [*starts[1:], len(rows)]):
         yield rows[start].removeprefix("X:").strip() if starts else "1", shared + rows[start:end]
 
@@ -54,7 +56,7 @@ def parse_abc(rows: list[str], track: str | int | None = None, gaps: bool = Fals
         elif not row and reader.sounded and not _goes_on(rows[at + 1 :]):
             break
         elif row and (reader.keyed or "|" in row):
-            reader.music(re.sub(r"_{3,}|(?<=\|)\s+(?=\|(?!:))(?<!:\|\s)", " Z ", row) if gaps else row)
+            reader.music((_with_rests(row) if gaps else row).translate(_TYPESET))
     if not reader.keyed:
         raise RondelError("it has no K: line to give its key, so it cannot be read as ABC")
     for state in reader.voices.values():
@@ -64,6 +66,13 @@ def parse_abc(rows: list[str], track: str | int | None = None, gaps: bool = Fals
     if len(sections) == 1 or not all(sections[1:]):
         sections = [voice.measures]
     return play((measure for section in sections for measure in unroll(section)), reader.title, said, reader.tempo)
+
+
+def _with_rests(row: str) -> str:
+    row = re.sub(r"(^|[|:\]]|[|\[]\d)\s*_{3,}\s*(?=:*\||::|$)", r"\1 Z ", row)
+    if "___" in row:
+        raise RondelError("a gap stands for a whole bar, so no notes may share its bar")
+    return re.sub(r"((?<![:|])\||\|:)\s+(?=:?\|)", r"\1 Z ", row)
 
 
 def _goes_on(rows: list[str]) -> bool:
@@ -101,13 +110,13 @@ class _VoiceState:
         step, octave = letter.upper(), 5 + letter.islower() + marks.count("'") - marks.count(",")
         held = self.last if self.last and self.last.tied and self.last_name == (step, octave) else None
         self.last_name = step, octave
-        if sign:
-            self.accidentals[step] = _SIGNS[sign]
-        elif held and held.pitch is not None:
+        if not sign and held and held.pitch is not None:
             return held.pitch
-        return (
-            12 * octave + NATURALS[step] + self.accidentals.get(step, self.setting.signature[step]) + self.setting.shift
-        )
+        place = f"{step}{octave}" if self.setting.reach == "octave" else step
+        alter = _SIGNS[sign] if sign else self.accidentals.get(place, self.setting.signature[step])
+        if sign and self.setting.reach != "not":
+            self.accidentals[place] = alter
+        return 12 * octave + NATURALS[step] + alter + self.setting.shift
 
     def add(self, pitch: int | None, length: int) -> Event:
         notes, room, left = self.tuplet
@@ -189,19 +198,22 @@ class _Reader:
         elif name == "w" and self.keyed:
             sing(self.state.line, value)
             self.state.sung = True
-        elif name in "KLM":
+        elif name in "IKLM":
             self._set(name, value)
 
     def _set(self, name: str, value: str) -> None:
         early = not self.keyed or not self.voices
         setting = self._header if early else self.state.setting
-        if name == "L":
+        if name == "I":
+            reach = re.match(r"propagate-accidentals\s+(\w+)", value)
+            setting = setting._replace(reach=reach[1]) if reach else setting
+        elif name == "L":
             setting = setting._replace(unit=read_unit(value))
         elif name == "M":
             free = value.lower() in ("", "none")
             setting = setting._replace(time=Time() if free else parse_time(value), free=free)
         else:
-            setting = read_key(value, setting)
+            setting = read_key(value.translate(_TYPESET), setting)
             short = setting.time.length < WHOLE * 3 // 4
             setting = setting._replace(unit=setting.unit or WHOLE // (16 if short else 8))
             self.keyed = True
@@ -240,6 +252,8 @@ class _Reader:
         elif kind == "bar":
             state.bar_line(text)
         elif kind == "text":
+            if text.count('"') == 1 and "|" in text:
+                raise RondelError(f"a quotation mark is never closed, at {text[:20]}")
             if re.match(r'"\(?[A-G](?![c-ln-rt-z]|a[^du])|"[A-G]dim', text):
                 state.chord = state.chord or unescape(text.strip('" '))
         elif kind == "rest":

@@ -10,7 +10,7 @@ from rondel.melody.time import EIGHTH, Time
 from rondel.melody.tune import Note, Span, Tune
 
 USUAL_TIMES = (Time(4, 4), Time(3, 4), Time(6, 8), Time(2, 4))
-DOUBT = 0.25  # nats a note by which another place for the bar lines must beat the file's own
+DOUBT = 0.04  # nats a note by which another place for the bar lines must beat the file's own
 
 
 def on_grid(
@@ -37,6 +37,9 @@ def on_grid(
     now = notes[0].start - (notes[0].start - first_bar) % time.length
     if notes[-1].end - now > MAX_MEASURES * time.length:
         raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
+    overhang = (notes[-1].end - now) % time.length
+    if not changes and overhang <= EIGHTH and notes[-1].length > 2 * overhang:  # a last note that was left to ring
+        notes = [*notes[:-1], notes[-1]._replace(length=notes[-1].length - overhang)]
     # Silence before the first note is dropped, unless the bar is mostly notes.
     zero = notes[0].start if notes[0].start - now >= time.length / 3 else now
     spans: list[Span] = []

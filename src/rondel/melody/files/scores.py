@@ -7,7 +7,6 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 from rondel.errors import RondelError
 from rondel.files import MAX_BYTES, read_text
@@ -56,8 +55,11 @@ def _content(path: Path, kind: str) -> str | bytes:
     if not zipfile.is_zipfile(path):
         return path.read_bytes()
     with zipfile.ZipFile(path) as archive:
-        with archive.open("META-INF/container.xml") as container:
-            name = next(ElementTree.fromstring(container.read(2**16)).iterfind(".//{*}rootfile")).attrib["full-path"]
+        # The container file that should name the score is often not well-formed.
+        names = [
+            name for name in archive.namelist() if name.lower().endswith("xml") and not name.startswith("META-INF")
+        ]
+        name = max(names, key=lambda name: archive.getinfo(name).file_size)
         if archive.getinfo(name).file_size > MAX_BYTES:
             raise RondelError(f"unpacked, it is larger than the limit of {MAX_BYTES >> 20} MB")
         return archive.read(name)
@@ -79,7 +81,8 @@ def _voice(part: Any) -> tuple[Voice, dict[str, int]]:
     for at, source in enumerate(written):
         if signature := source.timeSignature:
             time, free = Time(signature.numerator, signature.denominator), False
-        if (stated := source.keySignature) is not None and stated.sharps is not None:
+        stated = source.getElementsByClass("Key").first() or source.keySignature
+        if stated is not None and stated.sharps is not None:
             mode = {"ionian": "major", "aeolian": "minor"}.get(named := getattr(stated, "mode", ""), named)
             key = Key(stated.sharps, mode if mode in MODES else "major")
         measure = Measure(time, key, _events(source, voice), endings=endings.get(at, frozenset()), free=free)

@@ -74,6 +74,8 @@ class MelodyConstraint:
         table = np.zeros((PITCHES, len(DURATIONS)), np.float32)
         for duration, pitches in allowed(state.threads, len(state.notes), (state.last or 0) // len(DURATIONS)).items():
             table[:, duration] = self._column(pitches)
+        if opening := self._plans[len(state.bars)].opening[len(state.notes) :]:
+            table = (np.arange(TOKENS) == self._setting.token(opening[0])).astype(np.float32)
         return Options(table.ravel(), STRIDES + (done + state.now // STEP))
 
     def advance(self, state: State, token: int) -> State:

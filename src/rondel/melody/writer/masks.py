@@ -61,7 +61,10 @@ class Masks:
             for d in demands
             if sum(d.other.lengths) == time.length and set(d.other.lengths) <= set(DURATIONS)
         ]
-        rhythms = dict.fromkeys([*self._fit(cadence), *(r for r in theirs if self._suits(r, cadence))])
+        # Among quarter notes it takes a longer one to breathe on, unless the links have their say in the rhythm.
+        leisurely = self._setting.pace in ("slow", "moderate") and time.length > 2 * QUARTER
+        least = QUARTER * 3 // 2 if leisurely and not any(demand.wanted for demand in demands) else QUARTER
+        rhythms = dict.fromkeys([*self._fit(cadence, least), *(r for r in theirs if self._suits(r, cadence, least))])
         ordered = sorted(demands, key=lambda demand: (demand.relation not in OF_RHYTHM, not demand.wanted))
         groups: dict[tuple[int, tuple[Clauses, ...]], list[Rhythm]] = defaultdict(list)
         for rhythm in rhythms:
@@ -83,6 +86,17 @@ class Masks:
             solved = (self._solved(count, clause) for clause in self._combined(count, closing, choices))
             threads += [Thread((1 << len(members)) - 1, *found, lengths) for found in dict.fromkeys(solved) if found]
         return tuple(threads)
+
+    def can_open(self, notes: Sequence[Note], cadence: str) -> bool:
+        """Whether a bar with no links could begin with exactly these notes."""
+        threads, before, now = self.threads((), cadence), 0, 0
+        for at, note in enumerate(notes):
+            token = self._setting.token(note)
+            if self._setting.note(token, now) != note:
+                return False
+            threads = narrowed([t for t in threads if len(t.pitches) > at], at, before, *divmod(token, len(DURATIONS)))
+            before, now = token // len(DURATIONS), note.end
+        return bool(threads)
 
     def _combined(self, count: int, start: Clause, choices: Sequence[Clauses]) -> list[Clause]:
         """One clause from each of `choices`, in the ways that can be met."""
@@ -119,11 +133,11 @@ class Masks:
         notes = tuple(Note(0, start, length) for start, length in zip(accumulate(rhythm, initial=0), rhythm))
         return Bar(notes, self._setting.time, self._setting.key)
 
-    def _fitting_rhythms(self, cadence: str) -> list[Rhythm]:
-        return [rhythm for rhythm in rhythm_book(self._setting.time) if self._suits(rhythm, cadence)]
+    def _fitting_rhythms(self, cadence: str, least: int) -> list[Rhythm]:
+        return [rhythm for rhythm in rhythm_book(self._setting.time) if self._suits(rhythm, cadence, least)]
 
-    def _suits(self, rhythm: Rhythm, cadence: str) -> bool:
-        return not cadence or (breathes(self._shape(rhythm)) and (cadence == "open" or rhythm[-1] >= QUARTER))
+    def _suits(self, rhythm: Rhythm, cadence: str, least: int) -> bool:
+        return not cadence or (breathes(self._shape(rhythm), least) and (cadence == "open" or rhythm[-1] >= least))
 
 
 def allowed(threads: Sequence[Thread], at: int, before: int) -> dict[int, int]:

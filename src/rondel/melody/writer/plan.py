@@ -10,7 +10,7 @@ from rondel.errors import RondelError
 from rondel.form import Form
 from rondel.melody.domain import parse_bar
 from rondel.melody.relations import IMPLIES
-from rondel.melody.tune import Bar
+from rondel.melody.tune import Bar, Note
 
 # How tunes bring their own bars back inside a phrase of eight, where the form leaves that open:
 # the chance of each habit, and the bars (from 0) that then echo earlier ones.
@@ -39,6 +39,7 @@ class BarPlan:
     cadence: str
     place: int
     hint: tuple[int | Bar, tuple[str, ...]] | None
+    opening: tuple[Note, ...] = ()  # the user's notes, with which the bar must begin
 
 
 def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator) -> list[BarPlan]:

@@ -1,12 +1,10 @@
 """Put the network, the constraint and the search together."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
-from statistics import median_low
 
 import numpy as np
 
@@ -15,25 +13,22 @@ from rondel.errors import RondelError
 from rondel.form import Form, check
 from rondel.form.model import cut
 from rondel.melody.domain import MELODY
-from rondel.melody.key import Key, parse_key
 from rondel.melody.phrases import MAX_BARS, with_traits
-from rondel.melody.rhythms import DATA, TIMES
-from rondel.melody.time import Time, parse_time
+from rondel.melody.rhythms import DATA
 from rondel.melody.tune import Bar, Note, Span, Tune
 from rondel.melody.writer.constraint import MelodyConstraint, MelodyModel
 from rondel.melody.writer.features import Setting
+from rondel.melody.writer.loosen import first_impossible, settle
 from rondel.melody.writer.masks import Masks
 from rondel.melody.writer.plan import BarPlan, plan_bars
+from rondel.melody.writer.setting import choose_setting
 from rondel.runtime.llama import Llama
 from rondel.runtime.onnx_model import OnnxModel
 
-SINGABLE = (60, 79)  # C4 to G5
 PARTICLES = 8
 SHARPNESS = 1.15
 CUTOFF = 1e-3
 ATTEMPTS = 12
-KEYS = ("G", "D", "G", "D", "A", "F", "C", "Em", "Ador", "Edor", "Dmix", "Bm")  # for a form that names none
-USUAL_PACE = {(6, 8): "quick", (9, 8): "quick", (12, 8): "quick", (2, 2): "quick", (2, 4): "quick"}
 
 
 @dataclass(frozen=True)
@@ -62,47 +57,44 @@ def write_tune(request: Request, seed: int) -> Tune:
         raise RondelError(f"a tune may have at most {MAX_BARS} bars")
     plans = plan_bars(request.form, request.draft, rng)
     given = [plan.given for plan in plans if plan.given]
-    setting, (low, high) = _setting(request, given, rng)
+    setting, (low, high) = choose_setting(request.form, given, request.range, rng)
     form = with_traits(request.form, {"key": str(setting.key), "time": str(setting.time)})
     masks = Masks(setting, low, high)
+    plans = settle(plans, masks, form)
+    plans, request = _with_opening(plans, request, masks)
+    if (at := first_impossible(plans, masks)) is not None:
+        raise RondelError(
+            f"the form cannot be met: no bar {at + 1} in this range, and without rests, has its cadence and its links"
+        )
     for attempt in range(ATTEMPTS):
         constraint = MelodyConstraint(plans, setting, masks, request.stale)
-        for at, plan in enumerate(plans):
-            if not plan.given and plan.copy_of is None and not constraint.threads(at, ()):
-                raise RondelError(
-                    f"the form cannot be met: no bar {at + 1} in this range has its cadence and its links"
-                )
         start = constraint.start()
         if constraint.complete(start):
             return _assemble(request, form, plans, start.bars, setting, seed)
+        # A form that likely tunes cannot meet needs more particles, and then less likely tunes.
+        width, sharpness = PARTICLES * (1 + attempt // 2), SHARPNESS * 0.85 ** max(attempt - 3, 0)
         model = MelodyModel(network(), constraint, start)
-        width, cutoff = PARTICLES * (1 + attempt // 2), CUTOFF * (attempt < 6)
-        if found := search(model, [], constraint, rng, particles=width, sharpness=SHARPNESS, cutoff=cutoff):
+        if found := search(
+            model, [], constraint, rng, particles=width, sharpness=sharpness, cutoff=CUTOFF * (attempt < 4)
+        ):
             chosen = max(found, key=lambda particle: particle.log_weight + rng.gumbel())
             return _assemble(request, form, plans, chosen.state.bars, setting, seed)
-        plans = plan_bars(request.form, request.draft, rng)
     raise RondelError("the search found no tune in this form; loosen its links or widen the range")
 
 
-def _setting(request: Request, given: Sequence[Bar], rng: np.random.Generator) -> tuple[Setting, tuple[int, int]]:
-    def trait(name: str) -> str | None:
-        values = Counter(str(slot.traits[name]) for slot in request.form.slots if name in slot.traits)
-        return values.most_common(1)[0][0] if values else None
-
-    key: Key = parse_key(trait("key") or (str(given[0].key) if given else KEYS[rng.integers(len(KEYS))]))
-    time: Time = parse_time(trait("time") or (str(given[0].time) if given else "4/4"))
-    if time not in TIMES:
-        raise RondelError(f"Rondel cannot write in {time}. It knows {', '.join(map(str, TIMES))}.")
-    if any(bar.time.length != time.length for bar in given):
-        raise RondelError(f"the given bars are not all in {time}, and a tune is written in one time throughout")
-    pitches = [pitch for bar in given for pitch in bar.pitches]
-    low, high = request.range or SINGABLE
-    if pitches and not request.range:  # around the user's own notes, and at least as wide as they go
-        slack = max(high - low - (max(pitches) - min(pitches)), 0)
-        low, high = min(pitches) - slack // 3, max(pitches) + slack - slack // 3
-    centre = median_low(pitches) if pitches and not request.range else (low + high + 1) // 2
-    pace = trait("pace") or (request.source.pace if request.source else USUAL_PACE.get(time, "moderate"))
-    return Setting(key, time, pace, centre), (low, high)
+def _with_opening(plans: list[BarPlan], request: Request, masks: Masks) -> tuple[list[BarPlan], Request]:
+    """Where the user's tune stops in mid-bar and is to go on, the rest of that bar is written too."""
+    source = request.source
+    at = len(source.bars) - 1 if source else len(plans)
+    if not source or at + 1 >= len(plans) or not (bar := request.draft[at]) or not bar.notes:
+        return plans, request
+    linked = any(link.to == at for slot in request.form.slots for link in slot.links) or request.form.slots[at].links
+    if linked or source.spans[-1].length >= bar.time.length or not masks.can_open(bar.notes, plans[at].cadence):
+        return plans, request
+    opened = replace(plans[at], given=None, opening=bar.notes)
+    return [*plans[:at], opened, *plans[at + 1 :]], replace(
+        request, draft=[*request.draft[:at], None, *request.draft[at + 1 :]]
+    )
 
 
 def _assemble(

@@ -40,7 +40,7 @@ def sound_out(word: str) -> tuple[str, ...]:
     windows = np.arange(length)[:, None] + np.arange(WIDTH)
     for layer in range(LAYERS):
         centred = hidden - hidden.mean(1, keepdims=True)
-        padded[WIDTH // 2 : -(WIDTH // 2)] = centred / np.sqrt(centred.var(1, keepdims=True) + 1e-5)
+        padded[WIDTH // 2 : -(WIDTH // 2)] = centred / np.sqrt((centred**2).sum(1, keepdims=True) / channels + 1e-5)
         with one_thread():
             mixed = padded[windows].reshape(length, -1) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]
         hidden = hidden + np.maximum(mixed, 0)

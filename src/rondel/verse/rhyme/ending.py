@@ -39,7 +39,11 @@ class Ending(NamedTuple):
 
 
 def rime(phones: Phones, start: int) -> str:
-    text = " ".join(phones[start:])
+    return _merged(" ".join(phones[start:]))
+
+
+@lru_cache(maxsize=2**14)
+def _merged(text: str) -> str:
     for old, new in _MERGERS:
         text = old.sub(new, text)
     return text

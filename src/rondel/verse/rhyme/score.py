@@ -53,7 +53,7 @@ class Counts:
     total: int
 
     def __getitem__(self, keys: Codes) -> Array:
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        places = np.searchsorted(self.keys[:-1], keys)
         return np.where(self.keys[places] == keys, self.counts[places], 0.0)
 
     def together_and_by_chance(self, a: Codes, b: Codes) -> tuple[Array, Array]:

@@ -1,5 +1,5 @@
 """Write a poem in a form, by particle search over a language model's tokens."""
 
-from rondel.verse.writer.writer import DEFAULT_MODEL, Request, Writer
+from rondel.verse.writer.writer import Request, Writer
 
-__all__ = ["DEFAULT_MODEL", "Request", "Writer"]
+__all__ = ["Request", "Writer"]

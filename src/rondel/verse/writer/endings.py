@@ -81,8 +81,11 @@ class Endings:
         if chosen:
             weights = weights * ((rimes == vocabulary.rime[chosen[0]]) | bool(plan.given_rhymes))
             for entry in chosen:  # "light" and "delight" are one rhyme sound said twice
-                echo = vocabulary.onset[entries] == vocabulary.onset[entry]
-                weights *= np.where(vocabulary.of[entries] == vocabulary.of[entry], 0, np.where(echo, 0.002, 1))
+                weights[vocabulary.of[entries] == vocabulary.of[entry]] = 0
+                echo = (vocabulary.onset[entries] == vocabulary.onset[entry]) & (weights > 0)
+                # "Selves" inside "ourselves" is even the same word.
+                key, others = vocabulary.key[vocabulary.of[entry]], vocabulary.key[vocabulary.of[entries[echo]]]
+                weights[echo] *= np.where(np.strings.endswith(others, key) | np.strings.endswith(key, others), 0, 0.002)
         elif not plan.given_rhymes and not plan.near:
             weights = weights * ~self._taken(done[-REMEMBERED:])[rimes]
         for target in (done[other] for other in plan.near if isinstance(other, int)):

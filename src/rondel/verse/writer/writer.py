@@ -25,7 +25,6 @@ from rondel.verse.writer.prompt import heading, preamble, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 SHARPNESS = 1.5
 CUTOFF = 1e-3
 ATTEMPTS = 4
