@@ -11,6 +11,7 @@ from rondel.synthesis import Solution, synthesize
 from rondel.verse.analysis import Analysis
 from rondel.verse.poem import Poem
 
+__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "Form",

@@ -6,8 +6,8 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
+from rondel import __version__
 from rondel.cli import analyze, check, forms, poem, tune
 from rondel.cli.terminal import complain
 from rondel.errors import RondelError
@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"rondel {version('rondel')}")
+    parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in {"poem": poem, "tune": tune, "analyze": analyze, "check": check, "forms": forms}.items():
         summary, _, examples = (module.__doc__ or "").partition("\n\n")

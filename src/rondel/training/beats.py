@@ -4,7 +4,7 @@ python -m rondel.training.beats --data DIR
 """
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from math import exp, log
 from pathlib import Path
@@ -46,7 +46,7 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
     by_word: dict[str, list[tuple[str, bool, str, int]]] = {}
     for (word, stress, triple, beats), count in counts.items():
         by_word.setdefault(word, []).append((stress, triple, beats, count))
-    rows = {}
+    rows = defaultdict(list)
     for word, seen in by_word.items():
         if sum(count for *_, count in seen) < LEAST:
             continue
@@ -65,8 +65,8 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
                     odds = min(max(log_odds(on / (sum(n for _, n in here) + PRIOR)), -6.0), 5.5)
                     figures.append(odds)
                     shift = odds - prior
-            rows[f"{word} {way.stress}"] = " ".join(f"{figure:.1f}" for figure in figures)
-    return rows
+            rows[word].append(" ".join([way.stress, *(f"{figure:.1f}" for figure in figures)]))
+    return {word: "|".join(ways) for word, ways in rows.items()}
 
 
 def main() -> None:

@@ -33,6 +33,12 @@ def _weights() -> dict[str, NDArray[np.float32]]:
 
 def sound_out(word: str) -> tuple[str, ...]:
     """The likeliest phones for lower-case letters. They may lack a vowel or a main stress."""
+    with one_thread():
+        best = _scores(word).argmax(1)
+    return tuple(PHONES[phone] for phone, _ in groupby(best.tolist()) if phone)
+
+
+def _scores(word: str) -> NDArray[np.float32]:
     weights = _weights()
     hidden = weights["embedding"][letter_ids(word)]
     length, channels = hidden.shape
@@ -41,8 +47,6 @@ def sound_out(word: str) -> tuple[str, ...]:
     for layer in range(LAYERS):
         centred = hidden - hidden.mean(1, keepdims=True)
         padded[WIDTH // 2 : -(WIDTH // 2)] = centred / np.sqrt((centred**2).sum(1, keepdims=True) / channels + 1e-5)
-        with one_thread():
-            mixed = padded[windows].reshape(length, -1) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]
+        mixed = padded[windows].reshape(length, -1) @ weights[f"kernel{layer}"] + weights[f"bias{layer}"]
         hidden = hidden + np.maximum(mixed, 0)
-    best = (hidden @ weights["head"]).reshape(-1, len(PHONES)).argmax(1)
-    return tuple(PHONES[phone] for phone, _ in groupby(best.tolist()) if phone)
+    return np.asarray(hidden @ weights["head"]).reshape(-1, len(PHONES))

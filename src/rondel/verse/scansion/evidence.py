@@ -76,16 +76,15 @@ def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Way
 
 @lru_cache(maxsize=2**16)
 def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
-    found = prior_ways(word, lexicon.pronunciations(word))
-    if not lexicon.knows(word):  # a name, whose stress is little more than a guess
-        found = [way._replace(odds=tuple((GUESSED * a, GUESSED * b) for a, b in way.odds)) for way in found]
-    if word not in lexicon.corrections:
-        for number, way in enumerate(found):
-            if learned := table("beats").get(f"{word} {way.stress}"):
-                cost, *odds = map(float, learned.split())
-                found[number] = way._replace(cost=cost, odds=tuple(zip(odds[::2], odds[1::2])))
+    if word not in lexicon.corrections and (learned := table("beats").get(word)):
+        rows = ((stress, [*map(float, figures)]) for stress, *figures in (row.split(" ") for row in learned.split("|")))
+        found = [Way(stress, "", row[0], tuple(zip(row[1::2], row[2::2]))) for stress, row in rows]
+    else:
+        found = prior_ways(word, lexicon.pronunciations(word))
+        if not lexicon.knows(word):  # a name, whose stress is little more than a guess
+            found = [way._replace(odds=tuple((GUESSED * a, GUESSED * b) for a, b in way.odds)) for way in found]
     least = min(way.cost for way in found)
-    return tuple(way._replace(cost=way.cost - least) for way in found)
+    return tuple(way._replace(cost=way.cost - least) for way in found) if least else tuple(found)
 
 
 def readings(line: Line) -> list[Reading]:

@@ -108,7 +108,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
         seen = set()
         for place, sound in enumerate(sounds):
             phones, stress = sound.phones, sound.stress
-            rarity = costs["1" if len(stress) == 1 else stress]
+            rarity = costs.get("1" if len(stress) == 1 else stress, RAREST)
             if not stress or (sound.change and (rarity > RAREST or "'" in key)):
                 continue
             start = (stresses(phones) or vowel_places(phones))[0]
