@@ -1,6 +1,6 @@
 """Write every named form on five topics; count the poems that pass `check`, and their misplaced stresses.
 
-python benchmarks/forms.py POEMS.jsonl
+python benchmarks/forms.py POEMS.jsonl --data DIR
 
 The poems are kept in POEMS.jsonl, and a run that is stopped goes on from there.
 """
@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import rondel
+from rondel.training.corpus import records
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
 from rondel.verse.meter import parse_meter
@@ -21,16 +22,19 @@ NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"
 LEXICON = Lexicon()
 
 
-def misplaced_stresses(text: str, meter: str) -> int:
+def misplaced_stresses(text: str, meter: str) -> int | None:
+    """None for a line that cannot be read exactly in the meter."""
     line = Line(text, LEXICON)
     readings = ((exact_reading(line, pattern), pattern) for pattern in parse_meter(meter).patterns())
-    return min(misplaced(line, said, pattern) for said, pattern in readings if said)
+    return min((misplaced(line, said, pattern) for said, pattern in readings if said), default=None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("poems", type=Path)
-    path = parser.parse_args().poems
+    parser.add_argument("--data", type=Path, required=True)
+    args = parser.parse_args()
+    path = args.poems
     rows = list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
     tasks = [(name, topic) for topic in TOPICS for name in NAMES]
     for seed, (name, topic) in list(enumerate(tasks))[len(rows) :]:
@@ -51,6 +55,11 @@ def main() -> None:
             if parse_meter(str(slot.traits["meter"])).foot
         ]
         print(f"| {name} | {passed} of {len(poems)} | {f'{sum(counts) / len(counts):.2f}' if counts else 'no beat'} |")
+    print(f"{sum(counts)} in {len(counts)} lines")
+    sonnets = (p for p in records(args.data, "poems_standard_ebooks") if p["title"].startswith("Sonnets:"))
+    lines = (line for poem in sonnets if "Shakespeare" in poem["author"] for line in rondel.Poem(poem["stanzas"]).lines)
+    human = [count for line in lines if (count := misplaced_stresses(line, "iambic-pentameter")) is not None]
+    print(f"Shakespeare's sonnets: {sum(human) / len(human):.2f} in the {len(human)} lines that scan exactly")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def main() -> None:
         ours = seconds([sys.executable, "-m", "rondel", "analyze", str(path), "--json"], home)
         theirs = seconds([args.prosodic, "-c", PROSODIC, str(path)], home)
     lines = sum(len(stanza) for poem in poems for stanza in poem["stanzas"])
-    print(f"{lines} lines: Rondel {ours:.1f} s, prosodic {theirs:.1f} s, {theirs / ours:.0f} times as long")
+    print(f"{lines} lines: Rondel {ours:.2f} s, prosodic {theirs:.1f} s, {theirs / ours:.1f} times as long")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import pytest
 
 import rondel
+from rondel.verse.scansion.exact import exact_reading, misplaced
 
 PENTAMETER = [
     "The tide has left its ledger on the sand,",
@@ -59,3 +60,11 @@ def test_free_verse_is_called_so_and_keeps_its_own_form():
     analysis = rondel.analyze(text)
     assert analysis.meter == "free-verse"
     assert rondel.check(text, analysis.form)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("The tide has left its ledger on the sand", 0), ("I have set my hand to it with hopes high", 3)],
+)
+def test_misplaced_stresses_are_counted(line, text, count):
+    assert misplaced(line(text), exact_reading(line(text), "01" * 5), "01" * 5) == count

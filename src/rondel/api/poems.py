@@ -13,7 +13,6 @@ from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.drafts import draft_form, fit_draft
 from rondel.verse.language import require_english
 from rondel.verse.layout import GAP, set_in_page
 from rondel.verse.lexicon import load_lexicon
@@ -88,6 +87,7 @@ def poem(
     rewritten. `progress` is called with the share of the work that is done.
     """
     # Imported here so that the verbs that only read start sooner.
+    from rondel.verse.drafts import draft_form, fit_draft
     from rondel.verse.revision import lines_that_stand
     from rondel.verse.writer import Request, Writer
 

@@ -19,7 +19,6 @@ from rondel.melody.analysis import TuneAnalysis, analyze_tune
 from rondel.melody.files import READABLE, WRITABLE, read_tunes
 from rondel.melody.phrases import melody_form
 from rondel.melody.tune import Tune
-from rondel.melody.writer.loosen import loosened
 from rondel.verse import domain as verse
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
@@ -106,6 +105,8 @@ def save_analysis(analysis: Analysis | TuneAnalysis, path: StrPath, prototypes: 
     elif suffix in WRITABLE:
         save([replace(analysis.tune, form=analysis.form)], path)
     else:
+        from rondel.melody.writer.loosen import loosened
+
         save_form(loosened(analysis.form_with_prototypes()) if prototypes else analysis.form, path)
 
 

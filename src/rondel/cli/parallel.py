@@ -9,6 +9,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 FEW = 16  # items that are not worth starting processes for
 BATCH = 2
 
@@ -36,6 +38,7 @@ def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interrupt
+    threadpool_limits(1)  # the other cores have workers of their own
     gc.freeze()
     gc.set_threshold(200_000)  # the work fills large caches and makes few cycles
 

@@ -19,14 +19,14 @@ def solve(problem: Problem) -> Solution:
     return problem.solution(best, False)
 
 
-def _scatter(problem: Problem, count: int, rng: np.random.Generator) -> Indices:
+def _scatter(problem: Problem, count: int, rng: "np.random.Generator") -> Indices:
     prototypes = rng.choice(problem.size, count, replace=False)
     chosen: Indices = prototypes[problem.distances[prototypes].argmin(0)]
     chosen[prototypes] = prototypes
     return chosen
 
 
-def _shake(problem: Problem, start: Indices, rng: np.random.Generator) -> Indices:
+def _shake(problem: Problem, start: Indices, rng: "np.random.Generator") -> Indices:
     """Dissolve a group, found a new one, or both; then move a few parts at random."""
     chosen = start.copy()
     parts = np.arange(problem.size)

@@ -132,7 +132,14 @@ def meter_traits(lines: Sequence[Line], scansion: Scansion) -> list[dict[str, Tr
         kept = {}
         for loose in (True,) if all_loose else (False, True):
             if left := [at for at, meter in enumerate(meters) if meter.foot and at not in kept]:
-                paths = read_all(lines, foot, [meter.length * bool(meter.foot) for meter in meters], loose)
+                asked = range(len(lines)) if not kept else left  # the whole poem's lattice is already built
+                found = read_all(
+                    [lines[at] for at in asked],
+                    foot,
+                    [meters[at].length * bool(meters[at].foot) for at in asked],
+                    loose,
+                )
+                paths = dict(zip(asked, found))
                 kept |= {at: (path, loose) for at in left if (path := paths[at]) and bearable(path)}
         if regular(kept.values()):
             break

@@ -1,6 +1,7 @@
 """The tables shipped in `data/`: gzipped lines of a key, a tab and a value."""
 
 import gzip
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -9,13 +10,25 @@ DATA = Path(__file__).parent / "data"
 
 
 @cache
+def _rows(name: str) -> list[str]:
+    return gzip.decompress((DATA / f"{name}.tsv.gz").read_bytes()).decode().splitlines()
+
+
+@cache
 def table(name: str) -> dict[str, str]:
-    text = gzip.decompress((DATA / f"{name}.tsv.gz").read_bytes()).decode()
-    cells = text.replace("\t", "\n").split("\n")
-    return dict(zip(cells[::2], cells[1::2]))
+    return dict(row.split("\t") for row in _rows(name))
+
+
+def look_up(name: str, key: str) -> str:
+    """One value, or "". The rows are sorted, so a large table need not be indexed for a few words."""
+    rows = _rows(name)
+    at = bisect_left(rows, key + "\t")
+    found, _, value = rows[at].partition("\t") if at < len(rows) else ("", "", "")
+    return value if found == key else ""
 
 
 def save_table(name: str, rows: Mapping[str, object]) -> None:
     text = "".join(f"{key}\t{rows[key]}\n" for key in sorted(rows))
     (DATA / f"{name}.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    _rows.cache_clear()
     table.cache_clear()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rondel.verse.lexicon.sound import Phones, is_vowel, vowel_places
-from rondel.verse.tables import table
+from rondel.verse.tables import look_up, table
 
 SIBILANTS = {"S", "Z", "SH", "ZH", "CH", "JH"}
 VOICELESS = {"P", "T", "K", "F", "TH", "S", "SH", "CH"}
@@ -38,7 +38,7 @@ RESPELLINGS = [
 
 
 def listed(word: str) -> list[Phones]:
-    entry = table("pronunciations").get(word)
+    entry = look_up("pronunciations", word)
     return [tuple(way.split()) for way in entry.split("|")] if entry else []
 
 

@@ -15,7 +15,7 @@ from rondel.verse.line import Line
 from rondel.verse.rhyme.ending import ending
 from rondel.verse.rhyme.kinds import AUDIBLE
 from rondel.verse.rhyme.score import Array, Codes, encode, scorer
-from rondel.verse.tables import table
+from rondel.verse.tables import look_up
 
 STEPS = "0123456789abc"
 REACH = len(STEPS) - 1
@@ -44,7 +44,7 @@ def _chances(known: tuple[str, ...]) -> tuple[float, ...]:
     if not known:
         return (1 / len(STEPS),) * len(STEPS)
     vaguer = _chances(known[:-1])
-    if not (row := table("schemes").get(known[-1])):
+    if not (row := look_up("schemes", known[-1])):
         return vaguer
     counts = list(map(int, row.split()))
     total = sum(counts) + SMOOTHING

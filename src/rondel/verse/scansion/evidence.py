@@ -9,7 +9,7 @@ from rondel.verse.lexicon import Lexicon, Pronunciation
 from rondel.verse.lexicon.elision import COSTS
 from rondel.verse.lexicon.sound import is_vowel
 from rondel.verse.line import Line
-from rondel.verse.tables import table
+from rondel.verse.tables import look_up
 from rondel.verse.words import FUNCTION_WORDS
 
 # The log-odds that a syllable takes the beat, in duple and in triple meter, by its kind. The corpus
@@ -76,7 +76,7 @@ def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Way
 
 @lru_cache(maxsize=2**16)
 def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
-    if word not in lexicon.corrections and (learned := table("beats").get(word)):
+    if word not in lexicon.corrections and (learned := look_up("beats", word)):
         rows = ((stress, [*map(float, figures)]) for stress, *figures in (row.split(" ") for row in learned.split("|")))
         found = [Way(stress, "", row[0], tuple(zip(row[1::2], row[2::2]))) for stress, row in rows]
     else:

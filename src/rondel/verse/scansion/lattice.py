@@ -17,6 +17,7 @@ Array = NDArray[np.float64]
 
 BEATS = len(LENGTHS) + 2  # from none to eight, and then "more"
 BEAT_SHARE = np.array([0.48, 0.37])  # of all syllables, in duple and in triple meter
+SHORT = 24  # syllables over which single precision has the range to sum paths
 CHUNK = 500  # lines to put in one lattice, to bound memory
 NO_PAUSE = 0.2  # how much rarer it is for two beats to meet where there is no punctuation
 TRANSITIONS = np.array([style.transitions() for style in STYLES])
@@ -68,21 +69,27 @@ class Lattice:
     def likelihoods(self) -> Array:
         """[style, line, beats]: how well each line fits, summed over its readings and their scansions."""
         totals = np.zeros((len(STYLES), BEATS, len(self._readings)))
-        mass = np.zeros((len(STYLES), STATES, BEATS, len(self._readings)))
+        kind = np.float32 if len(self._columns) <= SHORT else np.float64
+        mass, moved = np.zeros((2, len(STYLES), STATES, BEATS, len(self._readings)), kind)
         mass[:, START, 0] = self._chances
+        arrivals, emissions = ARRIVALS.astype(kind), self._emissions.astype(kind)
+        flat = len(STYLES), STATES, -1
         with one_thread():
             for place, columns in enumerate(self._columns, 1):
-                mass = (ARRIVALS @ mass.reshape(len(STYLES), STATES, -1)).reshape(mass.shape)
-                mass *= self._emissions[..., columns][FAMILY, :, None]
+                np.matmul(arrivals, mass.reshape(flat), out=moved.reshape(flat))
+                np.multiply(moved, emissions[..., columns][FAMILY, :, None], out=mass)
                 _count_beat(mass[:, ON], np.add)
                 if len(done := np.flatnonzero(self._lengths == place)):
-                    totals[..., done] = np.einsum("ysbr,ys->ybr", mass[..., done], ENDINGS)
+                    totals[..., done] = (ENDINGS[:, None] @ mass[..., done].reshape(flat)).reshape(
+                        len(STYLES), BEATS, -1
+                    )
         return np.add.reduceat(totals, self._first, axis=2).swapaxes(1, 2)
 
     def _trellis(self, style: int) -> Array:
         """[syllables read, state, beats, reading]: the chance of the best path to there."""
         if style not in self._trellises:
-            trellis = np.zeros((len(self._columns) + 1, STATES, BEATS, len(self._readings)))
+            trellis = np.empty((len(self._columns) + 1, STATES, BEATS, len(self._readings)))
+            trellis[0] = 0
             trellis[0, START, 0] = self._chances
             weights = TRANSITIONS[style][SOURCES, np.arange(STATES)][..., None, None]
             emissions = self._emissions[FAMILY[style]]
