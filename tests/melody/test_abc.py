@@ -22,6 +22,8 @@ def test_the_cases_that_other_readers_get_wrong(cases, read, played):
     [
         ('"Am"~C {ga}!trill!D|.E uF|', "CD|EF"),
         ("[CEG] [Dc]/[EB]/|[CE]2-|[CE]2", "G c/B/|E4"),
+        ("|:CD|EF[|]:|", "CD|EF|CD|EF"),
+        ("|:CD:|:EF:||:G2:|", "CD|CD|EF|EF|G2|G2"),
         ("|:CD::EF:|", "CD|CD|EF|EF"),
         ("CD||EF|1G2:|2A2|]", "CD|EF|G2|EF|A2"),
         ("|:C2|[1D2:|[2E2:|[3F2|]", "C2|D2|C2|E2|C2|F2"),

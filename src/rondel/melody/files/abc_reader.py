@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     rf"""(?P<note>(?:\^\^|__|[_^=])?[A-Ga-g][,']*{_LENGTH})
     |(?P<skip>[\s`)~.H-WYh-wy$*;#?@\\]+|\{{[^}}|]*\}}|![^!|\s]*!|![^!|]*[a-z]{{3}}[^!|]*!|\+[^+\s|\]]*\+|[!+])
     |(?P<field>\[[A-Za-z]:[^\]]*\])
-    |(?P<bar>(?::*\[?\|[|\]]*:*(?:\|(?=[\s|]))?|::+|:(?=\s*$))(?:\s*\[?{_ENDING}(?![\d/]))?|\[{_ENDING})
+    |(?P<bar>(?:\[\|\]|:*\[?\|[|\]]*(?::+(?![:|]))?|::+|:(?=\s*$))(?:\s*\[?{_ENDING}(?![\d/]))?|\[{_ENDING})
     |(?P<text>"[^"]*"?)
     |(?P<rest>[zx]{_LENGTH})
     |(?P<rests>[ZX]\d{{0,3}})
@@ -142,7 +142,7 @@ class _VoiceState:
             self.line.append(None)
         self.accidentals = {}
         sign = re.sub(r"\s*\[?$", "", sign)
-        ends, double = sign.startswith(":"), sign.strip(":") not in ("|", "")
+        ends, double = sign.startswith(":"), sign.strip(":") not in ("|", "", "[|]")
         if measures and ends:
             measures[-1].plays = 2 if "|" not in sign else len(sign) - len(sign.lstrip(":")) + 1
         if measures and double:
