@@ -46,7 +46,7 @@ def unfiltered(noise, lexicon, form, seed=0):
     """Every poem that the search finishes, before the writer's own last check."""
     prompt, constraint = Writer(Request("", form, [None] * len(form), lexicon)).prepare(noise)
     rng = np.random.default_rng(seed)
-    tries = (search(noise.network, prompt, constraint, rng, particles=8, cutoff=0.02) for _ in range(6))
+    tries = (search(noise.network, prompt, constraint, rng, particles=n, cutoff=0.01) for n in (8, 16, 32, 48))
     found = next(filter(None, tries))
     for particle in found[:3]:
         lines = lines_of(particle.state.finished)
