@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
+from rondel.api.options import choose_seed, require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form
@@ -91,14 +92,11 @@ def poem(
     from rondel.verse.revision import lines_that_stand
     from rondel.verse.writer import Request, Writer
 
-    seed = random.randrange(10**6) if seed is None else seed
-    require(seed >= 0, "the seed must not be negative")
+    seed = choose_seed(seed)
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")
     require(1 <= particles <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
-    require(form is None or like is None, "give --form or --like, not both")
-    require(fill is None or revise is None, "give --fill or --revise, not both")
-    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
+    require_compatible(form, like, fill, revise)
     if output is not None:
         refuse_overwriting(output, form, like, fill, revise, pronunciations)
     lexicon = load_lexicon(pronunciations)

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
+from rondel.api.options import choose_seed, require_compatible
 from rondel.errors import RondelError, located, require
 from rondel.files import StrPath, refuse_overwriting
 from rondel.form import Form
@@ -64,12 +65,9 @@ def tune(
     """
     from rondel.melody.writer.writer import Request, write_tune  # loads ONNX Runtime
 
-    seed = random.randrange(10**6) if seed is None else seed
-    require(seed >= 0, "the seed must not be negative")
+    seed = choose_seed(seed)
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of tunes must be from 1 to {MAX_COUNT}")
-    require(form is None or like is None, "give --form or --like, not both")
-    require(fill is None or revise is None, "give --fill or --revise, not both")
-    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
+    require_compatible(form, like, fill, revise)
     if output is not None:
         require_writable(output)
         for path in output_paths(output, n or 1):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
+from rondel.errors import RondelError, unknown
 from rondel.form.model import Slot, TraitValue
 
 # A degree of 1 is exact. From here up to 1 a relation or trait still holds, by licence.
@@ -52,3 +53,19 @@ class Domain(Generic[Part]):
     part: str = "part"
     group: str = "group"
     review: Callable[[Sequence[Part], Sequence[Slot]], list[tuple[int | None, Verdict]]] | None = None
+
+
+def switch(value: TraitValue) -> None:
+    """The `parse` of a trait that is true or false."""
+    if not isinstance(value, bool):
+        raise RondelError(f"expected true or false, not {value!r}")
+
+
+def one_of(kind: str, choices: Sequence[str]) -> Callable[[TraitValue], None]:
+    """The `parse` of a trait that has one of a few names."""
+
+    def parse(value: TraitValue) -> None:
+        if value not in choices:
+            raise unknown(kind, str(value), choices)
+
+    return parse

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rondel.errors import RondelError, unknown
+from rondel.errors import RondelError
 from rondel.form import Domain, Trait, TraitValue, Verdict
+from rondel.form.domain import one_of, switch
 from rondel.melody.cadence import CADENCES, judge_cadence
 from rondel.melody.files.abc_reader import parse_abc
 from rondel.melody.key import parse_key
@@ -41,19 +42,6 @@ def _judge_time(bar: Bar, traits: Mapping[str, TraitValue]) -> Verdict:
     )
 
 
-def _one_of(kind: str, choices: tuple[str, ...]) -> Trait[Bar]:
-    def parse(value: TraitValue) -> None:
-        if value not in choices:
-            raise unknown(kind, str(value), choices)
-
-    return Trait(parse, (lambda bar, traits: judge_cadence(bar, str(traits[kind]))) if kind == "cadence" else None)
-
-
-def _switch(value: TraitValue) -> None:
-    if not isinstance(value, bool):
-        raise RondelError(f"expected true or false, not {value!r}")
-
-
 def miscounted(bars: Sequence[Bar]) -> list[tuple[int | None, Verdict]]:
     """Old collections are full of bars that do not add up, so one is pointed out and let pass."""
     return [
@@ -70,9 +58,9 @@ MELODY = Domain(
     traits={
         "time": Trait(lambda value: parse_time(str(value)), _judge_time),
         "key": Trait(lambda value: parse_key(str(value))),
-        "pace": _one_of("pace", tuple(PACES)),
-        "cadence": _one_of("cadence", CADENCES),
-        "motifs": Trait(_switch),
+        "pace": Trait(one_of("pace", tuple(PACES))),
+        "cadence": Trait(one_of("cadence", CADENCES), lambda bar, traits: judge_cadence(bar, str(traits["cadence"]))),
+        "motifs": Trait(switch),
     },
     centre=1.2,
     part="bar",

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from rondel.form import Form, to_dict
@@ -100,6 +100,11 @@ class Tune:
             excess = span.length - span.time.length
             bars.append(Bar(notes, span.time, span.key, max(excess, 0) if span is self.spans[-1] else excess))
         return tuple(bars)
+
+    @cached_property
+    def phrase_ends(self) -> frozenset[int]:
+        """The number, from 1, of each bar that ends a phrase of the tune's form."""
+        return frozenset(accumulate(self.form.shape if self.form else ()))
 
     @property
     def pace(self) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rondel.errors import RondelError, unknown
 from rondel.files import StrPath
 from rondel.form import (
     Domain,
@@ -18,6 +17,7 @@ from rondel.form import (
     named_forms,
     validate,
 )
+from rondel.form.domain import one_of, switch
 from rondel.form.model import components
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
@@ -83,16 +83,6 @@ RELATIONS: dict[str, Relation[Line]] = {
 }
 
 
-def _ending(value: TraitValue) -> None:
-    if value not in ENDINGS:
-        raise unknown("ending", str(value), ENDINGS)
-
-
-def _switch(value: TraitValue) -> None:
-    if not isinstance(value, bool):
-        raise RondelError(f"expected true or false, not {value!r}")
-
-
 def _review(lines: Sequence[Line], slots: Sequence[Slot]) -> list[tuple[int | None, Verdict]]:
     verdicts: list[tuple[int | None, Verdict]] = [(None, verdict) for verdict in review_meter(lines, slots)]
     # A word may come round again among other rhymes, as in Lear, but cannot be a rhyme all by itself.
@@ -128,10 +118,10 @@ def verse_domain(lexicon: Lexicon) -> Domain[Line]:
         parse=lambda text: Line(text, lexicon),
         traits={
             "meter": Trait(lambda value: parse_meter(str(value)), judge_meter),
-            "ending": Trait(_ending),
-            "loose": Trait(_switch),
-            "any_meter": Trait(_switch),
-            "unrhymed": Trait(_switch),
+            "ending": Trait(one_of("ending", ENDINGS)),
+            "loose": Trait(switch),
+            "any_meter": Trait(switch),
+            "unrhymed": Trait(switch),
             "text": Trait(str, lambda line, traits: fixed(line, dict(traits))),
         },
         centre=0.4,

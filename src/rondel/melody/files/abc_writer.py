@@ -14,14 +14,13 @@ BARS_TO_A_LINE = 4
 def to_abc(tune: Tune, number: int = 1) -> str:
     rows = [f"X:{number}", f"T:{escape(tune.title) or 'Untitled'}", f"M:{tune.time}", "L:1/8", f"Q:1/4={tune.speed}"]
     rows.append(f"K:{tune.key}")
-    closing = {sum(tune.form.shape[: n + 1]) for n in range(len(tune.form.shape))} if tune.form else set()
     time, key, count = tune.time, tune.key, 0
     line, words = "", []
     for span, signs in notate(tune):
         line += f"[M:{span.time}] " * (span.time != time) + f"[K:{span.key}] " * (span.key != key)
         time, key, count = span.time, span.key, count + span.bar
         last = span is tune.spans[-1]
-        line += _music(signs, key) + (" |]" if last else " || " if span.bar and count in closing else " | ")
+        line += _music(signs, key) + (" |]" if last else " || " if span.bar and count in tune.phrase_ends else " | ")
         words += [_syllable(sign.lyric) for sign in signs if sign.pitch is not None]
         if last or (span.bar and count % BARS_TO_A_LINE == 0):
             rows += [line.rstrip()] + [f"w: {' '.join(words)}"] * (set(words) - {"*"} != set())

@@ -48,7 +48,6 @@ def to_musicxml(tune: Tune, colours: Sequence[str | None] = ()) -> str:
     part = _add(score, "part", id="P1")
     measures = list(notate(tune))
     tick = gcd(QUARTER, *(sign.length for _, signs in measures for sign in signs))
-    closing = {sum(tune.form.shape[: n + 1]) for n in range(len(tune.form.shape))} if tune.form else set()
     before: Span | None = None
     count, mid_word = 0, False
     for span, signs in measures:
@@ -68,7 +67,7 @@ def to_musicxml(tune: Tune, colours: Sequence[str | None] = ()) -> str:
                 _add(lyric, "syllabic", ("single", "begin", "end", "middle")[2 * mid_word + goes_on])
                 _add(lyric, "text", sign.lyric.removesuffix("-"))
                 mid_word = goes_on
-        if span is tune.spans[-1] or (span.bar and count in closing):
+        if span is tune.spans[-1] or (span.bar and count in tune.phrase_ends):
             style = "light-heavy" if span is tune.spans[-1] else "light-light"
             _add(_add(measure, "barline", location="right"), "bar-style", style)
         before = span
