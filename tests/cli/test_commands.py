@@ -74,6 +74,15 @@ def test_many_poems_come_back_in_order(run, tmp_path):
     assert (status, [json.loads(row)["stanzas"] for row in out.splitlines()]) == (0, poems)
 
 
+@pytest.mark.skipif(not os.path.lexists("/dev/stdin"), reason="needs /dev/stdin")
+@pytest.mark.parametrize(
+    ("text", "field"), [("The sun is low\nI have to go\n", "stanzas"), ("X:1\nK:C\nC8|\n", "notes")]
+)
+def test_a_pipe_is_read_once(text, field):
+    command = [sys.executable, "-m", "rondel", "analyze", "/dev/stdin", "--json"]
+    assert json.loads(subprocess.check_output(command, input=text, text=True))[field]
+
+
 def test_forms_lists_and_shows(run):
     assert len(run("forms")[1].splitlines()) == 24
     assert "identical -> 1" in run("forms", "villanelle")[1]

@@ -38,16 +38,20 @@ def pieces(
 
     `skip` is told of each broken piece of a collection, which otherwise raises.
     """
-    if isinstance(source, Tune) or (isinstance(source, str | os.PathLike) and _is_music(source)):
-        return read_tunes(source, track, skip=skip)
-    return read_poems(source, skip=skip)
-
-
-def _is_music(source: StrPath) -> bool:
+    if isinstance(source, Tune):
+        return read_tunes(source)
+    if not isinstance(source, str | os.PathLike):
+        return read_poems(source, skip=skip)
     inline = isinstance(source, str) and "\n" in source
     if not inline and Path(source).suffix.lower() in READABLE:
-        return True
-    text = (str(source) if inline else read_text(source)).lstrip()
+        return read_tunes(source, track, skip=skip)
+    text = str(source) if inline else read_text(source)  # only once, as it may be a pipe
+    if _is_music(text.lstrip()):
+        return read_tunes(source, track, skip=skip, text=text)
+    return read_poems(source, skip=skip, text=text)
+
+
+def _is_music(text: str) -> bool:
     if text.startswith("{"):
         return '"notes": [[' in text.partition("\n")[0].replace('":[[', '": [[')
     return bool(re.search(r"(?m)^\s*K: ?[A-G]", text) and re.search(r"(?m)^\s*[XML]: ?[\dC]", text))

@@ -15,9 +15,12 @@ PoemSource = Poem | Sequence[Sequence[str]] | StrPath
 
 
 def read_poems(
-    source: PoemSource, gaps: bool = False, skip: Callable[[RondelError], None] | None = None
+    source: PoemSource, gaps: bool = False, skip: Callable[[RondelError], None] | None = None, text: str = ""
 ) -> Iterator[tuple[str, Poem]]:
-    """Each poem, after the words that place it in a message. `skip` is told of bad rows, which otherwise raise."""
+    """Each poem, after the words that place it in a message. `skip` is told of bad rows, which otherwise raise.
+
+    `text` is the content of the file, if that has been read already.
+    """
     if isinstance(source, Poem):
         yield "", source
     elif not isinstance(source, str | os.PathLike):
@@ -25,7 +28,7 @@ def read_poems(
     elif isinstance(source, str) and ("\n" in source or (gaps and "___" in source.split())):
         yield "", parse_poem(source, gaps)
     else:
-        text = read_text(source)
+        text = text or read_text(source)
         rows = Path(source).suffix.lower() in (".jsonl", ".json") or text.lstrip().startswith('{"')
         for number, part in enumerate(text.split("\n"), 1) if rows else [(0, text)]:
             place = f"{source}, row {number}: " if rows else f"{source}: "

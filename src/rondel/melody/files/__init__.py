@@ -27,12 +27,16 @@ def read_tunes(
     track: str | int | None = None,
     gaps: bool = False,
     skip: Callable[[RondelError], None] | None = None,
+    text: str = "",
 ) -> Iterator[tuple[str, Tune]]:
-    """Each tune, after the words that place it in a message. `skip` is told of broken ones, which otherwise raise."""
+    """Each tune, after the words that place it in a message. `skip` is told of broken ones, which otherwise raise.
+
+    `text` is the content of the file, if that has been read already.
+    """
     if isinstance(source, Tune):
         yield "", source
         return
-    for place, read in _readers(source, track, gaps):
+    for place, read in _readers(source, track, gaps, text):
         try:
             with located(place):
                 tune = read()
@@ -44,7 +48,7 @@ def read_tunes(
             yield place, tune
 
 
-def _readers(source: StrPath, track: str | int | None, gaps: bool) -> list[tuple[str, Callable[[], Tune]]]:
+def _readers(source: StrPath, track: str | int | None, gaps: bool, text: str) -> list[tuple[str, Callable[[], Tune]]]:
     inline = isinstance(source, str) and "\n" in source
     suffix, name = ("", "the text") if inline else (Path(source).suffix.lower(), os.fspath(source))
     if suffix in MIDI:
@@ -56,7 +60,7 @@ def _readers(source: StrPath, track: str | int | None, gaps: bool) -> list[tuple
 
         read_bytes(source)
         return [(f"{name}: ", partial(read_score, Path(source), SCORES[suffix], track))]
-    text = str(source) if inline else read_text(source)
+    text = str(source) if inline else text or read_text(source)
     if text.lstrip().startswith("{"):
         rows = enumerate(text.split("\n"), 1)
         return [(f"{name}, row {number}: ", partial(from_row, row)) for number, row in rows if row.strip()]
