@@ -1,11 +1,15 @@
 import os
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+import rondel
 from rondel.cli import main
 from rondel.runtime import load_model
+from rondel.training.corpus import records
+from rondel.training.tunes import book
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.line import Line
 
@@ -66,3 +70,15 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="session")
+def jigs():
+    """Sixty jigs of 32 bars from O'Neill's, which comes with music21."""
+    tunes = (tune for path in book("oneills1850") for _, tune in rondel.pieces(path, skip=lambda error: None))
+    return list(islice((t for t in tunes if (str(t.time), t.pace, len(t.bars)) == ("6/8", "quick", 32)), 60))
+
+
+@pytest.fixture(scope="session")
+def limericks(data):
+    return [rondel.Poem(row["stanzas"], row["title"]) for row in records(data, "forms") if row["form"] == "limerick"]

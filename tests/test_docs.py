@@ -1,6 +1,7 @@
 """The examples in the docs run."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -24,3 +25,10 @@ def test_python(code):
 def test_form_files(text, tmp_path):
     (tmp_path / "form.toml").write_text(text)
     assert len(rondel.forms(tmp_path / "form.toml")) > 1
+
+
+def test_the_third_domain(capsys):
+    path = DOCS.parent / "examples" / "chords.py"
+    assert len(path.read_text("utf-8").splitlines()) < 60
+    runpy.run_path(str(path))
+    assert len(set(capsys.readouterr().out.splitlines())) == 5

@@ -1,7 +1,10 @@
 """Rondel finds the form of a poem or a tune, lets you edit it, and writes new ones that keep it exactly."""
 
+from rondel.api.evaluation import evaluate
 from rondel.api.poems import poem
 from rondel.api.reading import analyze, check, forms, pieces
+from rondel.api.reproduction import reproduce
+from rondel.api.training import train
 from rondel.api.tunes import tune
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Link, Report, Slot, load_form, save_form
@@ -26,11 +29,14 @@ __all__ = [
     "TuneAnalysis",
     "analyze",
     "check",
+    "evaluate",
     "forms",
     "load_form",
     "pieces",
     "poem",
+    "reproduce",
     "save_form",
     "synthesize",
+    "train",
     "tune",
 ]

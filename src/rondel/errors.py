@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class RondelError(ValueError):
@@ -30,3 +31,9 @@ def located(place: str) -> Iterator[None]:
 def require(condition: bool, message: str) -> None:
     if not condition:
         raise RondelError(message)
+
+
+def require_extra(extra: str, subject: str, *modules: str) -> None:
+    """Name the line that installs what `subject` needs, if any of `modules` is missing."""
+    if not all(map(find_spec, modules)):
+        raise RondelError(f"{subject} needs the '{extra}' extra. In Rondel's folder, run: pip install '.[{extra}]'")

@@ -1,11 +1,14 @@
 """Reading and writing the user's files."""
 
+import gzip
 import os
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 
 MAX_BYTES = 64 * 2**20
 
@@ -35,6 +38,19 @@ def read_text(path: StrPath) -> str:
     if not text.strip():
         raise RondelError(f"{path} is empty")
     return text
+
+
+def stream_rows(path: Path) -> Iterator[str]:
+    """The rows of a JSON Lines file of any size, which may be gzipped."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            while row := file.readline(MAX_BYTES):
+                require(len(row) < MAX_BYTES, f"{path} has a row longer than the limit of {MAX_BYTES >> 20} MB")
+                yield row
+    except (OSError, EOFError, zlib.error) as error:
+        raise RondelError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+    except UnicodeDecodeError as error:
+        raise RondelError(f"{path} is not in UTF-8, as JSON Lines must be") from error
 
 
 def write_bytes(path: StrPath, content: bytes) -> None:

@@ -1,46 +1,41 @@
 """The verb that writes poems: `poem`."""
 
 import json
-import random
+import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
-from rondel.api.options import choose_seed, require_compatible
+from rondel.api.options import choose_seed, first_written, refuse_outputs, require_compatible
 from rondel.errors import located, require
-from rondel.files import StrPath, refuse_overwriting, write_text
+from rondel.files import StrPath, write_text
 from rondel.form import Form
+from rondel.form import save_form as save_form_file
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.language import require_english
 from rondel.verse.layout import GAP, set_in_page
-from rondel.verse.lexicon import load_lexicon
+from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
 
 if TYPE_CHECKING:
+    from rondel.prior import Prior
     from rondel.runtime import LanguageModel
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
-UNASKED = (
-    "ballad",
-    "ottava-rima",
-    "quatrain",
-    "rhyme-royal",
-    "sonnet",
-)  # the seed picks when no form is given
 MAX_TOPIC = 300
 MAX_COUNT = 100
 MAX_PARTICLES = 256
 
 
 @lru_cache(maxsize=1)
-def _model(name: str) -> "LanguageModel":
+def _model(name: str, adapter: Path | None) -> "LanguageModel":
     from rondel.runtime import load_model
 
-    return load_model(name)
+    return load_model(name, adapter)
 
 
 class Options(TypedDict, total=False):
@@ -51,11 +46,14 @@ class Options(TypedDict, total=False):
     revise: PoemSource | None
     include: str | Sequence[str]
     avoid: str | Sequence[str]
-    model: StrPath
+    model: StrPath | None
+    style: StrPath | None
+    writer: str | None
     particles: int
     seed: int | None
     pronunciations: StrPath | None
     output: StrPath | None
+    save_form: StrPath | None
     progress: Callable[[float], None] | None
 
 
@@ -74,63 +72,107 @@ def poem(
     revise: PoemSource | None = None,
     include: str | Sequence[str] = (),
     avoid: str | Sequence[str] = (),
-    model: StrPath = DEFAULT_MODEL,
+    model: StrPath | None = None,
+    style: StrPath | None = None,
+    writer: str | None = None,
     particles: int = 16,
     seed: int | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
+    save_form: StrPath | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Poem | list[Poem]:
     """Write a poem about `topic` or, given `n`, a list of that many different ones, the best first.
 
-    The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`. `fill` is a draft
-    whose `___` gaps are written. `revise` is a poem of which only the lines that break the form are
-    rewritten. `progress` is called with the share of the work that is done.
+    The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
+    for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
+    poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`. `progress` is
+    called with the share of the work that is done.
     """
     # Imported here so that the verbs that only read start sooner.
-    from rondel.verse.drafts import draft_form, fit_draft
-    from rondel.verse.revision import lines_that_stand
+    from rondel.api.styles import choose_writer, refuse_options, write_by_system
+    from rondel.evaluation.names import DEFAULT
+    from rondel.style import ADAPTER
+    from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
     from rondel.verse.writer import Request, Writer
 
     seed = choose_seed(seed)
+    seeds = range(seed, seed + (n or 1))
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")
     require(1 <= particles <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     require_compatible(form, like, fill, revise)
-    if output is not None:
-        refuse_overwriting(output, form, like, fill, revise, pronunciations)
+    refuse_outputs([output, save_form], form, like, fill, revise, pronunciations)
+    choice = choose_writer("verse", style, writer)
+    adapter, own = choice.holds(ADAPTER), choice.style.manifest.model if choice.style else DEFAULT_MODEL
+    same = model is None or own in (str(model), str(Path(model).resolve()))
+    require(same or not adapter, f"the style {style} was trained on {own}, and cannot be used with another model")
     lexicon = load_lexicon(pronunciations)
+
     if like is not None:
         place, pattern = read_poem(like)
         with located(place):
             form = analyze_poem(pattern, lexicon).form
-
-    draft: list[str | None]
-    if (source := fill if fill is not None else revise) is None:
-        wanted = verse_form(random.Random(seed).choice(UNASKED) if form is None else form, meter)
-        draft = [None] * len(wanted)
-    else:
-        place, given = read_poem(source, gaps=fill is not None)
+    given, draft, wanted = None, None, None if form is None else verse_form(form, meter)
+    if (source := fill if fill is not None else revise) is not None:
+        given, wanted, draft = _drafted(source, revise is not None, wanted, meter, lexicon, _words(avoid))
         topic = topic or given.title[:MAX_TOPIC]
-        with located(place):
-            if any(line.keys for stanza in given.parts(lexicon) for line in stanza):
-                require_english([line for stanza in given.parts(lexicon) for line in stanza])
-        wanted = verse_form(draft_form(given, lexicon) if form is None else form, meter)
-        with located(place):
-            wanted, draft = (
-                fit_draft(given, wanted) if revise is None else lines_that_stand(given, wanted, lexicon, _words(avoid))
-            )
-            open_ended = revise is not None or any(text is None or GAP.search(text) for text in draft)
-            require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
+    subject = (topic or "").encode(errors="replace").decode()
 
-    topic = (topic or "").encode(errors="replace").decode()
-    writer = Writer(Request(topic, wanted, draft, lexicon, _words(include), _words(avoid)))
-    poems = writer.write(_model(str(model)), range(seed, seed + (n or 1)), particles, progress)
-    if source is not None:
+    def forms(prior: "Prior", seed: int) -> Iterator[Form]:
+        return iter([wanted]) if wanted else sampled_forms(prior, seed, meter)
+
+    def prepared(form: Form) -> Writer:
+        words = choice.style.manifest.words if choice.style else ()
+        lines = draft or [None] * len(form)
+        return Writer(Request(subject, form, lines, lexicon, _words(include), _words(avoid), bool(adapter), words))
+
+    def in_own_form(form: Form, seed: int) -> Poem:
+        def report(share: float) -> None:
+            if progress:
+                progress((seed - seeds[0] + share) / len(seeds))
+
+        return prepared(form).write(language, [seed], particles, report)[0]
+
+    if choice.writer != DEFAULT:
+        refuse_options(choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model)
+        if subject:
+            logging.getLogger(__name__).warning("The paper's systems take no topic, so '%s' is not used.", subject)
+        poems = write_by_system(choice, seeds, SHIPPED_PRIOR, forms, progress)
+    elif wanted:
+        poems = prepared(wanted).write(_model(str(model or own), adapter), seeds, particles, progress)
+    else:
+        prior = choice.prior(SHIPPED_PRIOR)
+        first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
+        language = _model(str(model or own), adapter)
+        poems = [first_written(forms(prior, seed), in_own_form, seed) for seed in seeds]
+        poems.sort(key=lambda one: -(one.score or 0))
+    if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:
         write_text(output, format_poems(poems, Path(output).suffix.lower() in (".json", ".jsonl")))
+    if save_form is not None and poems[0].form:
+        save_form_file(poems[0].form, save_form)
     return poems[0] if n is None else poems
+
+
+def _drafted(
+    source: PoemSource, revising: bool, form: Form | None, meter: str | None, lexicon: Lexicon, avoid: list[str]
+) -> tuple[Poem, Form, list[str | None]]:
+    """The poet's text, the form that it is to keep, and what is kept of each line."""
+    from rondel.verse.drafts import draft_form, fit_draft
+    from rondel.verse.revision import lines_that_stand
+
+    place, given = read_poem(source, gaps=not revising)
+    with located(place):
+        if any(line.keys for stanza in given.parts(lexicon) for line in stanza):
+            require_english([line for stanza in given.parts(lexicon) for line in stanza])
+    form = form or verse_form(draft_form(given, lexicon), meter)
+    with located(place):
+        form, draft = lines_that_stand(given, form, lexicon, avoid) if revising else fit_draft(given, form)
+        open_ended = revising or any(text is None or GAP.search(text) for text in draft)
+        require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
+    return given, form, draft
 
 
 def format_poems(poems: Sequence[Poem], as_json: bool) -> str:

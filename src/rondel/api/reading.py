@@ -32,11 +32,12 @@ Piece = Poem | Tune
 
 
 def pieces(
-    source: Source, *, track: str | int | None = None, skip: Callable[[RondelError], None] | None = None
+    source: Source, *, track: str | int | None = None, skip: Callable[[RondelError], None] | None = None, text: str = ""
 ) -> Iterator[tuple[str, Piece]]:
     """Each poem or tune in a file, after the words that place it in a message.
 
-    `skip` is told of each broken piece of a collection, which otherwise raises.
+    `skip` is told of each broken piece of a collection, which otherwise raises. `text` is the file's
+    content, if that has been read already.
     """
     if isinstance(source, Tune):
         return read_tunes(source)
@@ -45,13 +46,13 @@ def pieces(
     inline = isinstance(source, str) and "\n" in source
     if not inline and Path(source).suffix.lower() in READABLE:
         return read_tunes(source, track, skip=skip)
-    text = str(source) if inline else read_text(source)  # only once, as it may be a pipe
-    if _is_music(text.lstrip()):
+    text = str(source) if inline else text or read_text(source)  # only once, as it may be a pipe
+    if is_music(text.lstrip()):
         return read_tunes(source, track, skip=skip, text=text)
     return read_poems(source, skip=skip, text=text)
 
 
-def _is_music(text: str) -> bool:
+def is_music(text: str) -> bool:
     if text.startswith("{"):
         return '"notes": [[' in text.partition("\n")[0].replace('":[[', '": [[')
     return bool(re.search(r"(?m)^\s*K: ?[A-G]", text) and re.search(r"(?m)^\s*[XML]: ?[\dC]", text))

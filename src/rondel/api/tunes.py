@@ -1,15 +1,16 @@
 """The verb that writes tunes: `tune`."""
 
 import builtins
-import random
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
-from rondel.api.options import choose_seed, require_compatible
+from rondel.api.options import choose_seed, first_written, refuse_outputs, require_compatible
 from rondel.errors import RondelError, located, require
-from rondel.files import StrPath, refuse_overwriting
+from rondel.files import StrPath
 from rondel.form import Form
+from rondel.form import save_form as save_form_file
 from rondel.melody.analysis import analyze_tune
 from rondel.melody.domain import kind_of, parse_bar
 from rondel.melody.drafts import bars_that_stand, given_bars
@@ -20,8 +21,12 @@ from rondel.melody.time import parse_time
 from rondel.melody.tune import Bar, Tune
 from rondel.synthesis.palette import colours
 
-UNASKED = ("air", "jig", "reel", "waltz")  # the seed picks when no form is given
+if TYPE_CHECKING:
+    from rondel.melody.writer.writer import Request
+    from rondel.prior import Prior
+
 MAX_COUNT = 1000
+SAMPLED_ATTEMPTS = 2  # another form is sooner found than a tune for a hard one
 
 
 class Options(TypedDict, total=False):
@@ -34,8 +39,11 @@ class Options(TypedDict, total=False):
     fill: TuneSource | None
     revise: TuneSource | None
     track: str | int | None
+    style: StrPath | None
+    writer: str | None
     seed: int | None
     output: StrPath | None
+    save_form: StrPath | None
 
 
 @overload
@@ -54,24 +62,34 @@ def tune(
     fill: TuneSource | None = None,
     revise: TuneSource | None = None,
     track: str | int | None = None,
+    style: StrPath | None = None,
+    writer: str | None = None,
     seed: int | None = None,
     output: StrPath | None = None,
+    save_form: StrPath | None = None,
 ) -> Tune | list[Tune]:
     """Write a tune or, given `n`, a list of that many. `output` saves them, in the format of its extension.
 
-    The form is `form` (a name, phrases like "AABA'", a file or a Form), or that of the tune `like`. `fill` is
-    a tune whose empty bars are written, and which is continued to the form's length or to `bars`. `revise`
-    is a tune of which only the bars that break the form are rewritten. `range` is like "C4-G5".
+    The form is `form` (a name, phrases like "AABA'", a file or a Form), or that of the tune `like`, or else drawn
+    from the prior for each tune. `save_form` saves the first one's. `fill` is a tune whose empty bars are written,
+    and which is continued to the form's length or to `bars`. `revise` is a tune of which only the bars that break the
+    form are rewritten. `range` is like "C4-G5". `style` is a folder made by `train`.
     """
-    from rondel.melody.writer.writer import Request, write_tune  # loads ONNX Runtime
+    # Imported here so that the verbs that only read start sooner.
+    from rondel.api.styles import choose_writer, refuse_options, write_by_system
+    from rondel.evaluation.names import DEFAULT
+    from rondel.melody import sampling
+    from rondel.melody.writer.network import WEIGHTS
+    from rondel.melody.writer.writer import Request
 
     seed = choose_seed(seed)
+    seeds = builtins.range(seed, seed + (n or 1))
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of tunes must be from 1 to {MAX_COUNT}")
     require_compatible(form, like, fill, revise)
     if output is not None:
         require_writable(output)
-        for path in output_paths(output, n or 1):
-            refuse_overwriting(path, form, like, fill, revise)
+    refuse_outputs([*(output_paths(output, n or 1) if output is not None else ()), save_form], form, like, fill, revise)
+    choice = choose_writer("melody", style, writer)
 
     stale: tuple[Bar, ...] = ()
     if like is not None:
@@ -79,50 +97,74 @@ def tune(
         with located(place):
             form, stale = analyze_tune(model).form, model.bars
         time = time or str(Counter(bar.time for bar in model.bars).most_common(1)[0][0])
-    place, source = "", None
-    if (own := fill if fill is not None else revise) is not None:
-        place, source = first_tune(own, track, gaps=fill is not None)
-        if form is None:
-            gapped = any(not bar.notes for bar in source.bars)
-            form = through_composed(bars or (len(source.bars) if gapped else (len(source.bars) // PHRASE + 1) * PHRASE))
-    elif form is None:
-        form = (
-            through_composed(bars)
-            if bars is not None and bars % 16
-            else "AABB"
-            if time
-            else random.Random(seed).choice(UNASKED)
-        )
+    own = fill if fill is not None else revise
+    place, source = ("", None) if own is None else first_tune(own, track, gaps=fill is not None)
+    wanted = None if form is None and source is None else _asked_form(form, source, bars, key, time)
+
+    def forms(prior: "Prior", seed: int) -> Iterator[Form]:
+        return iter([wanted]) if wanted else sampling.sampled_forms(prior, seed, bars, key, time)
+
+    request = Request(through_composed(1), [], source, None if range is None else parse_range(range), stale)
+    if weights := choice.holds(WEIGHTS):
+        request = replace(request, folder=weights.parent)
+    if choice.writer != DEFAULT:
+        refuse_options(choice, fill=fill, revise=revise, range=range)
+        tunes = write_by_system(choice, seeds, sampling.SHIPPED_PRIOR, forms)
+    elif wanted:
+        tunes = _in_form(replace(request, form=wanted), seeds, place, revising=revise is not None)
+    else:
+        prior, hasty = choice.prior(sampling.SHIPPED_PRIOR), replace(request, attempts=SAMPLED_ATTEMPTS)
+        tunes = [
+            first_written(forms(prior, seed), lambda form, seed: _in_form(replace(hasty, form=form), [seed])[0], seed)
+            for seed in seeds
+        ]
+    tunes = [_titled(one if wanted else sampling.described(one)) for one in tunes]
+    if output is not None:
+        save(tunes, output)
+    if save_form is not None and tunes[0].form:
+        save_form_file(tunes[0].form, save_form)
+    return tunes[0] if n is None else tunes
+
+
+def _asked_form(
+    form: Form | StrPath | None, source: Tune | None, bars: int | None, key: str | None, time: str | None
+) -> Form:
+    """The form that was named, or else one that continues `source`, in the key and time of what is to be kept."""
+    if form is None:
+        own = source.bars if source else ()
+        gapped = any(not bar.notes for bar in own)
+        form = through_composed(bars or (len(own) if gapped else (len(own) // PHRASE + 1) * PHRASE))
     wanted = melody_form(form, bars, key, time)
     require(bars in (None, len(wanted)), f"this form has {len(wanted)} bars, and cannot be given {bars}")
     fixed = [*(source.bars[:1] if source else ()), *(parse_bar(t) for t in wanted.prototypes.values() if "K:" in t)]
     if key is not None and fixed and fixed[0].key.fifths != parse_key(key).fifths:
         raise RondelError(f"the bars that are to be kept are in {fixed[0].key}, so the tune cannot be in {key}")
-    if source is not None:  # a reel may be in 2/4 or 4/4 if the user's is, but not in 6/8
-        asked = parse_time(str(wanted.slots[0].traits.get("time", source.time)))
-        own_time = source.time if time is None and kind_of(asked) == kind_of(source.time) else asked
-        wanted = with_traits(wanted, {"time": str(own_time), "key": key or str(source.key)})
+    if source is None:
+        return wanted
+    asked = parse_time(str(wanted.slots[0].traits.get("time", source.time)))
+    # A reel may be in 2/4 or 4/4 if the user's is, but not in 6/8.
+    own_time = source.time if time is None and kind_of(asked) == kind_of(source.time) else asked
+    return with_traits(wanted, {"time": str(own_time), "key": key or str(source.key)})
+
+
+def _in_form(request: "Request", seeds: Sequence[int], place: str = "", revising: bool = False) -> list[Tune]:
+    from rondel.melody.writer.writer import write_tune
 
     def written(widely: bool) -> list[Tune]:
-        draft: list[Bar | None] = [None] * len(wanted)
+        source, form = request.source, request.form
+        draft: list[Bar | None] = [None] * len(form)
         if source is not None:
             with located(place):
-                draft = given_bars(source, wanted) if revise is None else bars_that_stand(source, wanted, widely)
-                require(
-                    revise is not None or None in draft, "there is nothing to fill: leave a bar empty, or give --bars"
-                )
-        request = Request(wanted, draft, source, None if range is None else parse_range(range), stale)
-        return [_titled(write_tune(request, seed + number)) for number in builtins.range(n or 1)]
+                draft = bars_that_stand(source, form, widely) if revising else given_bars(source, form)
+                require(revising or None in draft, "there is nothing to fill: leave a bar empty, or give --bars")
+        return [write_tune(replace(request, draft=draft), seed) for seed in seeds]
 
     try:
-        tunes = written(widely=False)
+        return written(widely=False)
     except RondelError:
-        if revise is None:
+        if not revising:
             raise
-        tunes = written(widely=True)  # the bars linked to a changed one may leave it no room
-    if output is not None:
-        save(tunes, output)
-    return tunes[0] if n is None else tunes
+        return written(widely=True)  # the bars linked to a changed one may leave it no room
 
 
 def save(tunes: list[Tune], path: StrPath) -> None:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from rondel import __version__
-from rondel.cli import analyze, check, forms, poem, tune
+from rondel.cli import analyze, check, evaluate, forms, poem, reproduce, train, tune
 from rondel.cli.terminal import complain
 from rondel.errors import RondelError
 
@@ -16,7 +16,8 @@ EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
   rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
   rondel analyze ozymandias.txt -o form.toml
-  rondel check my-poem.txt --form villanelle"""
+  rondel check my-poem.txt --form villanelle
+  rondel train my-poems/ -o mine"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in {"poem": poem, "tune": tune, "analyze": analyze, "check": check, "forms": forms}.items():
+    for module in (poem, tune, analyze, check, forms, train, evaluate, reproduce):
+        name = module.__name__.rpartition(".")[2]
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
             name, help=summary, description=summary, epilog=examples, formatter_class=parser.formatter_class

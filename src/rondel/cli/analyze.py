@@ -16,9 +16,9 @@ from pathlib import Path
 from rondel import RondelError
 from rondel.api.reading import Piece, analyze_piece, one_piece, pieces, save_analysis
 from rondel.cli.options import add_json, add_pronunciations, add_track
-from rondel.cli.parallel import in_order
-from rondel.cli.terminal import complain
+from rondel.cli.terminal import Skipped
 from rondel.files import refuse_overwriting
+from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
 from rondel.verse.lexicon import load_lexicon
 
@@ -45,11 +45,7 @@ def run(args: Namespace) -> int:
         if len(args.files) > 1:
             raise RondelError("-o saves the form of one piece; give one file")
         refuse_overwriting(args.output, *args.files, args.pronunciations)
-    failures = []
-
-    def skip(error: RondelError) -> None:
-        complain(error)
-        failures.append(error)
+    skip = Skipped()
 
     def found() -> Iterator[tuple[str, Piece]]:
         for path in args.files:
@@ -66,7 +62,7 @@ def run(args: Namespace) -> int:
                 print(result, end="")
     finally:
         _lexicon.cache_clear()
-    return 2 if failures else 0
+    return skip.status
 
 
 def _analyze(args: Namespace, found: tuple[str, Piece]) -> str | RondelError:

@@ -27,3 +27,21 @@ def add_json(parser: _ActionsContainer) -> None:
 
 def add_track(parser: _ActionsContainer) -> None:
     parser.add_argument("--track", metavar="N", help="the number or name of the voice or track that has the melody")
+
+
+def add_style(parser: _ActionsContainer) -> None:
+    parser.add_argument("--style", metavar="DIR", help="a folder made by `rondel train`")
+    parser.add_argument("--writer", metavar="NAME", help="one of the paper's systems, in place of Rondel's own")
+
+
+def add_save_form(parser: _ActionsContainer) -> None:
+    parser.add_argument("--save-form", metavar="FILE", help="save the form too, to edit or use again")
+
+
+def add_size(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--size",
+        choices=("smoke", "cpu", "paper"),
+        default="cpu",
+        help="of the networks and their training: a quick trial, one for a laptop (the default), or the paper's",
+    )

@@ -1,6 +1,7 @@
 """Write a poem that keeps a form.
 
 examples:
+  rondel poem "rain" --save-form form.toml
   rondel poem "a lighthouse in winter" --form sonnet
   rondel poem "my old bicycle" --like ozymandias.txt
   rondel poem "rain" --form "ABAB CC" --meter trochaic-tetrameter --include umbrella -n 3
@@ -11,10 +12,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
+from rondel.api.options import refuse_outputs
 from rondel.api.poems import DEFAULT_MODEL, format_poems
-from rondel.cli.options import add_form, add_json, add_pronunciations
+from rondel.cli.options import add_form, add_json, add_pronunciations, add_save_form, add_style
 from rondel.cli.terminal import progress_bar, tell
-from rondel.files import refuse_overwriting, write_text
+from rondel.files import write_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,11 +31,11 @@ def configure(parser: ArgumentParser) -> None:
         words.add_argument(name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}")
     add_pronunciations(words)
     search = parser.add_argument_group("the search")
+    add_style(search)
     search.add_argument(
         "--model",
         metavar="NAME",
-        default=DEFAULT_MODEL,
-        help="a causal language model on Hugging Face, or a folder (default: %(default)s)",
+        help=f"a causal language model on Hugging Face, or a folder (default: {DEFAULT_MODEL}, or the style's)",
     )
     search.add_argument(
         "--particles", metavar="N", type=int, default=16, help="more is better and slower (default: 16)"
@@ -43,17 +45,17 @@ def configure(parser: ArgumentParser) -> None:
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many poems, best first")
     add_json(result)
     result.add_argument("-o", "--output", metavar="FILE", help="write to this file instead of stdout")
+    add_save_form(result)
 
 
 def run(args: Namespace) -> int:
     inputs = {name: getattr(args, name) for name in ("form", "like", "fill", "revise", "pronunciations")}
     inputs |= {name: Path(inputs[name]) for name in ("like", "fill", "revise") if inputs[name] is not None}
-    if args.output:
-        refuse_overwriting(args.output, *inputs.values())
+    refuse_outputs([args.output, args.save_form], *inputs.values())
     with progress_bar("Writing") as report:
         poems = rondel.poem(
             args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
-            particles=args.particles, seed=args.seed, progress=report, **inputs,
+            particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, progress=report, **inputs,
         )  # fmt: skip
     text = format_poems(poems, args.json or (args.output or "").lower().endswith((".json", ".jsonl")))
     if args.output:
@@ -64,10 +66,16 @@ def run(args: Namespace) -> int:
             raise
     else:
         print(text, end="", flush=True)
-    for note in dict.fromkeys(note for poem in poems for note in poem.notes):
+    if args.save_form and poems[0].form:
+        rondel.save_form(poems[0].form, args.save_form)
+    for number, poem in enumerate(poems, 1):
+        place = f"poem {number}, " * (len(poems) > 1)
+        if poem.form and poem.form.about and not (args.form or args.like or args.fill):
+            tell(f"{place}form: {poem.form.about}")
+        for note in poem.notes if poem.score is None else ():  # only Rondel's own writer gives a score
+            tell(f"Missed: {place}{note}")
+    for note in dict.fromkeys(note for poem in poems for note in poem.notes if poem.score is not None):
         tell(f"Kept as you wrote it: {note}")
-    if poems[0].form and not (args.form or args.like or args.fill):
-        tell(f"form: {poems[0].form.name}")
     if args.seed is None:
         tell(f"seed: {min(poem.seed or 0 for poem in poems)}")
     return 0

@@ -1,6 +1,7 @@
 """Messages and progress, which go to stderr."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -34,3 +35,39 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str, float], None]]:
+    """The progress of long work: a bar on a terminal, and elsewhere a line at each stage and every half minute."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, current, due = bar.add_task("", total=1), "", 0.0
+
+    def report(stage: str, share: float) -> None:
+        nonlocal current, due
+        if sys.stderr.isatty():
+            bar.start()
+            bar.update(task, completed=share) if stage == current else bar.reset(task, description=stage)
+        elif stage != current or time.monotonic() > due:
+            tell(f"{stage}: {share:.0%}")
+            due = time.monotonic() + 30
+        current = stage
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+class Skipped:
+    """Names each piece that cannot be read. The exit status then tells."""
+
+    status = 0
+
+    def __call__(self, error: Exception) -> None:
+        complain(error)
+        self.status = 2

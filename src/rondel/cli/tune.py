@@ -1,6 +1,7 @@
 """Write a tune that keeps a form.
 
 examples:
+  rondel tune --save-form form.toml
   rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
   rondel tune --form waltz -o waltz.svg
   rondel tune --like my-reel.abc -o new.musicxml
@@ -10,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_json, add_track
+from rondel.cli.options import add_json, add_save_form, add_style, add_track
 from rondel.cli.terminal import tell
 from rondel.melody.files import format_tunes
 
@@ -23,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     shape.add_argument("--time", metavar="T", help="2/4, 3/4, 4/4, 2/2, 6/8 or 9/8")
     shape.add_argument("--bars", metavar="N", type=int, help="the length of the whole tune (default: 8 a phrase)")
     shape.add_argument("--range", metavar="R", help="the lowest and highest notes (default: C4-G5)")
+    add_style(parser.add_argument_group("the manner"))
     own = parser.add_argument_group("your own bars")
     own.add_argument("--fill", metavar="FILE", type=Path, help="keep this tune, write its empty bars, and continue it")
     own.add_argument("--revise", metavar="FILE", type=Path, help="rewrite only the bars that break the form")
@@ -34,14 +36,22 @@ def configure(parser: ArgumentParser) -> None:
     result.add_argument(
         "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav or .jsonl"
     )
+    add_save_form(result)
 
 
 def run(args: Namespace) -> int:
-    names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "seed", "output")
-    tunes = rondel.tune(n=args.n, **{name: getattr(args, name) for name in names})
+    names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "style", "writer", "seed")
+    tunes = rondel.tune(n=args.n, output=args.output, save_form=args.save_form, **{n: getattr(args, n) for n in names})
     if args.json or not args.output:
         print(format_tunes(tunes, args.json), end="", flush=True)
-    for remark in dict.fromkeys(remark for tune in tunes for remark in tune.remarks):
+    own = args.fill or args.revise
+    for number, tune in enumerate(tunes, 1):
+        place = f"tune {number}, " * (len(tunes) > 1)
+        if tune.form and not (args.form or args.like or own):
+            tell(f"{place}form: {tune.form.about}")
+        for remark in () if own else tune.remarks:
+            tell(f"Missed: {place}{remark}")
+    for remark in dict.fromkeys(remark for tune in tunes for remark in tune.remarks if own):
         tell(f"Kept as you wrote it: {remark}")
     if args.seed is None:
         tell(f"seed: {tunes[0].seed}")

@@ -86,6 +86,14 @@ def _inline(value: Any) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
 
 
+def form_of_row(row: dict[str, Any]) -> Form | None:
+    """The form in a row of JSON that Rondel printed. Other programs' rows may mean something else by the word."""
+    try:
+        return from_dict(row["form"]) if isinstance(row.get("form"), dict) else None
+    except RondelError:
+        return None
+
+
 def from_dict(content: dict[str, Any]) -> Form:
     if "version" not in content:
         raise RondelError(f"a form file starts with 'version = {VERSION}'")

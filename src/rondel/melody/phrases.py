@@ -93,7 +93,7 @@ def find_phrases(bars: Sequence[Bar]) -> list[tuple[str, int]]:
     """Each phrase's letter and length. Phrases are eight bars long, unless another length explains more repeats."""
 
     def explained(length: int) -> float:
-        labels = _letter(bars, length)
+        labels = letter_phrases(bars, length)
         repeats = sum(1 if label in labels[:at] else 0.7 * ("'" in label) for at, label in enumerate(labels))
         return repeats / len(labels) + {8: 0.3 if len(bars) > 16 else 0.1, 4: 0.01}.get(length, -0.1)
 
@@ -103,10 +103,12 @@ def find_phrases(bars: Sequence[Bar]) -> list[tuple[str, int]]:
         if len(bars) % n == 0 and n < len(bars) and (n > 3 or len(bars) <= 4 * n)
     ]
     length = max(lengths, key=explained, default=PHRASE)
-    return [(label, len(bars[at * length : (at + 1) * length])) for at, label in enumerate(_letter(bars, length))]
+    return [
+        (label, len(bars[at * length : (at + 1) * length])) for at, label in enumerate(letter_phrases(bars, length))
+    ]
 
 
-def _letter(bars: Sequence[Bar], length: int) -> list[str]:
+def letter_phrases(bars: Sequence[Bar], length: int) -> list[str]:
     phrases = [bars[at : at + length] for at in range(0, len(bars), length)]
     labels: list[str] = []
     for phrase in phrases:

@@ -4,6 +4,7 @@ The graph takes a flat list of new tokens. A mask says which cached tokens, and 
 each may see, so the same graph reads a prompt and steps a tree of particles.
 """
 
+import json
 from pathlib import Path
 
 import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 from rondel.runtime.graph import Graph, Shape
 from rondel.runtime.llama import Llama
 from rondel.runtime.quantize import quantize, rotation
@@ -40,8 +41,27 @@ class Checkpoint:
             return np.asarray(tensors.get_tensor(name))
 
 
-def convert(shape: Llama, files: list[Path], folder: Path) -> None:
-    checkpoint = Checkpoint(files)
+class Adapted(Checkpoint):
+    """With a LoRA adapter, as peft saves one, merged into each matrix as it is read."""
+
+    def __init__(self, files: list[Path], adapter: Path) -> None:
+        super().__init__(files)
+        config = json.loads((adapter / "adapter_config.json").read_bytes())
+        self._scale = config["lora_alpha"] / config["r"]
+        self._adapter = Checkpoint([adapter / "adapter_model.safetensors"])
+
+    def __getitem__(self, name: str) -> NDArray[np.floating]:
+        weight = super().__getitem__(name)
+        down, up = (f"base_model.model.{name.removesuffix('.weight')}.lora_{side}.weight" for side in "AB")
+        if down not in self._adapter:
+            return weight
+        change = self._adapter[up].astype(np.float32) @ self._adapter[down].astype(np.float32)
+        require(change.shape == weight.shape, "the style's adapter does not fit its model")
+        return np.asarray(weight.astype(np.float32) + self._scale * change)
+
+
+def convert(shape: Llama, files: list[Path], folder: Path, adapter: Path | None = None) -> None:
+    checkpoint = Adapted(files, adapter) if adapter else Checkpoint(files)
     np.save(folder / "embedding.npy", checkpoint["model.embed_tokens.weight"].astype(np.float16))
     with (folder / "weights.bin").open("wb") as weights:
         graph = Graph(weights)

@@ -2,22 +2,24 @@
 
 import logging
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock
 from tokenizers import Tokenizer
 
 from rondel.decoding import Model
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require, require_extra
 from rondel.runtime.llama import Llama
 from rondel.runtime.source import Source, cache_folder
 
 # Part of a converted model's folder name: raise it when conversion changes.
 LAYOUT = 1
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -36,23 +38,41 @@ class LanguageModel:
         return [*self.opening, *self.tokenizer.encode(text, add_special_tokens=False).ids]
 
 
-def load_model(name: str) -> LanguageModel:
-    """Llama-family models are converted once and run on ONNX Runtime; others need transformers."""
+def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
+    """Llama-family models are converted once, with any `adapter`, and run on ONNX Runtime. Others need transformers."""
     source = Source(name)
-    folder = cache_folder() / "models" / f"{source.key}-v{LAYOUT}"
-    if not folder.is_dir() and not Llama.describes(source.config()):
+    key = source.key + (f"-{Source(str(adapter)).key}" if adapter else "")
+    if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
+        require(adapter is None, f"{name} is not a Llama-family model, and so cannot take a style")
         return _through_transformers(source)
+    return converted_once(key, partial(_convert, source, adapter), _converted)
+
+
+def converted_folder(key: str) -> Path:
+    return cache_folder() / "models" / f"{key}-v{LAYOUT}"
+
+
+def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path], T]) -> T:
+    """Read a folder of the cache. It is built under another name, so that one that exists is always whole."""
+    folder = converted_folder(key)
+    draft = Path(f"{folder}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if folder.is_dir():
                 try:
-                    return _converted(folder)
+                    return read(folder)
                 except Exception:  # ONNX Runtime and tokenizers raise bare Exceptions
-                    log.warning("The cached copy of %s is damaged; converting it again.", name)
+                    log.warning("The cached model in %s is damaged; converting it again.", folder)
                     shutil.rmtree(folder)
-            _convert(source, folder)
-            return _converted(folder)
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            try:
+                build(draft)
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+            return read(folder)
     except OSError as error:
         raise RondelError(
             f"cannot write to the cache in {folder.parent}: {error.strerror or error}. "
@@ -60,48 +80,36 @@ def load_model(name: str) -> LanguageModel:
         ) from error
 
 
-def _convert(source: Source, folder: Path) -> None:
-    """Build the folder under another name, so that one that exists is always whole."""
+def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
     from rondel.runtime.convert import convert
 
-    log.info("Fetching %s and converting it to 8 bits. This happens once.", source.name)
-    tokenizer = _tokenizer(source.file("tokenizer.json"))
+    log.info("Fetching %s and converting it to 8 bits. This happens once%s.", source.name, " a style" * bool(adapter))
+    tokenizer = read_tokenizer(source.file("tokenizer.json"))
     weights = source.weights()
-    draft = Path(f"{folder}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    try:
-        shutil.copyfile(source.file("config.json"), draft / "config.json")
-        (draft / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
-        convert(Llama.from_config(source.config()), weights, draft)
-        draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    shutil.copyfile(source.file("config.json"), folder / "config.json")
+    (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
+    convert(Llama.from_config(source.config()), weights, folder, adapter)
 
 
 def _converted(folder: Path) -> LanguageModel:
     from rondel.runtime.onnx_model import OnnxModel
 
     shape = Llama.from_config(Source(str(folder)).config())
-    tokenizer = _tokenizer(folder / "tokenizer.json")
-    return LanguageModel(OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, _opening(tokenizer))
+    tokenizer = read_tokenizer(folder / "tokenizer.json")
+    return LanguageModel(OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, opening_tokens(tokenizer))
 
 
 def _through_transformers(source: Source) -> LanguageModel:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise RondelError(
-            f"{source.name} is not a Llama-family model, so it needs PyTorch and transformers. "
-            "In Rondel's folder, run: pip install '.[train]'"
-        )
+    require_extra("train", f"{source.name} is not a Llama-family model, so it", "torch", "transformers")
     from rondel.runtime.torch_model import TorchModel
 
-    tokenizer = _tokenizer(source.file("tokenizer.json"))
+    tokenizer = read_tokenizer(source.file("tokenizer.json"))
     source.weights()  # downloaded here, where a failure gets a clear message
     network = TorchModel(source.file("config.json").parent)
-    return LanguageModel(network, tokenizer, network.size, network.window, _opening(tokenizer))
+    return LanguageModel(network, tokenizer, network.size, network.window, opening_tokens(tokenizer))
 
 
-def _tokenizer(path: Path) -> Tokenizer:
+def read_tokenizer(path: Path) -> Tokenizer:
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:
@@ -112,7 +120,7 @@ def _tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
-def _opening(tokenizer: Tokenizer) -> tuple[int, ...]:
+def opening_tokens(tokenizer: Tokenizer) -> tuple[int, ...]:
     """The tokens that the tokenizer puts before any text."""
     sample = tokenizer.encode("a")
     return tuple(sample.ids[: sample.special_tokens_mask.index(0)])

@@ -1,5 +1,6 @@
 """Run a converted model over one key/value cache that all particles share."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -21,11 +22,12 @@ Token = int | Sequence[int]
 
 class OnnxModel:
     def __init__(self, folder: Path, shape: Llama, threads: int = 0) -> None:
-        """With no number of `threads`, there is one for each core."""
+        """With no number of `threads`, there are OMP_NUM_THREADS, or else one for each core."""
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        options.intra_op_num_threads = threads
+        limit = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = threads or (int(limit) if limit.isdecimal() else 0)
         options.enable_mem_pattern = False  # shapes change at every step
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])

@@ -1,98 +1,103 @@
-"""Count the corpus's rhythms, and train the melody transformer and export it as ONNX.
+"""Train or fine-tune the melody transformer, and count a corpus's rhythms. As a command, make those that ship.
 
 python -m rondel.training.melody --data DIR --work DIR
-
-The work folder keeps a checkpoint after each epoch, from which a stopped run goes on.
 """
 
 import argparse
 import json
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
 from typing import Any
 
 import torch
-from safetensors.torch import load_file, save_file
-from torch import Tensor
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, dropout, embedding_bag
 from torch.nn.utils.rnn import pad_sequence
 from transformers import LlamaConfig, LlamaForCausalLM
 
+from rondel.errors import RondelError
+from rondel.files import write_bytes, write_text
 from rondel.melody.cadence import judge_cadence
 from rondel.melody.domain import MELODY, affinity
-from rondel.melody.key import FOLK_MODES, hear_key
 from rondel.melody.relations import IMPLIES, RELATIONS
-from rondel.melody.rhythms import DATA, DURATIONS, STEP, TIMES
+from rondel.melody.rhythms import DATA, DURATIONS, STEP, TIMES, Rhythm, rhythm_book
+from rondel.melody.sampling import plain
 from rondel.melody.time import Time
 from rondel.melody.tune import Bar, Note, Tune, pace_of
 from rondel.melody.writer.features import ROWS, TOKENS, Setting, bar_rows, note_rows
+from rondel.melody.writer.network import LLAMA, SHAPE, WEIGHTS
 from rondel.runtime.convert import convert
-from rondel.runtime.llama import Llama
+from rondel.training.loop import device, fit, seeded
+from rondel.training.run import Run
 from rondel.training.tunes import corpus, held_out
 
-SHAPE: dict[str, Any] = {"hidden_size": 128, "intermediate_size": 256, "num_hidden_layers": 4, "num_attention_heads": 4}
 BOOK = 400  # rhythms kept for each time signature
 LONGEST = 40  # bars of a tune that are learned from
 BATCH = 8
 DROPOUT = 0.1
 UNSCORED = -100
 
+Bars = tuple[Bar, ...]
 Example = tuple[Tensor, Tensor]
 
 
-def settings(tune: Tune) -> Iterator[tuple[Bar, ...]]:
-    """The tune's bars, with no rests and in the mode that it ends in; and a reel again in longer notes."""
-    if tune.time not in TIMES or len({(span.time, span.key) for span in tune.spans}) > 1:
-        return
-    key = hear_key([(note.pitch, note.length) for note in tune.notes], tune.key.fifths)
-    bars = []
-    for bar in tune.bars:
-        spans = pairwise([*bar.onsets, tune.time.length])
-        notes = tuple(Note(pitch, start, end - start) for pitch, (start, end) in zip(bar.pitches, spans) if end > start)
-        bars.append(Bar(notes, tune.time, key if key.mode in FOLK_MODES else tune.key))
-    yield tuple(bars)
-    if tune.time == Time(2, 4) and tune.pace == "running":  # Ryan's reels and hornpipes
-        time = Time(2 * (1 + len(tune.notes) % 2), 2 * (1 + len(tune.notes) % 2))
-        yield tuple(Bar(tuple(Note(p, 2 * s, 2 * n) for p, s, n in bar.notes), time, bar.key) for bar in bars)
+def settings(tune: Tune) -> Iterator[Bars]:
+    """The tune's bars as the writer could have written them; and a reel again in longer notes."""
+    with suppress(RondelError):
+        if tune.time in TIMES and len({span.key for span in tune.spans}) == 1:
+            yield (bars := plain(tune).bars)
+            if tune.time == Time(2, 4) and tune.pace == "running":  # Ryan's reels and hornpipes
+                time = Time(2 * (1 + len(tune.notes) % 2), 2 * (1 + len(tune.notes) % 2))
+                yield tuple(Bar(tuple(Note(p, 2 * s, 2 * n) for p, s, n in bar.notes), time, bar.key) for bar in bars)
 
 
-def count_rhythms(pieces: list[tuple[Bar, ...]]) -> None:
-    counts: dict[Time, Counter[tuple[int, ...]]] = defaultdict(Counter)
+def count_rhythms(pieces: Sequence[Bars], folder: Path) -> None:
+    """A style has the shipped rhythms too, after its own."""
+    counts: dict[Time, Counter[Rhythm]] = defaultdict(Counter)
     for bars in pieces:
         full = (bar for bar in bars if bar.onsets[:1] == (0,) and sum(bar.lengths) == bar.time.length)
         whole = {bar.lengths for bar in full if set(bar.lengths) <= set(DURATIONS)}
         counts[bars[0].time].update(sorted(whole))
     counts[Time(4, 4)] = counts[Time(2, 2)] = counts[Time(4, 4)] + counts[Time(2, 2)]
-    books = {
-        str(time): {" ".join(str(n // STEP) for n in rhythm): count for rhythm, count in counts[time].most_common(BOOK)}
-        for time in TIMES
-    }
-    (DATA / "rhythms.json").write_text(json.dumps(books, indent=0) + "\n", encoding="utf-8")
+    books = {}
+    for time in TIMES:
+        own = dict(counts[time].most_common(BOOK))
+        shipped = [item for item in rhythm_book(time).items() if item[0] not in own] if folder != DATA else []
+        listed = [*own.items(), *shipped][:BOOK]
+        books[str(time)] = {" ".join(str(n // STEP) for n in rhythm): count for rhythm, count in listed}
+    write_text(folder / "rhythms.json", json.dumps(books, indent=0) + "\n")
 
 
-def example(whole: tuple[Bar, ...], rng: random.Random) -> Example:
-    """Most phrases that only repeat are left out, as there is little to learn from them."""
+def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
+    """Most phrases that only repeat are left out, as there is little to learn from them.
+
+    Without `linked`, the network is told nothing of the form, and has to find the repeats itself.
+    """
     phrases = [whole[at : at + 8] for at in range(0, len(whole), 8)]
     kept = [
-        p for before, p in pairwise([(), *phrases]) if p[:6] != before[:6] or p is phrases[-1] or rng.random() < 0.2
+        p
+        for before, p in pairwise([(), *phrases])
+        if not linked or p[:6] != before[:6] or p is phrases[-1] or rng.random() < 0.2
     ]
     bars = [bar for phrase in kept for bar in phrase]
-    centre = median_low([pitch for bar in bars for pitch in bar.pitches]) + rng.randint(-1, 1)
+    centre = median_low([pitch for bar in whole for pitch in bar.pitches]) + rng.randint(-1, 1)
     setting = Setting(bars[0].key, bars[0].time, pace_of(whole), centre)
     rows, targets, last = [], [], None
     for at, bar in enumerate(bars[:LONGEST]):
-        value, other = max(((_affinity(bar, bars[n]), n) for n in range(at)), default=(0.0, 0))
+        value, other = max(((_affinity(bar, bars[n]), n) for n in range(at * linked)), default=(0.0, 0))
         # A user's form may link any two bars, and may name only some of what they share.
-        other = other if value > MELODY.centre else rng.randrange(at) if at and rng.random() < 0.1 else at
+        other = other if value > MELODY.centre else rng.randrange(at) if linked and at and rng.random() < 0.1 else at
         holding = [name for name, relation in RELATIONS.items() if other < at and relation.degree(bar, bars[other])]
         implied = {weaker for name in holding for weaker in IMPLIES.get(name, ())}
         named = tuple(name for name in holding if name not in implied and (name == "identical" or rng.random() < 0.8))
-        ends = at % 4 == 3 or at == len(bars) - 1
+        ends = linked and (at % 4 == 3 or at == len(bars) - 1)
         cadence = next(
             (c for c in ("closed", "open") if ends and rng.random() < 0.8 and judge_cadence(bar, c).degree == 1), ""
         )
@@ -104,74 +109,79 @@ def example(whole: tuple[Bar, ...], rng: random.Random) -> Example:
     return torch.tensor(rows), torch.tensor(targets)
 
 
-_affinity = cache(affinity)
+_affinity = lru_cache(maxsize=2**20)(affinity)
 
 
-def loss_of(model: Any, batch: list[Example]) -> Tensor:
-    rows = pad_sequence([rows for rows, _ in batch], batch_first=True)
-    targets = pad_sequence([targets for _, targets in batch], batch_first=True, padding_value=UNSCORED)
-    embedded = torch.nn.functional.embedding_bag(
-        rows.flatten(0, 1), model.model.embed_tokens.weight, mode="sum", padding_idx=0
-    )
-    embedded = torch.nn.functional.dropout(embedded.unflatten(0, rows.shape[:2]), DROPOUT, model.training)
-    logits = model(inputs_embeds=embedded, use_cache=False).logits
-    return torch.nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten())
+def collate(batch: Sequence[Example]) -> Example:
+    rows, targets = map(list, zip(*batch))
+    return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=UNSCORED)
 
 
-def batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
-    ordered = sorted(examples, key=lambda item: len(item[1]) + rng.random() * 12)
-    cut = [ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH)]
-    return rng.sample(cut, len(cut))
+class Transformer(nn.Module):
+    def __init__(self, weights: Path | None = None) -> None:
+        super().__init__()
+        self.llama: Any = LlamaForCausalLM(
+            LlamaConfig(**SHAPE, vocab_size=ROWS, pad_token_id=0, tie_word_embeddings=False)
+        )
+        self.llama.lm_head = nn.Linear(SHAPE["hidden_size"], TOKENS, bias=False)
+        if weights:
+            self.llama.load_state_dict(load_file(weights))
+
+    def forward(self, rows: Tensor, targets: Tensor, reduction: str = "mean") -> Tensor:
+        embedded = embedding_bag(rows.flatten(0, 1), self.llama.model.embed_tokens.weight, mode="sum", padding_idx=0)
+        embedded = dropout(embedded.unflatten(0, rows.shape[:2]), DROPOUT, self.training)
+        logits = self.llama(inputs_embeds=embedded, use_cache=False).logits
+        return cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction=reduction)
 
 
-def train(pieces: list[tuple[Bar, ...]], unseen: list[tuple[Bar, ...]], epochs: int, work: Path) -> None:
-    torch.manual_seed(0)
-    config = LlamaConfig(
-        **SHAPE, vocab_size=ROWS, pad_token_id=0, tie_word_embeddings=False, max_position_embeddings=8192
-    )
-    model: Any = LlamaForCausalLM(config)
-    model.lm_head = torch.nn.Linear(SHAPE["hidden_size"], TOKENS, bias=False)
-    done = max((int(path.stem) for path in work.glob("*.safetensors")), default=0)
-    if done:
-        model.load_state_dict(load_file(work / f"{done}.safetensors"))
-    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.1)
-    checks = batches([example(bars, random.Random(0)) for bars in unseen], random.Random(0))
-    for epoch in range(done, epochs):
-        rng = random.Random(epoch)
-        plan = batches([example(bars, rng) for bars in pieces], rng)
-        model.train()
-        for step, batch in enumerate(plan):
-            share = (epoch + step / len(plan)) / epochs
-            optimizer.param_groups[0]["lr"] = 3e-3 * min(share * 30 + 0.01, 1.02 - share)
-            optimizer.zero_grad()
-            loss_of(model, batch).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-        with torch.no_grad():
-            loss = sum(loss_of(model.eval(), batch).item() for batch in checks) / len(checks)
-        save_file(model.state_dict(), work / f"{epoch + 1}.safetensors")
-        print(f"epoch {epoch + 1} of {epochs}: {loss:.3f} nats a note on held-out tunes", flush=True)
-        folder = DATA / "model"
-        folder.mkdir(exist_ok=True)
-        described = SHAPE | {"vocab_size": TOKENS, "max_position_embeddings": 8192}
-        (folder / "config.json").write_text(json.dumps(described) + "\n", encoding="utf-8")
-        convert(Llama.from_config(described), [work / f"{epoch + 1}.safetensors"], folder)
+def learn(pieces: Sequence[Bars], folder: Path, run: Run, steps: int, start: Path | None, linked: bool = True) -> None:
+    """Save a network and its rhythms in `folder`. `start` is the weights to go on from."""
+
+    def batch(chosen: list[int]) -> Example:
+        rng = random.Random(torch.initial_seed())
+        return collate([example(pieces[at], rng, linked) for at in chosen])
+
+    with seeded(run.seed):
+        model = Transformer(start)
+    name = "melody" if linked else "transformer"
+    fit(model, batch, len(pieces), run, name, steps=steps, batch=BATCH, rate=1e-3 if start else 3e-3, decay=0.1)
+    folder.mkdir(exist_ok=True)
+    count_rhythms(pieces, folder)
+    write_bytes(folder / WEIGHTS, save({key: value.half() for key, value in model.llama.state_dict().items()}))
+
+
+def fine_tune(tunes: Sequence[Tune], folder: Path, run: Run, steps: int | None = None, linked: bool = True) -> None:
+    """A few tunes are gone over only a few times, or the network would learn them by heart."""
+    usual = run.steps(min(max(6 * len(tunes) // BATCH, 30), 1200))
+    learn([tune.bars for tune in tunes], folder, run, steps or usual, DATA / WEIGHTS, linked)
+
+
+@torch.no_grad()
+def nats(weights: Path, pieces: Sequence[Bars], linked: bool) -> tuple[float, int]:
+    """The cost of all the notes of `pieces`, and their number."""
+    model, rng = Transformer(weights).to(device()).eval(), random.Random(0)
+    examples = [example(bars, rng, linked) for bars in pieces]
+    batches = (collate(examples[at : at + BATCH]) for at in range(0, len(examples), BATCH))
+    total = sum(float(model(rows.to(device()), targets.to(device()), "sum")) for rows, targets in batches)
+    return total, sum(int((targets != UNSCORED).sum()) for _, targets in examples)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=14)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    tunes = [replace(tune, chords=(), lyrics=()) for tune in corpus(args.data)]
+    tunes = list(corpus(args.data))
     pieces, unseen = (
         [bars for tune in tunes if held_out(tune) == side for bars in settings(tune)] for side in (False, True)
     )
     print(f"{len(tunes)} tunes: {len(pieces)} settings to learn from, {len(unseen)} held out", flush=True)
-    count_rhythms(pieces)
-    train(pieces, unseen, args.epochs, args.work)
+    learn(pieces, DATA, Run(args.work), args.epochs * len(pieces) // BATCH, None)
+    convert(LLAMA, [DATA / WEIGHTS], DATA / "model")
+    total, notes = nats(DATA / WEIGHTS, unseen, linked=True)
+    print(f"{total / notes:.3f} nats a note on held-out tunes")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rondel.errors import RondelError, located
 from rondel.files import StrPath, read_text
+from rondel.form.file import form_of_row
 from rondel.verse.layout import parse_poem
 from rondel.verse.poem import Poem
 
@@ -34,7 +35,7 @@ def read_poems(
             place = f"{source}, row {number}: " if rows else f"{source}: "
             try:
                 with located(place):
-                    poem = None if not part.strip() else _from_json(part) if rows else parse_poem(part, gaps)
+                    poem = None if not part.strip() else from_json(part) if rows else parse_poem(part, gaps)
             except RondelError as error:
                 if skip is None:
                     raise
@@ -51,7 +52,7 @@ def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:
     return first
 
 
-def _from_json(text: str) -> Poem:
+def from_json(text: str) -> Poem:
     try:
         return _from_row(json.loads(text))
     except (json.JSONDecodeError, RecursionError) as error:
@@ -65,7 +66,7 @@ def _from_row(row: object) -> Poem:
     title, labels = row.get("title"), row.get("labels", [])
     kept = [stanza for stanza in stanzas if stanza]
     labelled = _strings(labels) and len(labels) == len(kept)
-    return Poem(kept, title if isinstance(title, str) else "", tuple(labels) if labelled else ())
+    return Poem(kept, title if isinstance(title, str) else "", tuple(labels) if labelled else (), form_of_row(row))
 
 
 def _strings(value: object) -> bool:

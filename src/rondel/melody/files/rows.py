@@ -4,6 +4,7 @@ import json
 from itertools import pairwise
 
 from rondel.errors import RondelError
+from rondel.form.file import form_of_row
 from rondel.melody.files.written import MAX_MEASURES
 from rondel.melody.key import parse_key
 from rondel.melody.time import QUARTER, parse_time
@@ -39,4 +40,4 @@ def from_row(text: str) -> Tune:
         raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
     spans = [Span(0, starts[0], time, key, bar=False)] * (starts[0] > 0)
     spans += [Span(start, stop - start, time, key) for start, stop in pairwise([*starts, end])]
-    return Tune(notes, tuple(spans), str(row.get("title", "")), chords=chords, lyrics=lyrics)
+    return Tune(notes, tuple(spans), str(row.get("title", "")), chords=chords, lyrics=lyrics, form=form_of_row(row))

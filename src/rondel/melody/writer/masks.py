@@ -9,10 +9,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, islice, product
+from pathlib import Path
 from typing import NamedTuple
 
 from rondel.melody.cadence import breathes
-from rondel.melody.rhythms import DURATIONS, Rhythm, rhythm_book
+from rondel.melody.rhythms import DATA, DURATIONS, Rhythm, rhythm_book
 from rondel.melody.time import QUARTER
 from rondel.melody.tune import Bar, Note
 from rondel.melody.writer.clauses import OF_RHYTHM, Clause, Clauses, Condition, forbidding, requiring
@@ -41,8 +42,8 @@ class Thread(NamedTuple):
 
 
 class Masks:
-    def __init__(self, setting: Setting, low: int, high: int) -> None:
-        self._setting = setting
+    def __init__(self, setting: Setting, low: int, high: int, folder: Path = DATA) -> None:
+        self._setting, self._book = setting, rhythm_book(setting.time, folder)
         self._base = setting.tonic + LOWEST
         self._range = [at for at in range(PITCHES) if low <= self._base + at <= high]
         self._all = sum(1 << at for at in self._range)
@@ -134,7 +135,7 @@ class Masks:
         return Bar(notes, self._setting.time, self._setting.key)
 
     def _fitting_rhythms(self, cadence: str, least: int) -> list[Rhythm]:
-        return [rhythm for rhythm in rhythm_book(self._setting.time) if self._suits(rhythm, cadence, least)]
+        return [rhythm for rhythm in self._book if self._suits(rhythm, cadence, least)]
 
     def _suits(self, rhythm: Rhythm, cadence: str, least: int) -> bool:
         return not cadence or (breathes(self._shape(rhythm), least) and (cadence == "open" or rhythm[-1] >= least))

@@ -1,10 +1,9 @@
 """Put the network, the constraint and the search together."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
@@ -20,10 +19,9 @@ from rondel.melody.writer.constraint import MelodyConstraint, MelodyModel
 from rondel.melody.writer.features import Setting
 from rondel.melody.writer.loosen import first_impossible, settle
 from rondel.melody.writer.masks import Masks
+from rondel.melody.writer.network import network
 from rondel.melody.writer.plan import BarPlan, plan_bars
 from rondel.melody.writer.setting import choose_setting
-from rondel.runtime.llama import Llama
-from rondel.runtime.onnx_model import OnnxModel
 
 PARTICLES = 8
 SHARPNESS = 1.15
@@ -35,7 +33,7 @@ ATTEMPTS = 12
 class Request:
     """`draft` has a bar of the user's, or None, for each slot; `source` is the tune that those are from.
 
-    Bars of `stale` are not to be repeated.
+    Bars of `stale` are not to be repeated. `folder` has the network and the rhythms.
     """
 
     form: Form
@@ -43,12 +41,8 @@ class Request:
     source: Tune | None = None
     range: tuple[int, int] | None = None
     stale: Sequence[Bar] = ()
-
-
-@cache
-def network() -> OnnxModel:
-    shape = Llama.from_config(json.loads((DATA / "model" / "config.json").read_bytes()))
-    return OnnxModel(DATA / "model", shape, threads=1)
+    folder: Path = DATA
+    attempts: int = ATTEMPTS
 
 
 def write_tune(request: Request, seed: int) -> Tune:
@@ -59,21 +53,21 @@ def write_tune(request: Request, seed: int) -> Tune:
     given = [plan.given for plan in plans if plan.given]
     setting, (low, high) = choose_setting(request.form, given, request.range, rng)
     form = with_traits(request.form, {"key": str(setting.key), "time": str(setting.time)})
-    masks = Masks(setting, low, high)
+    masks = Masks(setting, low, high, request.folder)
     plans = settle(plans, masks, form)
     plans, request = _with_opening(plans, request, masks)
     if (at := first_impossible(plans, masks)) is not None:
         raise RondelError(
             f"the form cannot be met: no bar {at + 1} in this range, and without rests, has its cadence and its links"
         )
-    for attempt in range(ATTEMPTS):
+    for attempt in range(request.attempts):
         constraint = MelodyConstraint(plans, setting, masks, request.stale)
         start = constraint.start()
         if constraint.complete(start):
             return _assemble(request, form, plans, start.bars, setting, seed)
         # A form that likely tunes cannot meet needs more particles, and then less likely tunes.
         width, sharpness = PARTICLES * (1 + attempt // 2), SHARPNESS * 0.85 ** max(attempt - 3, 0)
-        model = MelodyModel(network(), constraint, start)
+        model = MelodyModel(network(request.folder), constraint, start)
         if found := search(
             model, [], constraint, rng, particles=width, sharpness=sharpness, cutoff=CUTOFF * (attempt < 4)
         ):

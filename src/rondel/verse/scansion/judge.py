@@ -1,7 +1,7 @@
 """Whether a line keeps a given meter: exactly, by the licences that good poets take, or not at all."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -115,12 +115,20 @@ def review_meter(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
     return [Verdict(0, "taken together, the lines go against the beat too often to be in this meter")]
 
 
+@lru_cache(maxsize=2**12)
+def _keeps(line: Line, meter: Meter) -> float:
+    return judge_meter(line, {"meter": str(meter)}).degree
+
+
+@cache
+def _meters_near(syllables: int) -> list[Meter]:
+    meters = (Meter(foot, length) for foot in FEET for length in range(1, len(LENGTHS) + 1))
+    return [meter for meter in meters if abs(len(meter.patterns()[0]) - syllables) <= 3]
+
+
 def shared_meter(a: Line, b: Line) -> float:
     """How well the two lines keep one and the same meter."""
-    count = spoken_syllables(a)
-    meters = (Meter(foot, length) for foot in FEET for length in range(1, len(LENGTHS) + 1))
-    likely = [{"meter": str(meter)} for meter in meters if abs(len(meter.patterns()[0]) - count) <= 3]
-    degrees = [(judge_meter(a, traits).degree, judge_meter(b, traits).degree) for traits in likely]
+    degrees = [(_keeps(a, meter), _keeps(b, meter)) for meter in _meters_near(spoken_syllables(a))]
     # Two lines could each be stretched to a third meter that is neither's own.
     best = [max(side) for side in zip(*degrees)]
     return max((min(pair) for pair in degrees if pair[0] == best[0] or pair[1] == best[1]), default=0.0)

@@ -4,12 +4,14 @@ import numpy as np
 
 from rondel.runtime import LanguageModel
 from rondel.verse.meter import Meter
+from rondel.verse.poem import Poem
 from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
+STYLED = "Collected Poems\n\n"  # all that comes before the title, in a style's training and in its writing
 EXAMPLES = {
     "iambic": """Windfalls
 
@@ -116,3 +118,12 @@ def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
         if len(kin) == KIN:
             break
     return kin | own
+
+
+def title(poem: Poem) -> str:
+    """The heading of a poem that is learned from. One with no title of its own is named for one of its words."""
+    words = [word.key for line in poem.lines[:4] for word in split_words(line)]
+    own = [word.key for word in split_words(poem.title)]
+    if set(own) - LIGHT and len(own) <= 8 and own != words[: len(own)]:
+        return heading(poem.title.lower())
+    return heading(max((word for word in words if word not in LIGHT), key=len, default=""))

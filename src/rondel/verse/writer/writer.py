@@ -21,7 +21,7 @@ from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.prompt import heading, preamble, topic_bonuses
+from rondel.verse.writer.prompt import STYLED, heading, preamble, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
@@ -32,7 +32,10 @@ ATTEMPTS = 4
 
 @dataclass(frozen=True)
 class Request:
-    """`draft` has the poet's text for each line of the form, or None where there is none."""
+    """`draft` has the poet's text for each line of the form, or None where there is none.
+
+    An `adapted` model has learned a style, and is shown no example; `words` are the style's own.
+    """
 
     topic: str
     form: Form
@@ -40,6 +43,8 @@ class Request:
     lexicon: Lexicon
     include: Sequence[str] = ()
     avoid: Sequence[str] = ()
+    adapted: bool = False
+    words: Sequence[str] = ()
 
 
 class Writer:
@@ -54,12 +59,12 @@ class Writer:
         for word in include:
             if split_words(word)[0].key in self._avoid:
                 raise RondelError(f"'{word}' is both to be included and to be avoided")
-        given = [*own_words([request.topic, *(plan.given_word for plan in plans)]), *include]
+        given = [*own_words([request.topic, *(plan.given_word for plan in plans)]), *include, *request.words]
         self._vocabulary = standard_vocabulary().extended(given, lexicon)
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
-        self._quoted = preamble(self._plans[0].meter)
+        self._quoted = STYLED if request.adapted else preamble(self._plans[0].meter)
         self._prompt = self._quoted + heading(request.topic)
         self._composition = Composition(
             endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted

@@ -1,0 +1,70 @@
+"""The verb that measures generated pieces against human ones: `evaluate`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rondel.api.corpus import Corpus, Skip, read_corpus
+from rondel.api.reading import Piece
+from rondel.api.styles import choose_writer
+from rondel.errors import require, require_extra
+from rondel.evaluation.names import DEFAULT, system
+from rondel.files import StrPath
+from rondel.melody.rhythms import DATA
+from rondel.melody.tune import Tune
+from rondel.training.run import Progress, Run
+
+FEWEST = 10
+LIMIT = 1000
+SEEDS = 5
+
+
+def evaluate(
+    generated: Corpus,
+    against: Corpus,
+    *,
+    style: StrPath | None = None,
+    writer: str | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+    skip: Skip | None = None,
+) -> list[dict[str, Any]]:
+    """Three rows of metrics: for `generated`, and for two controls made from half of the human pieces `against`.
+
+    With the `style` and `writer` that wrote them, the first row has the likelihood of the human pieces too, if that
+    writer has one.
+    """
+    require(seed >= 0, "the seed must not be negative")
+    require_extra("train", "evaluation", "torch", "transformers", "sklearn")
+    ours, theirs = (_usable(read_corpus(corpus, LIMIT, seed, skip)) for corpus in (generated, against))
+    enough = len(ours) >= FEWEST and len(theirs) >= 2 * FEWEST
+    counts = f"there are {len(ours)} and {len(theirs)}"
+    require(enough, f"evaluation needs {FEWEST} generated and {2 * FEWEST} human pieces of two parts or more; {counts}")
+    require(type(ours[0]) is type(theirs[0]), "poems and tunes cannot be measured against each other")
+    choice = choose_writer("melody" if isinstance(ours[0], Tune) else "verse", style, writer)
+
+    from rondel.evaluation.metrics import compare, relations_met, shuffled, studied
+    from rondel.training.tune_vae import FILE
+
+    run, rng, seeds = Run(progress=progress or Run().progress), np.random.default_rng(seed), range(seed, seed + SEEDS)
+    theirs, half = [theirs[at] for at in rng.permutation(len(theirs))], len(theirs) // 2
+    sets = {"generated": ours, "human": theirs, "shuffled": [shuffled(piece, rng) for piece in theirs[:half]]}
+    made, human, mixed = (studied(pieces, run, name, DATA / FILE) for name, pieces in sets.items())
+    rows: list[dict[str, Any]] = []
+    for name, a, b in (
+        ("generated", made, human),
+        ("human", human[:half], human[half:]),
+        ("human-shuffled", mixed, human[half:]),
+    ):
+        run.progress("Comparing", len(rows) / 3)
+        rows.append({"system": name} | compare(a, b, seeds))
+    extra = {"relations_met": relations_met(ours)}
+    if choice.style and choice.writer != DEFAULT:
+        extra["nll"] = system(choice.domain, choice.writer, Run(choice.style.folder)).nats(theirs)
+    rows[0] |= {name: round(value, 4) for name, value in extra.items() if value is not None}
+    return rows
+
+
+def _usable(found: Sequence[tuple[str, Piece]]) -> list[Piece]:
+    return [piece for _, piece in found if len(piece.bars if isinstance(piece, Tune) else piece.lines) > 1]

@@ -1,0 +1,177 @@
+"""The verb that rebuilds the paper's tables: `reproduce`. It trains and writes through the public verbs."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rondel.api.poems import DEFAULT_MODEL, poem
+from rondel.api.styles import CHUNK
+from rondel.api.training import train
+from rondel.api.tunes import tune
+from rondel.errors import RondelError, require, require_extra, unknown
+from rondel.evaluation.names import DEFAULT, SYSTEMS, system
+from rondel.files import StrPath
+from rondel.melody.files.rows import from_row
+from rondel.style import load_style
+from rondel.training.resume import resumed
+from rondel.training.run import SIZES, Progress, Run
+from rondel.verse.reading import from_json
+
+Row = dict[str, Any]
+
+DOMAINS = {"poetry": "verse", "music": "melody"}
+CONTROLS = ("human", "human-shuffled")
+
+
+class Scale(NamedTuple):
+    """Pieces to train on, to hold out and to write; the seeds of the metrics; and the default writer's search."""
+
+    train: int
+    test: int
+    written: int
+    seeds: int = 5
+    model: str = DEFAULT_MODEL
+    particles: int = 16
+
+
+SCALES = {
+    ("poetry", "smoke"): Scale(30, 20, 10, 2, "HuggingFaceTB/SmolLM2-135M", 3),
+    ("poetry", "cpu"): Scale(2700, 300, 100),
+    ("poetry", "paper"): Scale(2700, 300, 300),
+    ("music", "smoke"): Scale(30, 20, 10, 2),
+    ("music", "cpu"): Scale(2223, 555, 200),
+    ("music", "paper"): Scale(2223, 555, 555),
+}
+
+log = logging.getLogger(__name__)
+
+
+def reproduce(
+    table: str,
+    data: StrPath,
+    *,
+    size: str = "cpu",
+    seed: int = 0,
+    only: Sequence[str] = (),
+    work: StrPath | None = None,
+    progress: Progress | None = None,
+    on_row: Callable[[Row], None] | None = None,
+) -> list[Row]:
+    """A row for each system of the paper's `table` ("poetry" or "music"), for Rondel's writer, and for two controls.
+
+    Models, pieces and rows are kept in `work`, by default in the cache, and the same call goes on from them. A smoke
+    run keeps nothing unless it is given `work`. `only` names the rows that are wanted.
+    """
+    for kind, name, known in (("table", table, DOMAINS), ("size", size, SIZES)):
+        if name not in known:
+            raise unknown(kind, name, known)
+    every = [DEFAULT, *SYSTEMS[DOMAINS[table]], *CONTROLS]
+    for name in (name for name in only if name not in every):
+        raise unknown("system", name, every)
+    require(seed >= 0, "the seed must not be negative")
+    needed = Path(data, "poetry", "poems_gutenberg.jsonl.gz") if table == "poetry" else Path(data)
+    require(needed.exists(), f"there is no {needed}; --data names the folder of corpora")
+    require_extra("train", "reproducing a table", "torch", "transformers", "peft", "sklearn", "textblob")
+    from rondel.runtime import cache_folder
+
+    rows = []
+    with ExitStack() as stack:
+        if work is None and size == "smoke":
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+        else:
+            folder = Path(work or cache_folder() / "tables", f"{table}-{size}-{seed}")
+            log.info("The work is kept in %s. Delete that to start afresh.", folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            study = _Study(table, Path(data), size, folder, Run(folder, seed, progress=progress or Run().progress))
+            for name in (name for name in every if name in only or not only):
+                rows += resumed(
+                    study.run, f"row-{name}", f"Measuring {name}", [name], lambda left: map(study.row, left)
+                )
+                if on_row:
+                    on_row(rows[-1])
+        except OSError as error:
+            raise RondelError(f"cannot keep the work in {folder}: {error.strerror or error}") from error
+    return rows
+
+
+class _Study:
+    def __init__(self, table: str, data: Path, size: str, folder: Path, run: Run) -> None:
+        self.domain, self.scale, self.run = DOMAINS[table], SCALES[table, size], run
+        self._data, self._size, self._style = data, size, folder / "style"
+
+    @cached_property
+    def split(self) -> tuple[list[Any], list[Any]]:
+        from rondel.evaluation.corpora import essen_split, windows
+
+        if self.domain == "melody":
+            return essen_split(self.scale.train, self.scale.test, self.run.seed)
+        found = windows(self._data, self.scale.train + self.scale.test, self.run.seed)
+        require(len(found) == self.scale.train + self.scale.test, f"{self._data} has too few rhymed poems")
+        return found[self.scale.test :], found[: self.scale.test]
+
+    def trained(self, name: str) -> Path:
+        """The folder of the style's contents. The language model is used as it ships: only the prior is fitted."""
+        options: dict[str, Any] = {"steps": 0, "model": self.scale.model} if self.domain == "verse" else {}
+        manifest = self._style / "style.json"
+        if not (manifest.exists() and name in load_style(self._style).manifest.writers):
+            train(
+                self.split[0], self._style, writer=name, size=self._size, seed=self.run.seed,
+                progress=self.run.progress, **options,
+            )  # fmt: skip
+        return load_style(self._style).folder
+
+    def studied(self, pieces: Sequence[Any], name: str) -> list[Any]:
+        from rondel.evaluation.metrics import studied
+        from rondel.training.tune_vae import FILE
+
+        return studied(pieces, self.run, name, self.trained("musicvae") / FILE if self.domain == "melody" else Path())
+
+    @cached_property
+    def held_out(self) -> list[Any]:
+        return self.studied(self.split[1], "held-out")
+
+    def row(self, name: str) -> Row:
+        from rondel.evaluation.metrics import compare, relations_met, shuffled
+
+        rng, extra = np.random.default_rng(self.run.seed), {}
+        if name in CONTROLS:
+            pieces = [
+                piece if name == "human" else shuffled(piece, rng) for piece in self.split[0][: self.scale.written]
+            ]
+        else:
+            folder = self.trained(name)
+            rows = resumed(
+                self.run, f"pieces-{name}", f"Writing {name}", range(self.scale.written), self._writing(name)
+            )
+            pieces = [(from_row if self.domain == "melody" else from_json)(json.dumps(row)) for row in rows]
+            extra["relations_met"] = relations_met(pieces)
+            if name != DEFAULT:
+                extra["nll"] = system(self.domain, name, Run(folder)).nats(self.split[1])
+        seeds = range(self.run.seed, self.run.seed + self.scale.seeds)
+        row = {"system": name} | compare(self.studied(pieces, name), self.held_out, seeds)
+        return row | {metric: round(value, 4) for metric, value in extra.items() if value is not None}
+
+    def _writing(self, name: str) -> Callable[[Sequence[int]], Iterator[Row]]:
+        from rondel.verse.writer.prompt import title
+
+        def write(left: Sequence[int]) -> Iterator[Row]:
+            step = 1 if name == DEFAULT else CHUNK
+            for first in range(left[0] // step * step, self.scale.written, step):
+                count, seed = min(step, self.scale.written - first), self.run.seed * 10_000 + first
+                options: dict[str, Any] = {"style": self._style, "writer": name, "seed": seed}
+                if self.domain == "verse" and name == DEFAULT:  # its topics are the titles of training poems
+                    options |= {"topic": title(self.split[0][-1 - first]), "particles": self.scale.particles}
+                written: Sequence[Any] = (
+                    tune(n=count, **options) if self.domain == "melody" else poem(n=count, **options)
+                )
+                yield from (piece.to_dict() for at, piece in enumerate(written, first) if at >= left[0])
+
+        return write

@@ -1,0 +1,120 @@
+"""The verb that learns a style: `train`."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from rondel.api.corpus import Corpus, Skip, read_corpus
+from rondel.api.poems import DEFAULT_MODEL
+from rondel.api.reading import Piece
+from rondel.errors import RondelError, require, require_extra, unknown
+from rondel.evaluation.names import DEFAULT, system, writer_name
+from rondel.files import StrPath
+from rondel.melody.tune import Tune
+from rondel.prior import KINDS
+from rondel.style import PIECES, Manifest, contents_name, discard_damaged, load_style, refuse_as_style, save_style
+from rondel.training.run import SIZES, Progress, Run
+
+FEWEST = 20
+LIMIT = 20_000
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    corpus: Corpus,
+    output: StrPath,
+    *,
+    writer: str | Sequence[str] = DEFAULT,
+    prior: str | None = None,
+    model: StrPath | None = None,
+    steps: int | None = None,
+    size: str = "cpu",
+    limit: int = LIMIT,
+    seed: int = 0,
+    progress: Progress | None = None,
+    skip: Skip | None = None,
+) -> Path:
+    """Learn the forms and the manner of a corpus, and save them as a style in the folder `output`.
+
+    `corpus` is a folder, a file of many pieces, or the pieces themselves. `steps` is how long the writer is adapted:
+    0 learns only the forms. `writer` may name any of the paper's systems. The same call again goes on from where a
+    stopped one had got to. `skip` is told of each piece that cannot be read.
+    """
+    from rondel.training.style import corpus_words, learn_style, study
+
+    require(seed >= 0 and (steps or 0) >= 0, "the seed and the steps must not be negative")
+    require(limit >= FEWEST, f"the limit must be {FEWEST} pieces or more")
+    for kind, name, known in (("prior", prior or KINDS[0], KINDS), ("size", size, SIZES)):
+        if name not in known:
+            raise unknown(kind, name, known)
+    require_extra("train", "training", "torch", "transformers", "peft")
+    path = Path(output)
+    try:
+        refuse_as_style(path, Path(corpus) if isinstance(corpus, str | os.PathLike) else None)
+        found = list(
+            {_content(piece): (place, piece) for place, piece in read_corpus(corpus, limit, seed, skip)}.items()
+        )
+        domain = "melody" if isinstance(found[0][1][1], Tune) else "verse"
+        _require_enough(len(found), domain)
+        names = [writer_name(domain, name) for name in ([writer] if isinstance(writer, str) else writer or [DEFAULT])]
+        require(model is None or domain == "verse", "--model names a language model, which tunes do not use")
+        base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if domain == "verse" else ""
+        contents = contents_name([content for content, _ in found], prior, base, steps, size, seed)
+        (path / contents).mkdir(parents=True, exist_ok=True)
+        with FileLock(path / ".lock", blocking=False):
+            had = _writers_in(path, contents)
+            if set(names) <= set(had):
+                log.info("%s is already trained on this corpus.", path)
+                return path
+            run = Run(path / contents, seed, SIZES[size], progress or Run().progress)
+            learned = study([item for _, item in found], run, lambda error: log.info("Left out %s", error))
+            _require_enough(len(learned), domain)
+            kept = [piece for piece, _ in learned]
+            for name in (name for name in names if name not in had):
+                if name == DEFAULT:
+                    learn_style(learned, path / contents, run, prior, base, steps)
+                else:
+                    system(domain, name, run).train(kept)
+            words = corpus_words(kept) if domain == "verse" else []
+            save_style(path, Manifest(domain, contents, len(kept), list(dict.fromkeys(had + names)), base, words))
+    except Timeout as error:
+        raise RondelError(f"another `rondel train` is writing to {path}") from error
+    except OSError as error:
+        raise RondelError(f"cannot write the style {path}: {error.strerror or error}") from error
+    return path
+
+
+def _content(piece: Piece) -> str:
+    return repr((piece.notes, piece.spans) if isinstance(piece, Tune) else piece.stanzas)
+
+
+def _require_enough(count: int, domain: str) -> None:
+    message = (
+        f"a style needs {FEWEST} different {PIECES[domain]} at the least, and is better with 30; there are {count}"
+    )
+    require(count >= FEWEST, message)
+
+
+def _base_model(model: StrPath | None, adapted: bool) -> str:
+    from rondel.runtime.llama import Llama
+    from rondel.runtime.source import Source
+
+    source = Source(str(model or DEFAULT_MODEL))
+    require(
+        not adapted or Llama.describes(source.config()), f"{model} is not a Llama-family model, as a style's must be"
+    )
+    return str(Path(source.name).resolve()) if source.local else source.name
+
+
+def _writers_in(path: Path, contents: str) -> list[str]:
+    """Those that an earlier run finished on the same corpus. What it left damaged is cleared, to be made again."""
+    try:
+        manifest = load_style(path).manifest
+    except RondelError:
+        discard_damaged(path, contents)
+        return []
+    return manifest.writers if manifest.contents == contents else []

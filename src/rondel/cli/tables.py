@@ -1,0 +1,39 @@
+"""Rows of metrics, as JSON Lines or as a table that is also Markdown."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+# Each metric's heading, and how it is written.
+COLUMNS = {
+    "gcn": ("GCN", ".2f"),
+    "gcn_structure": ("GCN, structure", ".2f"),
+    "rf": ("Forest", ".2f"),
+    "fd": ("Frechet", "#.3g"),
+    "nll": ("NLL", ".1f"),
+    "relations_met": ("Relations met", ".0%"),
+}
+LEGEND = """GCN: a discriminator's held-out cross-entropy. Higher is better, and chance is 0.693.
+Forest: a discriminator's accuracy. Lower is better, and chance is 0.5. Frechet and NLL: lower is better.
+Brackets hold the lowest and highest over the seeds."""
+
+
+def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print(*map(json.dumps, rows), sep="\n", flush=True)
+        return
+    shown = [name for name in COLUMNS if any(name in row for row in rows)]
+    cells = [["System", *(COLUMNS[name][0] for name in shown)]]
+    cells += [[row["system"], *(_cell(row, name) for name in shown)] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    cells.insert(1, ["-" * width for width in widths])
+    for line in cells:
+        print("|", " | ".join(map(str.ljust, line, widths)), "|")
+    print(f"\n{LEGEND}")
+
+
+def _cell(row: dict[str, Any], name: str) -> str:
+    mean, *ends = (
+        format(row[key], COLUMNS[name][1]) if key in row else "" for key in (name, f"{name}_low", f"{name}_high")
+    )
+    return f"{mean} ({' to '.join(ends)})" if all(ends) else mean

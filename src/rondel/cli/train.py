@@ -1,0 +1,48 @@
+"""Learn the forms and the manner of a corpus of poems or tunes, as a style to write in.
+
+If it is stopped, the same command goes on from where it had got to.
+
+examples:
+  rondel train my-poems/ -o mine
+  rondel poem "rain" --style mine
+  rondel train jigs.abc -o jigs
+  rondel train gutenberg-poetry-v001.ndjson.gz -o gutenberg
+  rondel train jigs.abc -o jigs --writer embedding musicvae"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import rondel
+from rondel.cli.options import add_size
+from rondel.cli.terminal import Skipped, stages, tell
+from rondel.style import PIECES, load_style
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, metavar="CORPUS", help="a folder, or a JSON Lines or ABC file")
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", required=True, help="the style's folder")
+    parser.add_argument(
+        "--steps", metavar="N", type=int, help="how long the writer is adapted; 0 learns only the forms"
+    )
+    parser.add_argument("--model", metavar="NAME", help="the Llama-family model to adapt, for poems")
+    parser.add_argument("--prior", metavar="KIND", help="lstm-vae (usual for poems), window (for tunes) or uniform")
+    parser.add_argument(
+        "--writer", metavar="NAME", nargs="+", action="extend", default=[], help="train these of the paper's systems"
+    )
+    add_size(parser)
+    parser.add_argument(
+        "--limit", metavar="N", type=int, default=20_000, help="the most pieces to learn from (default: %(default)s)"
+    )
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+
+
+def run(args: Namespace) -> int:
+    skipped = Skipped()
+    options = {name: getattr(args, name) for name in ("writer", "prior", "model", "steps", "size", "limit", "seed")}
+    with stages() as progress:
+        manifest = load_style(
+            rondel.train(args.corpus, args.output, progress=progress, skip=skipped, **options)
+        ).manifest
+    kind = PIECES[manifest.domain]
+    tell(f"Learned from {manifest.pieces:,} {kind}. To write in this style: rondel {kind[:-1]} --style {args.output}")
+    return skipped.status

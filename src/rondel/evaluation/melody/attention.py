@@ -1,0 +1,87 @@
+"""Attention-RNN: an LSTM over the steps of a tune, which attends to its last forty."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from rondel.evaluation.melody.assembly import assembled, setting_of
+from rondel.evaluation.system import System
+from rondel.form import Form
+from rondel.melody.tune import Tune
+from rondel.melody.writer.features import Setting
+from rondel.training.loop import device, fit, load_network, save_network, seeded
+from rondel.training.networks.grid import BARS, HOLD, OUTSIDE, TOKENS, from_grid, kind_of, steps_in, to_grid
+from rondel.training.networks.recurrent import REACH, AttentionRnn
+
+FILE = "attention-rnn.safetensors"
+
+# Given the bars so far, the last of them unfinished: nats to add to each token's logit.
+Bias = Callable[[list[list[int]]], Tensor | float]
+
+
+def example(tune: Tune) -> tuple[Tensor, Tensor]:
+    grid = to_grid(tune.bars[:BARS], min(len(tune.bars), BARS))
+    bar, step = (grid != OUTSIDE).nonzero().T
+    tokens = grid[bar, step]
+    before = torch.cat([torch.tensor([TOKENS]), tokens[:-1]])
+    return torch.stack([before, step, bar, torch.full_like(bar, kind_of(tune.bars[0]))], 1), tokens
+
+
+def collate(examples: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
+    rows, targets = map(list, zip(*examples))
+    return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=OUTSIDE)
+
+
+class Attention(System[Tune]):
+    def train(self, pieces: Sequence[Tune]) -> None:
+        def make(path: Path) -> None:
+            examples, run = list(map(example, pieces)), self.run
+            with seeded(run.seed):
+                model = AttentionRnn(run.size.hidden)
+            steps = run.steps(min(max(len(pieces), 200), 1500))
+            fit(
+                model, lambda chosen: collate([examples[at] for at in chosen]), len(pieces), run, path.stem,
+                steps=steps, batch=16, rate=5e-3,
+            )  # fmt: skip
+            save_network(model, path, hidden=run.size.hidden)
+
+        super().train(pieces)
+        self.once(FILE, make)
+
+    @cached_property
+    def _network(self) -> AttentionRnn:
+        return load_network(AttentionRnn, self.path(FILE))
+
+    def bias(self, bars: int) -> Bias:
+        return lambda written: 0.0
+
+    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
+        rng = np.random.default_rng(seed)
+        with seeded(seed):
+            settings = [setting_of(form, rng) for form in forms]
+            grids = [self._draw(len(form), setting) for form, setting in zip(forms, settings)]
+        return [assembled(from_grid(grid, setting), form, seed) for grid, setting, form in zip(grids, settings, forms)]
+
+    def _draw(self, bars: int, setting: Setting) -> Tensor:
+        written: list[list[int]] = []
+        bias, token, state, outputs = self.bias(bars), TOKENS, None, list[Tensor]()
+        for bar in range(bars):
+            written.append([])
+            for step in range(steps_in(setting.time)):
+                row = torch.tensor([[[token, step, bar % BARS, kind_of(setting)]]], device=device())
+                output, state = self._network.read(row, state)
+                outputs = [*outputs[1 - REACH :], output]
+                logits = self._network.logits(torch.cat(outputs, 1), 1).flatten().cpu() + bias(written)
+                logits[HOLD] -= 1e9 * (step == 0)
+                token = int(torch.multinomial(logits.softmax(0), 1))
+                written[-1].append(token)
+        return torch.tensor(written)
+
+    def nats(self, pieces: Sequence[Tune]) -> float | None:
+        each = (self._network(*(item.to(device()) for item in collate([example(tune)])), "sum") for tune in pieces)
+        return float(sum(each)) / len(pieces)

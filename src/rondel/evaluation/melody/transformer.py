@@ -1,0 +1,42 @@
+"""Rondel's melody transformer with no form: it is shown no links, and draws each note freely."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rondel.decoding import search
+from rondel.errors import RondelError
+from rondel.evaluation.melody.assembly import assembled, setting_of
+from rondel.evaluation.programs import PARTS
+from rondel.evaluation.system import System
+from rondel.form import Form
+from rondel.melody.rhythms import DATA
+from rondel.melody.tune import Tune
+from rondel.melody.writer.constraint import MelodyConstraint, MelodyModel
+from rondel.melody.writer.masks import Masks
+from rondel.melody.writer.network import WEIGHTS, network
+from rondel.melody.writer.plan import BarPlan
+from rondel.training.melody import fine_tune, nats
+
+FOLDER = "transformer"
+
+
+class Transformer(System[Tune]):
+    def train(self, pieces: Sequence[Tune]) -> None:
+        super().train(pieces)
+        self.once(f"{FOLDER}/{WEIGHTS}", lambda path: fine_tune(pieces, path.parent, self.run, linked=False))
+
+    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
+        folder, rng = self.path(FOLDER) if self.run.folder else DATA, np.random.default_rng(seed)
+        tunes = []
+        for form in forms:
+            setting = setting_of(form, rng)
+            plans = [BarPlan(None, None, (), "", at % 8, None) for at in range(len(form))]
+            free = MelodyConstraint(plans, setting, Masks(setting, 0, 127, folder))  # it only fills out the bars
+            if not (found := search(MelodyModel(network(folder), free, free.start()), [], free, rng, particles=1)):
+                raise RondelError("the transformer found no tune; try another seed")
+            tunes.append(assembled(found[0].state.bars, form, seed))
+        return tunes
+
+    def nats(self, pieces: Sequence[Tune]) -> float:
+        return nats(self.path(FOLDER) / WEIGHTS, [tune.bars[:PARTS] for tune in pieces], linked=False)[0] / len(pieces)

@@ -1,0 +1,92 @@
+"""Tunes' forms as a prior learns them, and forms drawn from one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, repeat
+
+import numpy as np
+
+from rondel.errors import require
+from rondel.form import Form, Link, TraitValue
+from rondel.melody.analysis import analyze_tune
+from rondel.melody.key import FOLK_MODES, hear_key, parse_key
+from rondel.melody.phrases import from_phrases, letter_phrases, through_composed, with_traits
+from rondel.melody.rhythms import DATA, TIMES
+from rondel.melody.time import parse_time
+from rondel.melody.tune import Bar, Note, Span, Tune
+from rondel.prior import Prior
+from rondel.prior.codebook import Outline
+
+SHIPPED_PRIOR = DATA / "prior.safetensors"
+LONGEST = 64  # bars of a tune that are learned from
+
+
+def plain(tune: Tune, longest: int = LONGEST) -> Tune:
+    """The tune as the writer could have written it: whole bars with no rests, in the mode that it ends in."""
+    require(bool(tune.bars) and any(bar.notes for bar in tune.bars[:longest]), "it has no whole bar of notes")
+    key = hear_key([(note.pitch, note.length) for note in tune.notes], tune.key.fifths)
+    key, time = key if key.mode in FOLK_MODES else tune.key, tune.time
+    bars = []
+    for bar in tune.bars[:longest]:
+        spans = pairwise([*(onset for onset in bar.onsets if onset < bar.time.length), bar.time.length])
+        notes = tuple(Note(pitch, start, end - start) for pitch, (start, end) in zip(bar.pitches, spans))
+        bars.append(Bar(notes, bar.time, key))
+    require(all(bar.time == time for bar in bars), "it changes its time signature")
+    return replace(from_bars(bars), title=tune.title)
+
+
+def from_bars(bars: list[Bar]) -> Tune:
+    length = bars[0].time.length
+    notes = (note._replace(start=note.start + at * length) for at, bar in enumerate(bars) for note in bar.notes)
+    return Tune(tuple(notes), tuple(Span(at * length, length, bar.time, bar.key) for at, bar in enumerate(bars)))
+
+
+def learnable(tune: Tune) -> tuple[Tune, Form]:
+    """A bar that repeats is linked to the same place in an earlier phrase where it can be, as a pattern shows so."""
+    require(tune.time in TIMES, f"Rondel cannot write in {tune.time}")
+    tune = plain(tune)
+    form = analyze_tune(tune).form
+    same, phrase = form.classes(["identical"]), form.shape[0]
+    slots = list(form.slots)
+    for at, first in enumerate(same):
+        if first < at:
+            copies = (other for other in range(at) if same[other] == first)
+            source = max(copies, key=lambda other: ((at - other) % phrase == 0, other))
+            slots[at] = replace(slots[at], links=(Link(source, ("identical",)),))
+    return tune, form.with_slots(slots)
+
+
+def sampled_forms(
+    prior: Prior, seed: int, bars: int | None = None, key: str | None = None, time: str | None = None
+) -> Iterator[Form]:
+    """Forms to try in turn, drawn from among those of that length, time and key as far as the corpus has any."""
+    given = {"time": time is not None and str(parse_time(time)), "key": key is not None and str(parse_key(key))}
+    asked: dict[str, TraitValue] = {name: value for name, value in given.items() if value}
+    wishes = list(asked.items())
+
+    def suits(outline: Outline) -> bool:
+        return bars in (None, sum(outline.shape)) and all(wish in outline.traits for wish in wishes)
+
+    while wishes and not any(map(suits, prior.codebook.outlines)):
+        wishes.pop()
+    for form in prior.forms(np.random.default_rng(seed), suits):
+        if time and not wishes:  # its pace was that of another time
+            form = form.with_slots(
+                replace(s, traits={k: v for k, v in s.traits.items() if k != "pace"}) for s in form.slots
+            )
+        yield with_traits(form, asked)
+    if bars is not None:  # no tune of the corpus has that length
+        yield from repeat(
+            with_traits(from_phrases("AABB", bars) if bars > 0 and bars % 16 == 0 else through_composed(bars), asked)
+        )
+
+
+def described(tune: Tune) -> Tune:
+    """With its sampled form's phrases lettered, and a line about it."""
+    assert tune.form is not None
+    labels = letter_phrases(tune.bars, tune.form.shape[0])
+    about = f"{len(tune.bars)} bars of {tune.time} in {tune.key}"
+    if len(labels) != len(tune.form.groups) or len(labels) == 1:
+        return replace(tune, form=replace(tune.form, about=about))
+    groups = tuple(replace(group, label=label) for group, label in zip(tune.form.groups, labels))
+    return replace(tune, form=replace(tune.form, groups=groups, about=f"{' '.join(labels)}, {about}"))

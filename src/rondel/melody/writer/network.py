@@ -1,0 +1,35 @@
+"""The melody transformer on ONNX Runtime: the one that ships, or a style's."""
+
+import hashlib
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from rondel.files import read_bytes
+from rondel.melody.rhythms import DATA
+from rondel.melody.writer.features import TOKENS
+from rondel.runtime.llama import Llama
+from rondel.runtime.load import converted_once
+from rondel.runtime.onnx_model import OnnxModel
+
+SHAPE: dict[str, Any] = {
+    "hidden_size": 128,
+    "intermediate_size": 256,
+    "num_hidden_layers": 4,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 8192,
+}
+LLAMA = Llama.from_config(SHAPE | {"vocab_size": TOKENS})
+WEIGHTS = "melody.safetensors"
+
+
+@lru_cache(maxsize=4)
+def network(folder: Path = DATA) -> OnnxModel:
+    """A style keeps plain weights, which outlast any change to the graph, and they are converted into the cache."""
+    read = partial(OnnxModel, shape=LLAMA, threads=1)
+    if folder == DATA:
+        return read(DATA / "model")
+    from rondel.runtime.convert import convert
+
+    key = f"melody-{hashlib.sha256(read_bytes(folder / WEIGHTS)).hexdigest()[:12]}"
+    return converted_once(key, partial(convert, LLAMA, [folder / WEIGHTS]), read)

@@ -1,0 +1,124 @@
+"""A style folder: a manifest, and a subfolder with what was learned. docs/training.md describes it.
+
+The subfolder is named for the corpus and the options, and the manifest is written last and in one step. So training
+that is stopped can go on, and a style that is being replaced stays whole until the new one is.
+"""
+
+import hashlib
+import json
+import re
+import shutil
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from rondel.errors import RondelError, require
+from rondel.files import StrPath, write_text
+
+VERSION = 1
+MANIFEST = "style.json"
+CONTENTS = re.compile(r"learned-[0-9a-f]{12}")
+CHECKED = 2**25  # bytes at the start of each file that its digest covers
+PRIOR, ADAPTER = "prior.safetensors", "adapter"
+PIECES = {"verse": "poems", "melody": "tunes"}
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`model` is the language model that the style is for, and `words` those of the corpus that the writer lacks."""
+
+    domain: str
+    contents: str
+    pieces: int
+    writers: list[str]
+    model: str = ""
+    words: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Style:
+    path: Path
+    manifest: Manifest
+
+    @property
+    def folder(self) -> Path:
+        return self.path / self.manifest.contents
+
+    def holds(self, name: str) -> Path | None:
+        """The file or folder of that name, if the style has one."""
+        return self.folder / name if any(Path(file).parts[0] == name for file in self.manifest.files) else None
+
+
+def load_style(path: StrPath, domain: str | None = None) -> Style:
+    root = Path(path)
+    try:
+        require(root.is_dir(), f"there is no style folder {path}; `rondel train CORPUS -o DIR` makes one")
+        if not (root / MANIFEST).is_file():
+            begun = any(CONTENTS.fullmatch(entry.name) for entry in root.iterdir())
+            raise RondelError(
+                f"the training of {path} was not finished; run the same `rondel train` again to go on"
+                if begun
+                else f"{path} is not a style, as it has no {MANIFEST}; `rondel train CORPUS -o DIR` makes one"
+            )
+        content = json.loads((root / MANIFEST).read_bytes())
+        version = content.pop("version")
+        require(version <= VERSION, f"the style {path} has version {version}, from a newer Rondel; upgrade to open it")
+        style = Style(root, manifest := Manifest(**content))
+        texts = [manifest.model, *manifest.writers, *manifest.words]
+        if not (CONTENTS.fullmatch(manifest.contents) and manifest.writers and all(type(t) is str for t in texts)):
+            raise TypeError("the manifest has a value of the wrong kind")
+        found = _digests(style.folder)
+        for name, digest in manifest.files.items():
+            require(found.get(name) == digest, f"the style {path} is damaged: {name} is missing or has changed")
+        held = PIECES[manifest.domain]
+    except RondelError:
+        raise
+    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise RondelError(f"the style {path} is damaged: its {MANIFEST} cannot be read") from error
+    require(domain in (None, manifest.domain), f"{path} is a style of {held}, not of {PIECES.get(domain or '')}")
+    return style
+
+
+def refuse_as_style(path: Path, corpus: Path | None = None) -> None:
+    """Fail before any work is done if a style at `path` would be mixed with the user's other files."""
+    require(not path.exists() or path.is_dir(), f"{path} is a file, and a style is a folder")
+    inside = corpus is not None and corpus.resolve().is_relative_to(path.resolve())
+    require(not inside, f"{path} holds the corpus; choose another folder for the style")
+    names = [entry.name for entry in path.iterdir() if entry.name[0] != "."] if path.is_dir() else []
+    ours = any(map(CONTENTS.fullmatch, names)) and (MANIFEST in names or all(map(CONTENTS.fullmatch, names)))
+    require(ours or not names, f"{path} is not empty and is not a style; choose another folder")
+
+
+def discard_damaged(path: Path, contents: str) -> None:
+    """Before training into a style that does not open: clear its subfolder, unless that is work in progress."""
+    if (path / MANIFEST).exists() and contents.encode() in (path / MANIFEST).read_bytes():
+        (path / MANIFEST).unlink()
+        shutil.rmtree(path / contents)
+        (path / contents).mkdir()
+
+
+def contents_name(*recipe: object) -> str:
+    return f"learned-{hashlib.sha256(repr(recipe).encode(errors='replace')).hexdigest()[:12]}"
+
+
+def save_style(path: Path, manifest: Manifest) -> Style:
+    """Make the style's subfolder the current one, and clear away checkpoints and what it replaces."""
+    folder = path / manifest.contents
+    manifest = replace(manifest, files=_digests(folder))
+    write_text(path / MANIFEST, json.dumps({"version": VERSION} | asdict(manifest), indent=1) + "\n")
+    for checkpoint in folder.glob("*.checkpoint*"):
+        shutil.rmtree(checkpoint) if checkpoint.is_dir() else checkpoint.unlink()
+    for entry in path.iterdir():
+        if CONTENTS.fullmatch(entry.name) and entry != folder:
+            shutil.rmtree(entry)
+    return Style(path, manifest)
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    digests = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and ".checkpoint" not in name and path.name[0] != ".":
+            with path.open("rb") as file:
+                digests[name] = f"{path.stat().st_size}:{hashlib.sha256(file.read(CHECKED)).hexdigest()[:16]}"
+    return digests

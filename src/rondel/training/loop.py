@@ -1,0 +1,103 @@
+"""The one training loop: seeded step by step, so that a run that is stopped and resumed ends as a whole one does."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from rondel.files import write_bytes
+from rondel.training.run import Run
+
+SAVE_EVERY = 20.0  # seconds at the least, and never more than a fiftieth of the time
+
+Network = TypeVar("Network", bound=nn.Module)
+
+
+def device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """PyTorch's random numbers from `seed`, leaving the caller's own as they were."""
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        yield
+
+
+def fit(
+    model: Network,
+    collate: Callable[[list[int]], Sequence[Tensor]],
+    count: int,
+    run: Run,
+    name: str,
+    *,
+    steps: int,
+    batch: int,
+    rate: float,
+    decay: float = 0.01,
+) -> Network:
+    """Minimise `model(*collate(indices))` over `count` examples, going on from a checkpoint if the run has one."""
+    model.to(device()).train()
+    learning = {key: value for key, value in model.named_parameters() if value.requires_grad}
+    optimizer = torch.optim.AdamW(learning.values(), rate, betas=(0.9, 0.98), weight_decay=decay, fused=True)
+    path = run.checkpoint(name)
+    first = _restore(path, learning, optimizer) if path and path.exists() else 0
+    due = time.monotonic() + SAVE_EVERY
+    for step in range(first, steps):
+        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / (1 + steps / 20), 1.02 - step / steps)
+        with seeded(run.seed * 1_000_003 + step):
+            model(*(item.to(device()) for item in collate(_deal(count, batch, step, run.seed)))).backward()
+        nn.utils.clip_grad_norm_(learning.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if path and (now := time.monotonic()) > due:
+            _save(path, learning, optimizer, step + 1)
+            due = now + max(SAVE_EVERY, 50 * (time.monotonic() - now))
+        run.progress(f"Training {name}", (step + 1) / steps)
+    return model.eval()
+
+
+def _deal(count: int, batch: int, step: int, seed: int) -> list[int]:
+    """Every example comes once before any comes again."""
+    epoch, turn = divmod(step, -(-count // batch))
+    order = np.random.default_rng([seed, epoch]).permutation(count)
+    return list(np.array_split(order, -(-count // batch))[turn].tolist())
+
+
+def _save(path: Path, learning: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, step: int) -> None:
+    tensors = {"step": torch.tensor(step)}
+    for key, value in learning.items():
+        tensors |= {key: value.data} | {f"{key}/{kind}": state for kind, state in optimizer.state[value].items()}
+    write_bytes(path, save({key: value.contiguous() for key, value in tensors.items()}))
+
+
+def _restore(path: Path, learning: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
+    tensors = load_file(path, str(device()))
+    for key, value in learning.items():
+        value.data.copy_(tensors[key])
+        kinds = (kind for kind in ("step", "exp_avg", "exp_avg_sq") if f"{key}/{kind}" in tensors)
+        optimizer.state[value] = {kind: tensors[f"{key}/{kind}"].clone() for kind in kinds}
+    return int(tensors["step"])
+
+
+def save_network(model: nn.Module, path: Path, **shape: int) -> None:
+    """`shape` is what the network's constructor takes."""
+    tensors = {key: value.half().contiguous() for key, value in model.state_dict().items()}
+    write_bytes(path, save(tensors, {"shape": json.dumps(shape)}))
+
+
+def load_network(kind: Callable[..., Network], path: Path) -> Network:
+    with safe_open(path, "pt") as file:
+        shape: dict[str, Any] = json.loads(file.metadata()["shape"])
+    model = kind(**shape)
+    model.load_state_dict(load_file(path))
+    return model.to(device()).eval().requires_grad_(False)

@@ -1,0 +1,1 @@
+"""The small networks of the paper's systems for tunes, and of its metrics."""

@@ -1,0 +1,59 @@
+"""Pretrained networks for transformers, fetched and saved so that nothing is ever unpickled or run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from rondel.errors import RondelError
+from rondel.runtime.load import read_tokenizer
+from rondel.runtime.source import Source
+from rondel.training.loop import device
+
+UNSCORED = -100
+
+
+def load_pretrained(kind: Any, name: str | Path) -> tuple[Any, Any]:
+    """A network of the Auto class `kind`, and its `tokenizers.Tokenizer`."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    source = Source(str(name))
+    tokenizer = read_tokenizer(source.file("tokenizer.json"))
+    source.weights()
+    try:
+        network = kind.from_pretrained(
+            source.file("config.json").parent, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+        )
+    except Exception as error:  # each loader inside transformers has errors of its own
+        raise RondelError(f"cannot load the model {name}: {str(error).splitlines()[0]}") from error
+    return network.to(device()).eval(), tokenizer
+
+
+def save_pretrained(network: Any, folder: Path, tokenizer: Any = None) -> None:
+    """Under another name until it is whole."""
+    draft = folder.with_name(f"{folder.name}.checkpoint-folder")
+    network.save_pretrained(draft)
+    (draft / "README.md").unlink(missing_ok=True)
+    if tokenizer:
+        tokenizer.save(str(draft / "tokenizer.json"))
+    draft.rename(folder)
+
+
+def padded(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value).to(device())
+
+
+class Causal(nn.Module):
+    """The loss of a causal model on rows that are padded at the end."""
+
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, tokens: Tensor, labels: Tensor, reduction: str = "mean") -> Tensor:
+        logits = self.network(tokens[:, :-1], use_cache=False).logits
+        return nn.functional.cross_entropy(logits.flatten(0, 1), labels[:, 1:].flatten(), reduction=reduction)

@@ -1,0 +1,43 @@
+"""Where a piece of training keeps its work, and how much of it there is to be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+# Told the name of a stage, and the share of it that is done.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Size:
+    """`effort` multiplies the steps of the small networks, and `tokens` bounds what a pretrained one is shown."""
+
+    effort: float
+    tokens: int
+    hidden: int
+    bar_latent: int
+    bert: str = "google-bert/bert-base-uncased"
+    gpt2: str = "openai-community/gpt2"
+
+
+SIZES = {
+    "smoke": Size(0.02, 400, 32, 8, "distilbert/distilbert-base-uncased", "distilbert/distilgpt2"),
+    "cpu": Size(1, 32_000, 128, 32),
+    "paper": Size(10, 1_000_000, 512, 256),
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """With no `folder`, nothing is kept."""
+
+    folder: Path | None = None
+    seed: int = 0
+    size: Size = SIZES["cpu"]
+    progress: Progress = lambda stage, share: None
+
+    def checkpoint(self, name: str, suffix: str = "") -> Path | None:
+        return self.folder and self.folder / f"{name}.checkpoint{suffix}"
+
+    def steps(self, usual: int) -> int:
+        return max(round(usual * self.size.effort), 1)

@@ -1,0 +1,70 @@
+"""Poems' forms as a prior learns them, and forms drawn from one that a poem can be written in."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from rondel.form import Form, Slot
+from rondel.prior import Prior
+from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
+from rondel.verse.domain import ECHOES, verse_form
+from rondel.verse.lexicon import Lexicon
+from rondel.verse.meter import parse_meter
+from rondel.verse.naming import unfolded
+from rondel.verse.poem import Poem
+
+SHIPPED_PRIOR = Path(__file__).parent / "data" / "prior.safetensors"
+LONGEST = 40  # lines of a poem that are learned from: a sestina has 39
+SHARPNESS = 1.5  # a slip in one stanza of a regular form reads as a fault, so the likelier steps are favoured
+
+
+def opening(poem: Poem, lines: int = LONGEST) -> Poem:
+    """As many whole stanzas as fit, or the start of the first."""
+    whole = [stanza for stanza, end in zip(poem.stanzas, accumulate(map(len, poem.stanzas))) if end <= lines]
+    return Poem(whole or [poem.stanzas[0][:lines]], poem.title)
+
+
+def learnable(poem: Poem, lexicon: Lexicon) -> tuple[Poem, Form]:
+    """The poem's opening, set out as it is heard, and the form that its poet was aiming at."""
+    poem = opening(poem)
+    analysis = analyze_poem(poem, lexicon)
+    if analysis.name == "limerick":
+        poem = replace(poem, stanzas=[[line.text for line in unfolded(stanza)] for stanza in poem.parts(lexicon)])
+        analysis = analyze_poem(poem, lexicon)
+    form = analysis.form
+    if analysis.meter not in (FREE_VERSE, "syllabic"):
+        form = _evened(form)
+    return poem, form
+
+
+def _evened(form: Form) -> Form:
+    """A line that was too rough to scan is given the meter of its rhyme, and one that scans is not held to be loose."""
+    classes = form.classes(ECHOES)
+    scanned = [(rhyme, slot.traits) for rhyme, slot in zip(classes, form.slots) if scans(slot)]
+    slots = []
+    for rhyme, slot in zip(classes, form.slots):
+        own = slot.traits if scans(slot) else next((t for r, t in scanned if r == rhyme), slot.traits)
+        slots.append(replace(slot, traits={name: value for name, value in own.items() if name != "loose"}))
+    return form.with_slots(slots)
+
+
+def scans(slot: Slot) -> bool:
+    return "meter" in slot.traits and bool(parse_meter(str(slot.traits["meter"])).foot)
+
+
+def sampled_forms(prior: Prior, seed: int, meter: str | None = None) -> Iterator[Form]:
+    """Forms to try in turn, as the writer may refuse one. `meter` replaces their own."""
+    for drawn in prior.forms(np.random.default_rng(seed), sharpness=1 if prior.codebook.anchored else SHARPNESS):
+        form = verse_form(drawn, meter)
+        yield replace(form, about=describe(form))
+
+
+def describe(form: Form) -> str:
+    meters = Counter(str(slot.traits["meter"]).replace("-", " ") for slot in form.slots if "meter" in slot.traits)
+    names = [name for name, _ in meters.most_common(3)]
+    refrain = any("identical" in link.must for slot in form.slots for link in slot.links)
+    return " ".join(scheme_of(form)) + f" in {' and '.join(names)}" * bool(names) + ", with a refrain" * refrain
