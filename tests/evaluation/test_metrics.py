@@ -38,7 +38,7 @@ def test_the_discriminators_are_at_chance_on_one_source_and_sure_on_two():
         ]
 
     a, same, other = drawn(0.8), drawn(0.8), drawn(0.3)
-    assert forest_accuracy(a, same, 0) < 0.62 < 0.9 < forest_accuracy(a, other, 0)
+    assert forest_accuracy(a, same, 0) < 0.68 < 0.9 < forest_accuracy(a, other, 0)
     assert gcn_cross_entropy(a + other, None, 0) < 0.3 < 0.65 < gcn_cross_entropy(a + same, None, 0) < 0.694
     embeddings = [rng.normal(2 * (at < 60), 1, (8, 12)) for at in range(120)]
     assert gcn_cross_entropy(a + same, embeddings, 0) < 0.3

@@ -19,7 +19,7 @@ from rondel.errors import RondelError, require, require_extra, unknown
 from rondel.evaluation.names import DEFAULT, SYSTEMS, system
 from rondel.files import StrPath
 from rondel.melody.files.rows import from_row
-from rondel.style import load_style
+from rondel.style import MANIFEST, load_style
 from rondel.training.resume import resumed
 from rondel.training.run import SIZES, Progress, Run
 from rondel.verse.reading import from_json
@@ -105,7 +105,7 @@ def reproduce(
 class _Study:
     def __init__(self, table: str, data: Path, size: str, folder: Path, run: Run) -> None:
         self.domain, self.scale, self.run = DOMAINS[table], SCALES[table, size], run
-        self._data, self._size, self._style = data, size, folder / "style"
+        self._data, self._size, self._folder = data, size, folder
 
     @cached_property
     def split(self) -> tuple[list[Any], list[Any]]:
@@ -117,16 +117,18 @@ class _Study:
         require(len(found) == self.scale.train + self.scale.test, f"{self._data} has too few rhymed poems")
         return found[self.scale.test :], found[: self.scale.test]
 
+    def style(self, name: str) -> Path:
+        """The paper's systems share one, as they share their parts."""
+        return self._folder / ("style-rondel" if name == DEFAULT else "style")
+
     def trained(self, name: str) -> Path:
-        """The folder of the style's contents. The language model is used as it ships: only the prior is fitted."""
-        options: dict[str, Any] = {"steps": 0, "model": self.scale.model} if self.domain == "verse" else {}
-        manifest = self._style / "style.json"
-        if not (manifest.exists() and name in load_style(self._style).manifest.writers):
-            train(
-                self.split[0], self._style, writer=name, size=self._size, seed=self.run.seed,
-                progress=self.run.progress, **options,
-            )  # fmt: skip
-        return load_style(self._style).folder
+        """The folder of the style's contents."""
+        path = self.style(name)
+        if not ((path / MANIFEST).exists() and name in load_style(path).manifest.writers):
+            model = self.scale.model if self.domain == "verse" else None
+            run = self.run
+            train(self.split[0], path, writer=name, model=model, size=self._size, seed=run.seed, progress=run.progress)
+        return load_style(path).folder
 
     def studied(self, pieces: Sequence[Any], name: str) -> list[Any]:
         from rondel.evaluation.metrics import studied
@@ -166,7 +168,7 @@ class _Study:
             step = 1 if name == DEFAULT else CHUNK
             for first in range(left[0] // step * step, self.scale.written, step):
                 count, seed = min(step, self.scale.written - first), self.run.seed * 10_000 + first
-                options: dict[str, Any] = {"style": self._style, "writer": name, "seed": seed}
+                options: dict[str, Any] = {"style": self.style(name), "writer": name, "seed": seed}
                 if self.domain == "verse" and name == DEFAULT:  # its topics are the titles of training poems
                     options |= {"topic": title(self.split[0][-1 - first]), "particles": self.scale.particles}
                 written: Sequence[Any] = (

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from rondel.prior import Prior
 
 MAX_COUNT = 1000
-SAMPLED_ATTEMPTS = 2  # another form is sooner found than a tune for a hard one
 
 
 class Options(TypedDict, total=False):
@@ -113,7 +112,10 @@ def tune(
     elif wanted:
         tunes = _in_form(replace(request, form=wanted), seeds, place, revising=revise is not None)
     else:
-        prior, hasty = choice.prior(sampling.SHIPPED_PRIOR), replace(request, attempts=SAMPLED_ATTEMPTS)
+        prior, hasty = (
+            choice.prior(sampling.SHIPPED_PRIOR),
+            replace(request, attempts=sampling.ATTEMPTS, sharpness=sampling.SHARPNESS),
+        )
         tunes = [
             first_written(forms(prior, seed), lambda form, seed: _in_form(replace(hasty, form=form), [seed])[0], seed)
             for seed in seeds

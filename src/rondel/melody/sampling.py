@@ -9,8 +9,10 @@ import numpy as np
 from rondel.errors import require
 from rondel.form import Form, Link, TraitValue
 from rondel.melody.analysis import analyze_tune
+from rondel.melody.domain import affinity
 from rondel.melody.key import FOLK_MODES, hear_key, parse_key
 from rondel.melody.phrases import from_phrases, letter_phrases, through_composed, with_traits
+from rondel.melody.relations import RELATIONS
 from rondel.melody.rhythms import DATA, TIMES
 from rondel.melody.time import parse_time
 from rondel.melody.tune import Bar, Note, Span, Tune
@@ -19,6 +21,10 @@ from rondel.prior.codebook import Outline
 
 SHIPPED_PRIOR = DATA / "prior.safetensors"
 LONGEST = 64  # bars of a tune that are learned from
+ATTEMPTS = 2  # at one form: another is sooner found than a tune for a hard one
+SHARPNESS = 1.0  # a sampled form has the repeats in it, and a sharper network would add its own
+ECHO = 0.2  # the affinity from which a bar may be heard to follow another
+SHAPES = ("similar-intervals", "rhythm", "contour", "transposed")
 
 
 def plain(tune: Tune, longest: int = LONGEST) -> Tune:
@@ -42,10 +48,14 @@ def from_bars(bars: list[Bar]) -> Tune:
 
 
 def learnable(tune: Tune) -> tuple[Tune, Form]:
-    """A bar that repeats is linked to the same place in an earlier phrase where it can be, as a pattern shows so."""
+    """The form that `analyze` finds, with its pattern made plainer to a prior.
+
+    A repeated bar is linked to the same place in an earlier phrase where it can be. And a bar that only follows the
+    rhythm and shape of such a bar, too loosely to share its prototype, is linked to it as well.
+    """
     require(tune.time in TIMES, f"Rondel cannot write in {tune.time}")
     tune = plain(tune)
-    form = analyze_tune(tune).form
+    form, bars = analyze_tune(tune).form, tune.bars
     same, phrase = form.classes(["identical"]), form.shape[0]
     slots = list(form.slots)
     for at, first in enumerate(same):
@@ -53,6 +63,11 @@ def learnable(tune: Tune) -> tuple[Tune, Form]:
             copies = (other for other in range(at) if same[other] == first)
             source = max(copies, key=lambda other: ((at - other) % phrase == 0, other))
             slots[at] = replace(slots[at], links=(Link(source, ("identical",)),))
+        elif not slots[at].links:
+            parallel = (other for other in range(at) if (at - other) % 4 == 0 or at - other == 2)
+            likeness, source = max(((affinity(bars[at], bars[other]), other) for other in parallel), default=(0, 0))
+            if likeness > ECHO and (must := tuple(n for n in SHAPES if RELATIONS[n].degree(bars[at], bars[source]))):
+                slots[at] = replace(slots[at], links=(Link(source, must, ("identical",)),))
     return tune, form.with_slots(slots)
 
 

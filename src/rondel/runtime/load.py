@@ -1,5 +1,6 @@
 """Load a language model on the fastest back end that can run it."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Callable
@@ -41,11 +42,17 @@ class LanguageModel:
 def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
     """Llama-family models are converted once, with any `adapter`, and run on ONNX Runtime. Others need transformers."""
     source = Source(name)
-    key = source.key + (f"-{Source(str(adapter)).key}" if adapter else "")
+    key = source.key + (f"-{digest(adapter / 'adapter_model.safetensors')}" if adapter else "")
     if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
         require(adapter is None, f"{name} is not a Llama-family model, and so cannot take a style")
         return _through_transformers(source)
     return converted_once(key, partial(_convert, source, adapter), _converted)
+
+
+def digest(weights: Path) -> str:
+    """A name in the cache for weights that may be moved or copied."""
+    with weights.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
 def converted_folder(key: str) -> Path:

@@ -137,7 +137,7 @@ def fit_prior(forms: Sequence[Form], kind: str = "lstm-vae", run: Run | None = N
     with seeded(run.seed):
         model = NETWORKS[kind](book)
     examples = [example(book, form, model.window) for form in encoded]
-    steps = run.steps(min(max(len(forms) * 20 // BATCH, 500), 4000))
+    steps = run.steps(min(max(len(forms) * 50 // BATCH, 500), 4000))
     fit(
         model, lambda chosen: collate([examples[at] for at in chosen]), len(forms), run, name,
         steps=steps, batch=BATCH, rate=4e-3,

@@ -32,9 +32,13 @@ def learnable(poem: Poem, lexicon: Lexicon) -> tuple[Poem, Form]:
     """The poem's opening, set out as it is heard, and the form that its poet was aiming at."""
     poem = opening(poem)
     analysis = analyze_poem(poem, lexicon)
-    if analysis.name == "limerick":
-        poem = replace(poem, stanzas=[[line.text for line in unfolded(stanza)] for stanza in poem.parts(lexicon)])
-        analysis = analyze_poem(poem, lexicon)
+    stanzas = list(map(unfolded, poem.parts(lexicon)))
+    parted = replace(poem, stanzas=[[line.text for line in stanza] for stanza in stanzas])
+    if parted != poem and (again := analyze_poem(parted, lexicon)).name == "limerick":
+        poem, analysis = parted, again
+    elif parted != poem and all(len(stanza) == 5 and stanza[0].end_word == stanza[4].end_word for stanza in stanzas):
+        # As Lear's do, it comes back to a place name, whose rhyme no dictionary has.
+        return parted, verse_form("limerick").with_length(len(parted.lines))
     form = analysis.form
     if analysis.meter not in (FREE_VERSE, "syllabic"):
         form = _evened(form)

@@ -8,13 +8,12 @@ import z3
 
 from rondel.evaluation.melody.assembly import assembled, drawn_bars, given_prototypes, setting_of
 from rondel.evaluation.melody.formulas import COMPASS, formula
-from rondel.evaluation.system import PROGRAMS, System
+from rondel.evaluation.melody.transformer import Transformer
+from rondel.evaluation.system import PROGRAMS
 from rondel.form import Form
 from rondel.melody.relations import RELATIONS
-from rondel.melody.rhythms import DATA
 from rondel.melody.tune import Bar, Note, Tune
 from rondel.melody.writer.masks import Demand
-from rondel.melody.writer.network import WEIGHTS
 from rondel.training.networks.grid import step_of, steps_in
 
 RELATION, HEURISTIC = 3, 1  # weights
@@ -61,17 +60,16 @@ def solve_bar(demands: Sequence[Demand], sketch: Bar, before: int | None) -> Bar
     )
 
 
-class Solver(System[Tune]):
-    """Prototypes, and bars with no links, come from the melody transformer. It needs no training but its prior."""
+class Solver(Transformer):
+    """Prototypes, and bars with no links, come from the melody transformer."""
 
     prior = PROGRAMS
 
     def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
         rng = np.random.default_rng(seed)
-        folder = self.path(WEIGHTS).parent if self.run.folder and self.path(WEIGHTS).exists() else DATA
         tunes = []
         for form in forms:
-            drawn = drawn_bars(len(form) + len(form.prototypes), setting_of(form, rng), folder, rng)
+            drawn = drawn_bars(len(form) + len(form.prototypes), setting_of(form, rng), self.folder, rng)
             prototypes = dict(zip(form.prototypes, drawn[len(form) :])) | given_prototypes(form)
             bars: list[Bar] = []
             for slot, sketch in zip(form.slots, drawn):
@@ -81,6 +79,13 @@ class Solver(System[Tune]):
                     for name in link.must + link.must_not
                 ]
                 free = all(RELATIONS[name].degree(sketch, other) == wanted for name, other, wanted in demands)
-                bars.append(sketch if free else solve_bar(demands, sketch, bars[-1].pitches[-1] if bars else None))
+                bars.append(
+                    sketch
+                    if free
+                    else solve_bar(demands, sketch, bars[-1].pitches[-1] if bars and bars[-1].notes else None)
+                )
             tunes.append(assembled(bars, form, seed, prototypes))
         return tunes
+
+    def nats(self, pieces: Sequence[Tune]) -> None:
+        """The solver's choices have no likelihood."""

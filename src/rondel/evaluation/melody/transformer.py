@@ -1,6 +1,7 @@
 """Rondel's melody transformer with no form: it is shown no links, and draws each note freely."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -26,8 +27,12 @@ class Transformer(System[Tune]):
         super().train(pieces)
         self.once(f"{FOLDER}/{WEIGHTS}", lambda path: fine_tune(pieces, path.parent, self.run, linked=False))
 
+    @property
+    def folder(self) -> Path:
+        return self.path(FOLDER) if self.run.folder else DATA
+
     def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
-        folder, rng = self.path(FOLDER) if self.run.folder else DATA, np.random.default_rng(seed)
+        folder, rng = self.folder, np.random.default_rng(seed)
         tunes = []
         for form in forms:
             setting = setting_of(form, rng)
@@ -38,5 +43,5 @@ class Transformer(System[Tune]):
             tunes.append(assembled(found[0].state.bars, form, seed))
         return tunes
 
-    def nats(self, pieces: Sequence[Tune]) -> float:
+    def nats(self, pieces: Sequence[Tune]) -> float | None:
         return nats(self.path(FOLDER) / WEIGHTS, [tune.bars[:PARTS] for tune in pieces], linked=False)[0] / len(pieces)

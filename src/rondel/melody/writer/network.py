@@ -1,15 +1,13 @@
 """The melody transformer on ONNX Runtime: the one that ships, or a style's."""
 
-import hashlib
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from rondel.files import read_bytes
 from rondel.melody.rhythms import DATA
 from rondel.melody.writer.features import TOKENS
 from rondel.runtime.llama import Llama
-from rondel.runtime.load import converted_once
+from rondel.runtime.load import converted_once, digest
 from rondel.runtime.onnx_model import OnnxModel
 
 SHAPE: dict[str, Any] = {
@@ -31,5 +29,4 @@ def network(folder: Path = DATA) -> OnnxModel:
         return read(DATA / "model")
     from rondel.runtime.convert import convert
 
-    key = f"melody-{hashlib.sha256(read_bytes(folder / WEIGHTS)).hexdigest()[:12]}"
-    return converted_once(key, partial(convert, LLAMA, [folder / WEIGHTS]), read)
+    return converted_once(f"melody-{digest(folder / WEIGHTS)}", partial(convert, LLAMA, [folder / WEIGHTS]), read)

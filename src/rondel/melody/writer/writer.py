@@ -43,6 +43,7 @@ class Request:
     stale: Sequence[Bar] = ()
     folder: Path = DATA
     attempts: int = ATTEMPTS
+    sharpness: float = SHARPNESS
 
 
 def write_tune(request: Request, seed: int) -> Tune:
@@ -66,7 +67,7 @@ def write_tune(request: Request, seed: int) -> Tune:
         if constraint.complete(start):
             return _assemble(request, form, plans, start.bars, setting, seed)
         # A form that likely tunes cannot meet needs more particles, and then less likely tunes.
-        width, sharpness = PARTICLES * (1 + attempt // 2), SHARPNESS * 0.85 ** max(attempt - 3, 0)
+        width, sharpness = PARTICLES * (1 + attempt // 2), request.sharpness * 0.85 ** max(attempt - 3, 0)
         model = MelodyModel(network(request.folder), constraint, start)
         if found := search(
             model, [], constraint, rng, particles=width, sharpness=sharpness, cutoff=CUTOFF * (attempt < 4)
