@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
+from multiprocessing import parent_process
+from threading import Thread
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -38,9 +40,17 @@ def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interrupt
+    Thread(target=_end_with_parent, daemon=True).start()
     threadpool_limits(1)  # the other cores have workers of their own
     gc.freeze()
     gc.set_threshold(200_000)  # the work fills large caches and makes few cycles
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot dismiss its workers."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _each(work: Callable[[Item], Result], batch: list[Item]) -> list[Result]:

@@ -6,6 +6,7 @@ that is stopped can go on, and a style that is being replaced stays whole until 
 
 import hashlib
 import json
+import os
 import re
 import shutil
 from dataclasses import asdict, dataclass, field, replace
@@ -49,34 +50,50 @@ class Style:
         return self.folder / name if any(Path(file).parts[0] == name for file in self.manifest.files) else None
 
 
+class DamagedStyle(RondelError):
+    """Training again mends it, which is not so of a style from a newer Rondel."""
+
+
 def load_style(path: StrPath, domain: str | None = None) -> Style:
     root = Path(path)
-    try:
-        require(root.is_dir(), f"there is no style folder {path}; `rondel train CORPUS -o DIR` makes one")
-        if not (root / MANIFEST).is_file():
-            begun = any(CONTENTS.fullmatch(entry.name) for entry in root.iterdir())
-            raise RondelError(
-                f"the training of {path} was not finished; run the same `rondel train` again to go on"
-                if begun
-                else f"{path} is not a style, as it has no {MANIFEST}; `rondel train CORPUS -o DIR` makes one"
-            )
-        content = json.loads((root / MANIFEST).read_bytes())
-        version = content.pop("version")
-        require(version <= VERSION, f"the style {path} has version {version}, from a newer Rondel; upgrade to open it")
-        style = Style(root, manifest := Manifest(**content))
-        texts = [manifest.model, *manifest.writers, *manifest.words]
-        if not (CONTENTS.fullmatch(manifest.contents) and manifest.writers and all(type(t) is str for t in texts)):
-            raise TypeError("the manifest has a value of the wrong kind")
-        found = _digests(style.folder)
-        for name, digest in manifest.files.items():
-            require(found.get(name) == digest, f"the style {path} is damaged: {name} is missing or has changed")
-        held = PIECES[manifest.domain]
-    except RondelError:
-        raise
-    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-        raise RondelError(f"the style {path} is damaged: its {MANIFEST} cannot be read") from error
+    require(os.path.isdir(root), f"there is no style folder {path}; `rondel train CORPUS -o DIR` makes one")  # noqa: PTH112
+    if (manifest := read_manifest(root)) is None:
+        raise RondelError(
+            f"the training of {path} was not finished; run the same `rondel train` again to go on"
+            if any(root.glob("learned-*"))
+            else f"{path} is not a style, as it has no {MANIFEST}; `rondel train CORPUS -o DIR` makes one"
+        )
+    for name in damaged_files(root, manifest):
+        raise DamagedStyle(f"the style {path} is damaged: {name} is missing or has changed")
+    held = PIECES[manifest.domain]
     require(domain in (None, manifest.domain), f"{path} is a style of {held}, not of {PIECES.get(domain or '')}")
-    return style
+    return Style(root, manifest)
+
+
+def read_manifest(root: Path) -> Manifest | None:
+    try:
+        content = json.loads((root / MANIFEST).read_bytes())
+        newer = (version := content.pop("version")) > VERSION
+        if not newer:
+            manifest = Manifest(**content)
+            texts = [manifest.model, *manifest.writers, *manifest.words, *manifest.files.values()]
+            named = CONTENTS.fullmatch(manifest.contents) and manifest.domain in PIECES and manifest.writers
+            if not (named and all(type(text) is str for text in texts)):
+                raise TypeError("the manifest has a value of the wrong kind")
+            return manifest
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise DamagedStyle(f"the style {root} is damaged: its {MANIFEST} cannot be read") from error
+    raise RondelError(f"the style {root} has version {version}, from a newer Rondel; upgrade Rondel to open it")
+
+
+def damaged_files(root: Path, manifest: Manifest) -> list[str]:
+    try:
+        found = _digests(root / manifest.contents)
+    except OSError as error:
+        raise RondelError(f"cannot read the style {root}: {error.strerror}") from error
+    return [name for name, digest in manifest.files.items() if found.get(name) != digest]
 
 
 def refuse_as_style(path: Path, corpus: Path | None = None) -> None:
@@ -89,16 +106,17 @@ def refuse_as_style(path: Path, corpus: Path | None = None) -> None:
     require(ours or not names, f"{path} is not empty and is not a style; choose another folder")
 
 
-def discard_damaged(path: Path, contents: str) -> None:
-    """Before training into a style that does not open: clear its subfolder, unless that is work in progress."""
-    if (path / MANIFEST).exists() and contents.encode() in (path / MANIFEST).read_bytes():
-        (path / MANIFEST).unlink()
-        shutil.rmtree(path / contents)
-        (path / contents).mkdir()
+def discard(folder: Path, files: list[str]) -> None:
+    """Remove each part of a style that has one of `files`, so that training makes it again."""
+    for entry in folder.glob("*"):
+        if any(Path(name).parts[:1] == (entry.name,) for name in files):
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 
-def contents_name(*recipe: object) -> str:
-    return f"learned-{hashlib.sha256(repr(recipe).encode(errors='replace')).hexdigest()[:12]}"
+def contents_name(shared: object, own: object) -> str:
+    """`shared` is what all writers depend on, and `own` what only Rondel's does. Each has half of the name."""
+    halves = (hashlib.sha256(repr(part).encode(errors="replace")).hexdigest()[:6] for part in (shared, own))
+    return "learned-" + "".join(halves)
 
 
 def save_style(path: Path, manifest: Manifest) -> Style:

@@ -11,6 +11,7 @@ from rondel.evaluation.frechet import frechet_distance
 from rondel.evaluation.metrics import relations_met
 from rondel.evaluation.programs import Program, programs
 from rondel.melody.files import format_tunes
+from rondel.melody.sampling import from_bars
 from rondel.training.run import Run
 
 
@@ -39,9 +40,9 @@ def test_the_discriminators_are_at_chance_on_one_source_and_sure_on_two():
 
     a, same, other = drawn(0.8), drawn(0.8), drawn(0.3)
     assert forest_accuracy(a, same, 0) < 0.68 < 0.9 < forest_accuracy(a, other, 0)
-    assert gcn_cross_entropy(a + other, None, 0) < 0.3 < 0.65 < gcn_cross_entropy(a + same, None, 0) < 0.694
+    assert gcn_cross_entropy(a + other, None, 60, 0) < 0.3 < 0.65 < gcn_cross_entropy(a + same, None, 60, 0) < 0.694
     embeddings = [rng.normal(2 * (at < 60), 1, (8, 12)) for at in range(120)]
-    assert gcn_cross_entropy(a + same, embeddings, 0) < 0.3
+    assert gcn_cross_entropy(a + same, embeddings, 60, 0) < 0.3
 
 
 def test_a_program_pairs_the_lines_that_rhyme(sonnet):
@@ -59,14 +60,15 @@ def test_the_share_of_relations_met():
 
 def test_evaluate_catches_shuffled_bars_and_not_other_humans(run, jigs, tmp_path, monkeypatch):
     monkeypatch.setattr("rondel.api.evaluation.SEEDS", 2)
-    (tmp_path / "human.abc").write_text(format_tunes(jigs, as_json=False))
-    rondel.tune(form="A", bars=8, time="3/4", n=10, seed=0, output=tmp_path / "made.jsonl")
+    (tmp_path / "human.abc").write_text(format_tunes([from_bars(list(jig.bars[:12])) for jig in jigs], as_json=False))
+    rondel.tune(form="AA", bars=8, time="3/4", n=20, seed=0, output=tmp_path / "made.jsonl")
     status, out, _ = run("evaluate", tmp_path / "made.jsonl", "--against", tmp_path / "human.abc", "--json")
     made, human, mixed = map(json.loads, out.splitlines())
     assert (status, human["system"]) == (0, "human")
     assert mixed["rf"] > 0.8 > human["rf"]
     assert mixed["gcn_structure"] < 0.45 < human["gcn_structure"]
     assert made["fd"] > human["fd"]
+    assert made["relations_met"] == 1
     assert made["rf_low"] <= made["rf"] <= made["rf_high"]
 
 

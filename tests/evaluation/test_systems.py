@@ -51,11 +51,18 @@ def test_each_writer_of_tunes_says_what_it_missed(tune_style, writer):
 
 def test_likelihoods_and_the_continuous_relation(tune_style, essen):
     folder = load_style(tune_style).folder
-    nats = {name: system("melody", name, Run(folder)).nats(essen[1][:2]) for name in SYSTEMS["melody"]}
+    nats = {name: system("melody", name, Run(folder)).nats(essen[0][:2]) for name in SYSTEMS["melody"]}
     assert {name for name in nats if nats[name] is None} == {"solver", "embedding-adjacency", "structurenet"}
     assert 0 < nats["transformer"] < nats["attention-rnn"]  # the one was pretrained
-    likeness, (a, b) = BarSpace(folder).relation.degree, essen[1][0].bars[:2]
-    assert 0 <= likeness(a, b) < likeness(a, a) == pytest.approx(1)
+    likeness = BarSpace(folder).likeness(essen[1][0].bars[:2])
+    assert 0 <= likeness[0, 1] < likeness[0, 0] == pytest.approx(1)
+
+
+def test_evaluate_gives_a_likelihood_for_poems(poem_style, limericks, monkeypatch):
+    monkeypatch.setattr("rondel.api.evaluation.SEEDS", 1)
+    rows = rondel.evaluate(limericks[20:30], limericks[30:50], style=poem_style, writer="gpt2")
+    assert 50 < rows[0]["nll"] < 400
+    assert all(0 < row["fd"] < 4 for row in rows)
 
 
 @pytest.mark.parametrize("writer", SYSTEMS["verse"])

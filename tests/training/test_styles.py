@@ -12,7 +12,8 @@ from transformers import AutoModelForCausalLM
 import rondel
 from rondel.melody.files import format_tunes
 from rondel.prior import load_prior
-from rondel.runtime import load_model
+from rondel.runtime.convert import Adapted
+from rondel.runtime.source import Source
 from rondel.style import ADAPTER, PRIOR, load_style
 from rondel.verse.analysis import scheme_of
 from rondel.verse.sampling import sampled_forms
@@ -55,16 +56,11 @@ def test_a_style_of_limericks_gives_limericks_back_on_the_fast_path(limericks, s
     forms = [next(sampled_forms(load_prior(style.holds(PRIOR)), seed)) for seed in range(20)]
     assert sum(scheme_of(form) == ["AABBA"] and "anapestic" in form.about for form in forms) >= 15
 
-    merged, tokens = load_model(small, style.holds(ADAPTER)), list(range(300, 330))
-    reference = PeftModel.from_pretrained(
-        AutoModelForCausalLM.from_pretrained(small, dtype=torch.float32), style.holds(ADAPTER)
-    )
-    with torch.no_grad():
-        adapted = reference(torch.tensor([tokens])).logits[0].numpy()
-        with reference.disable_adapter():
-            change = adapted - reference(torch.tensor([tokens])).logits[0].numpy()
-    ours = merged.network.logits(tokens) - load_model(small).network.logits(tokens)
-    assert np.corrcoef(change.ravel(), ours.ravel())[0, 1] > 0.3
+    base, name = AutoModelForCausalLM.from_pretrained(small, dtype=torch.float32), "model.layers.3.mlp.up_proj.weight"
+    before = base.state_dict()[name].numpy().copy()
+    theirs = PeftModel.from_pretrained(base, style.holds(ADAPTER)).merge_and_unload().state_dict()[name].numpy()
+    ours = Adapted(Source(small).weights(), style.holds(ADAPTER))[name]
+    assert np.abs(ours - theirs).max() < 0.01 * np.abs(theirs - before).max()
 
     code = "import rondel, sys; p = rondel.poem('a cat', style=sys.argv[1], seed=0, particles=3); "
     code += "assert rondel.check(p, p.form, strict=True) and 'torch' not in sys.modules"
@@ -127,3 +123,27 @@ def test_too_few_pieces_are_refused_and_a_bad_one_is_named(run, corpus, jigs, tm
     (tmp_path / "more.abc").write_text(corpus.read_text() + "\nX:99\nK:H\nabc\n")
     status, _, err = run("train", tmp_path / "more.abc", "-o", tmp_path / "style", "--steps", 0, "--prior", "uniform")
     assert (status, "tune 99" in err, "Learned from 30 tunes" in err) == (2, True, True)
+
+
+def test_training_keeps_the_writers_that_a_style_has(jigs, tmp_path):
+    rondel.train(jigs[:25], tmp_path, steps=0, prior="uniform", size="smoke")
+    rondel.train(jigs[:25], tmp_path, writer=["attention-rnn", "musicvae"], size="smoke")
+    whole = load_style(tmp_path).manifest
+    assert whole.writers == ["rondel", "attention-rnn", "musicvae"]
+    with pytest.raises(rondel.RondelError, match="lose its writer 'attention-rnn'"):
+        rondel.train(jigs[:30], tmp_path, steps=0)
+    next(tmp_path.glob("*/musicvae.safetensors")).unlink()
+    rondel.train(jigs[:25], tmp_path, steps=0, prior="uniform", size="smoke")
+    assert load_style(tmp_path).manifest.files.keys() == whole.files.keys()
+    edit(tmp_path, version=2)
+    with pytest.raises(rondel.RondelError, match="newer"):
+        rondel.train(jigs[:25], tmp_path, steps=0, prior="uniform", size="smoke")
+    assert len(list(tmp_path.glob("learned-*/*"))) == len(whole.files)
+
+
+def test_a_style_inside_its_corpus_is_not_read_as_part_of_it_and_a_uniform_one_writes(run, corpus, tmp_path):
+    shutil.copy(corpus, tmp_path)
+    for _ in range(2):
+        status, _, err = run("train", tmp_path, "-o", tmp_path / "mine", "--steps", 0, "--prior", "uniform")
+        assert (status, "Learned from 30" in err) == (0, True)
+    assert all(rondel.check(tune, tune.form, strict=True) for tune in rondel.tune(style=tmp_path / "mine", n=3, seed=0))

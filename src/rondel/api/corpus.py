@@ -15,6 +15,7 @@ from rondel.files import StrPath, read_text, stream_rows
 from rondel.melody.files import READABLE
 from rondel.melody.files.rows import from_row
 from rondel.melody.tune import Tune
+from rondel.style import CONTENTS, MANIFEST
 from rondel.training.gutenberg import is_gutenberg, passages
 from rondel.verse.layout import parse_poem
 from rondel.verse.reading import from_json
@@ -25,7 +26,7 @@ Found = tuple[str, Piece]
 
 ROWS = (".jsonl", ".ndjson", ".json", ".gz")
 TEXTS = (".txt", ".text", ".md", "")
-NOT_PIECES = re.compile(r"(?i)\.|(readme|licen[cs]e|copying|sources)(\.\w+)?$")
+NOT_PIECES = re.compile(rf"(?i)\.|(readme|licen[cs]e|copying|sources)(\.\w+)?$|({CONTENTS.pattern}|{MANIFEST})$")
 BETWEEN_POEMS = re.compile(r"\n\s*\n\* \* \*\s*\n\s*\n")  # as `rondel poem -n` prints them
 
 log = logging.getLogger(__name__)

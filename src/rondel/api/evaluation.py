@@ -1,6 +1,6 @@
 """The verb that measures generated pieces against human ones: `evaluate`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from rondel.api.styles import choose_writer
 from rondel.errors import require, require_extra
 from rondel.evaluation.names import DEFAULT, system
 from rondel.files import StrPath
-from rondel.melody.rhythms import DATA
+from rondel.melody.rhythms import DATA, TIMES
 from rondel.melody.tune import Tune
 from rondel.training.run import Progress, Run
 
@@ -30,7 +30,7 @@ def evaluate(
     progress: Progress | None = None,
     skip: Skip | None = None,
 ) -> list[dict[str, Any]]:
-    """Three rows of metrics: for `generated`, and for two controls made from half of the human pieces `against`.
+    """Three rows of metrics: for `generated`, and for two controls made from some of the human pieces `against`.
 
     With the `style` and `writer` that wrote them, the first row has the likelihood of the human pieces too, if that
     writer has one.
@@ -48,23 +48,33 @@ def evaluate(
     from rondel.training.tune_vae import FILE
 
     run, rng, seeds = Run(progress=progress or Run().progress), np.random.default_rng(seed), range(seed, seed + SEEDS)
-    theirs, half = [theirs[at] for at in rng.permutation(len(theirs))], len(theirs) // 2
-    sets = {"generated": ours, "human": theirs, "shuffled": [shuffled(piece, rng) for piece in theirs[:half]]}
-    made, human, mixed = (studied(pieces, run, name, DATA / FILE) for name, pieces in sets.items())
+    ours, theirs = ([side[at] for at in rng.permutation(len(side))] for side in (ours, theirs))
+    count = min(len(ours), len(theirs) // 2)  # every row sets so many pieces against the same human ones
+    sets = {"generated": ours[:count], "human": theirs[:count]}
+    sets["human-shuffled"] = [shuffled(piece, rng) for piece in theirs[:count]]
+    reference = studied(theirs[count:], run, "reference", DATA / FILE)
     rows: list[dict[str, Any]] = []
-    for name, a, b in (
-        ("generated", made, human),
-        ("human", human[:half], human[half:]),
-        ("human-shuffled", mixed, human[half:]),
-    ):
+    for name, pieces in sets.items():
+        found = studied(pieces, run, name, DATA / FILE)
         run.progress("Comparing", len(rows) / 3)
-        rows.append({"system": name} | compare(a, b, seeds))
+        rows.append({"system": name} | compare(found, reference, seeds))
     extra = {"relations_met": relations_met(ours)}
-    if choice.style and choice.writer != DEFAULT:
-        extra["nll"] = system(choice.domain, choice.writer, Run(choice.style.folder)).nats(theirs)
+    if choice.style and choice.writer != DEFAULT and (scored := list(_writable(theirs))):
+        extra["nll"] = system(choice.domain, choice.writer, Run(choice.style.folder)).nats(scored)
     rows[0] |= {name: round(value, 4) for name, value in extra.items() if value is not None}
     return rows
 
 
 def _usable(found: Sequence[tuple[str, Piece]]) -> list[Piece]:
     return [piece for _, piece in found if len(piece.bars if isinstance(piece, Tune) else piece.lines) > 1]
+
+
+def _writable(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Only what a writer could have written has a likelihood."""
+    from rondel.melody.sampling import plain
+
+    for piece in pieces:
+        if not isinstance(piece, Tune):
+            yield piece
+        elif piece.time in TIMES and all(bar.notes and bar.time == piece.time for bar in piece.bars):
+            yield plain(piece)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +16,18 @@ from rondel.evaluation.names import DEFAULT, system, writer_name
 from rondel.files import StrPath
 from rondel.melody.tune import Tune
 from rondel.prior import KINDS
-from rondel.style import PIECES, Manifest, contents_name, discard_damaged, load_style, refuse_as_style, save_style
+from rondel.style import (
+    MANIFEST,
+    PIECES,
+    DamagedStyle,
+    Manifest,
+    contents_name,
+    damaged_files,
+    discard,
+    read_manifest,
+    refuse_as_style,
+    save_style,
+)
 from rondel.training.run import SIZES, Progress, Run
 
 FEWEST = 20
@@ -60,27 +72,32 @@ def train(
         )
         domain = "melody" if isinstance(found[0][1][1], Tune) else "verse"
         _require_enough(len(found), domain)
-        names = [writer_name(domain, name) for name in ([writer] if isinstance(writer, str) else writer or [DEFAULT])]
+        asked = [writer_name(domain, name) for name in ([writer] if isinstance(writer, str) else writer or [DEFAULT])]
+        names = list(dict.fromkeys(asked))
         require(model is None or domain == "verse", "--model names a language model, which tunes do not use")
         base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if domain == "verse" else ""
-        contents = contents_name([content for content, _ in found], prior, base, steps, size, seed)
-        (path / contents).mkdir(parents=True, exist_ok=True)
+        contents = recipe = contents_name(([content for content, _ in found], size, seed), (prior, base, steps))
+        path.mkdir(parents=True, exist_ok=True)
         with FileLock(path / ".lock", blocking=False):
-            had = _writers_in(path, contents)
-            if set(names) <= set(had):
+            kept = _kept_of(path, contents, names)
+            if kept and set(names) <= set(kept.writers) and not damaged_files(path, kept):
                 log.info("%s is already trained on this corpus.", path)
                 return path
+            if kept:
+                contents, base, names = kept.contents, kept.model, list(dict.fromkeys(kept.writers + names))
+                discard(path / contents, damaged_files(path, kept))
+            (path / contents).mkdir(exist_ok=True)
             run = Run(path / contents, seed, SIZES[size], progress or Run().progress)
             learned = study([item for _, item in found], run, lambda error: log.info("Left out %s", error))
             _require_enough(len(learned), domain)
-            kept = [piece for piece, _ in learned]
-            for name in (name for name in names if name not in had):
-                if name == DEFAULT:
+            pieces = [piece for piece, _ in learned]
+            for name in names:  # each makes only what it lacks
+                if name != DEFAULT:
+                    system(domain, name, run).train(pieces)
+                elif contents == recipe:  # with other options than its own, it is left as it is
                     learn_style(learned, path / contents, run, prior, base, steps)
-                else:
-                    system(domain, name, run).train(kept)
-            words = corpus_words(kept) if domain == "verse" else []
-            save_style(path, Manifest(domain, contents, len(kept), list(dict.fromkeys(had + names)), base, words))
+            words = corpus_words(pieces) if domain == "verse" else []
+            save_style(path, Manifest(domain, contents, len(pieces), names, base, words))
     except Timeout as error:
         raise RondelError(f"another `rondel train` is writing to {path}") from error
     except OSError as error:
@@ -110,11 +127,21 @@ def _base_model(model: StrPath | None, adapted: bool) -> str:
     return str(Path(source.name).resolve()) if source.local else source.name
 
 
-def _writers_in(path: Path, contents: str) -> list[str]:
-    """Those that an earlier run finished on the same corpus. What it left damaged is cleared, to be made again."""
+def _kept_of(path: Path, contents: str, names: list[str]) -> Manifest | None:
+    """The style at `path`, if this run adds to it. A run that replaces it must not lose any of its writers."""
     try:
-        manifest = load_style(path).manifest
-    except RondelError:
-        discard_damaged(path, contents)
-        return []
-    return manifest.writers if manifest.contents == contents else []
+        old = read_manifest(path)
+    except DamagedStyle:  # so nothing says whether its files are whole
+        shutil.rmtree(path / contents, ignore_errors=True)
+        (path / MANIFEST).unlink()
+        return None
+    if old is None or old.contents == contents:
+        return old
+    if DEFAULT not in names and old.contents[:-6] == contents[:-6] and not damaged_files(path, old):
+        return old
+    if lost := [name for name in old.writers if name not in names]:
+        raise RondelError(
+            f"{path} was trained on another corpus or with other options, and replacing it would lose its "
+            f"writer '{lost[0]}'. Choose another folder, or train that again too with --writer."
+        )
+    return None

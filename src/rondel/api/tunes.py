@@ -120,7 +120,7 @@ def tune(
             first_written(forms(prior, seed), lambda form, seed: _in_form(replace(hasty, form=form), [seed])[0], seed)
             for seed in seeds
         ]
-    tunes = [_titled(one if wanted else sampling.described(one)) for one in tunes]
+    tunes = [_titled(one if wanted else sampling.described(one), number) for one, number in zip(tunes, seeds)]
     if output is not None:
         save(tunes, output)
     if save_form is not None and tunes[0].form:
@@ -182,6 +182,6 @@ def first_tune(source: TuneSource, track: str | int | None, gaps: bool = False) 
     return first
 
 
-def _titled(written: Tune) -> Tune:
+def _titled(written: Tune, number: int) -> Tune:
     name = (written.form.name if written.form else "") or "tune"
-    return replace(written, title=written.title or f"{name.capitalize()} No. {written.seed}")
+    return replace(written, title=written.title or f"{name.capitalize()} No. {number}")

@@ -14,7 +14,7 @@ COLUMNS = {
     "relations_met": ("Relations met", ".0%"),
 }
 LEGEND = """GCN: a discriminator's held-out cross-entropy. Higher is better, and chance is 0.693.
-Forest: a discriminator's accuracy. Lower is better, and chance is 0.5. Frechet and NLL: lower is better.
+Forest: a discriminator's accuracy. Chance, at 0.5, is best. Frechet and NLL: lower is better.
 Brackets hold the lowest and highest over the seeds."""
 
 

@@ -16,6 +16,7 @@ from rondel.training.networks.graph import Gcn, bipartite, chained
 
 PROTOTYPES = 6
 DIRECTIONS = 8  # principal components of the prototypes' embeddings
+BACKS = 6  # distances to the last part with the same prototype that are told apart
 HIDDEN = 16
 SUREST = 4.0  # log odds, so that one confident mistake cannot swamp the mean
 STEPS, CHECK_EVERY, PATIENCE, BATCH = 300, 5, 8, 32
@@ -36,14 +37,17 @@ class Discriminator(nn.Module):
 
 
 def graphs(programs: Sequence[Program], embeddings: Sequence[Matrix] | None) -> tuple[Tensor, Tensor]:
-    """A node says whether it is a part or a prototype; a part has its place, and a prototype its embedding."""
+    """A node says whether it is a part or a prototype; a part has its place and its s, a prototype its embedding."""
     parts = max(len(program.prototype_of) for program in programs)
-    features = torch.zeros(len(programs), parts + PROTOTYPES, 2 + PARTS + DIRECTIONS)
+    features = torch.zeros(len(programs), parts + PROTOTYPES, 2 + PARTS + BACKS + DIRECTIONS)
     edges = []
     for own, program in zip(features, programs):
         length, prototypes = len(program.prototype_of), program.prototypes
         own[:length, 0] = own[parts : parts + len(prototypes), 1] = 1
         own[:length, 2 : 2 + length] = torch.eye(length)
+        for at, owner in enumerate(program.prototype_of):
+            back = next((n for n in range(1, at + 1) if program.prototype_of[at - n] == owner), 0)
+            own[at, 2 + PARTS + min(back, BACKS - 1)] = 3
         owners = torch.tensor([parts + prototypes.index(part) for part in program.prototype_of])
         edges.append(chained(bipartite(owners, torch.tensor(program.relations), len(own)), length))
     if embeddings is not None:
@@ -53,31 +57,35 @@ def graphs(programs: Sequence[Program], embeddings: Sequence[Matrix] | None) -> 
     return features, torch.stack(edges)
 
 
-def gcn_cross_entropy(programs: Sequence[Program], embeddings: Sequence[Matrix] | None, seed: int) -> float:
-    """The first half of `programs` is generated. `embeddings` has a row for each part of each. Chance is 0.693.
+def gcn_cross_entropy(
+    programs: Sequence[Program], embeddings: Sequence[Matrix] | None, generated: int, seed: int
+) -> float:
+    """The first programs are `generated`, and weigh as much as the rest. `embeddings` has a row for each part.
 
     An overfitted discriminator would have a high loss, and flatter the writer. So each stops at its best on pieces
     that are neither its training nor its test set, and a loss above chance is reported as chance.
     """
     features, edges = graphs(programs, embeddings)
-    labels = (torch.arange(len(programs)) < len(programs) // 2).float()
+    labels = (torch.arange(len(programs)) < generated).float()
     losses = []
     for rest, test in StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(labels, labels):
         train, check = map(
             torch.tensor, train_test_split(rest, test_size=0.2, stratify=labels[rest], random_state=seed)
         )
+        sides = [train[labels[train] == label] for label in (0, 1)]
         with seeded(seed):
             model = Discriminator(features.shape[2], edges.shape[3])
             optimizer = torch.optim.AdamW(model.parameters(), 5e-3, fused=True)
 
             def loss(at: Tensor, model: Discriminator = model) -> Tensor:
-                return cross_entropy(model(features[at], edges[at]), labels[at])
+                each = cross_entropy(model(features[at], edges[at]), labels[at], reduction="none")
+                return (each[labels[at] == 1].mean() + each[labels[at] == 0].mean()) / 2
 
             best, held_out, waited = log(2), log(2), 0
             for _ in range(STEPS // CHECK_EVERY):
                 for _ in range(CHECK_EVERY):
                     optimizer.zero_grad()
-                    loss(train[torch.randperm(len(train))[:BATCH]]).backward()
+                    loss(torch.cat([side[torch.randint(len(side), (BATCH // 2,))] for side in sides])).backward()
                     optimizer.step()
                 with torch.no_grad():
                     waited += 1

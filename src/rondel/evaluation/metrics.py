@@ -39,15 +39,16 @@ def compare(generated: Sequence[Studied], human: Sequence[Studied], seeds: Seque
     trials = []
     for seed in seeds:
         rng = np.random.default_rng(seed)
-        ours, theirs = ([side[at] for at in rng.permutation(len(side))[:count]] for side in (generated, human))
-        found = [piece.program for piece in ours + theirs]
-        state = int(rng.integers(2**31))
+        ours, theirs = ([side[at] for at in rng.permutation(len(side))] for side in (generated, human))
+        both = ours[:count] + theirs
+        found, state = [piece.program for piece in both], int(rng.integers(2**31))
+        vectors = np.array([piece.embedded.whole for piece in both])
         trials.append(
             {
-                "gcn": gcn_cross_entropy(found, [piece.embedded.parts for piece in ours + theirs], state),
-                "gcn_structure": gcn_cross_entropy(found, None, state),
-                "rf": forest_accuracy(found[:count], found[count:], state),
-                "fd": frechet_distance(*(np.array([piece.embedded.whole for piece in side]) for side in (ours, human))),
+                "gcn": gcn_cross_entropy(found, [piece.embedded.parts for piece in both], count, state),
+                "gcn_structure": gcn_cross_entropy(found, None, count, state),
+                "rf": forest_accuracy(found[:count], found[count : 2 * count], state),
+                "fd": frechet_distance(vectors[:count], vectors[count:]),
             }
         )
     summaries: dict[str, Any] = {"": np.mean, "_low": min, "_high": max}

@@ -23,6 +23,7 @@ SHIPPED_PRIOR = DATA / "prior.safetensors"
 LONGEST = 64  # bars of a tune that are learned from
 ATTEMPTS = 2  # at one form: another is sooner found than a tune for a hard one
 SHARPNESS = 1.0  # a sampled form has the repeats in it, and a sharper network would add its own
+PATIENCE = 8  # forms that may fail before each link keeps only one relation
 ECHO = 0.2  # the affinity from which a bar may be heard to follow another
 SHAPES = ("similar-intervals", "rhythm", "contour", "transposed")
 
@@ -84,7 +85,9 @@ def sampled_forms(
 
     while wishes and not any(map(suits, prior.codebook.outlines)):
         wishes.pop()
-    for form in prior.forms(np.random.default_rng(seed), suits):
+    for tried, form in enumerate(prior.forms(np.random.default_rng(seed), suits)):
+        if tried >= PATIENCE:
+            form = form.with_slots(replace(slot, links=tuple(map(_weightiest, slot.links))) for slot in form.slots)
         if time and not wishes:  # its pace was that of another time
             form = form.with_slots(
                 replace(s, traits={k: v for k, v in s.traits.items() if k != "pace"}) for s in form.slots
@@ -94,6 +97,11 @@ def sampled_forms(
         yield from repeat(
             with_traits(from_phrases("AABB", bars) if bars > 0 and bars % 16 == 0 else through_composed(bars), asked)
         )
+
+
+def _weightiest(link: Link) -> Link:
+    must = sorted(link.must, key=lambda name: RELATIONS[name].weight)[-1:]
+    return Link(link.to, tuple(must), () if must else ("identical",))
 
 
 def described(tune: Tune) -> Tune:

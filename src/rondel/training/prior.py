@@ -162,6 +162,8 @@ def measure(prior: Prior, forms: Sequence[Form]) -> dict[str, float]:
             known.append(example(book, form, model.window))
         except ValueError:
             continue
+    if not known:
+        return {"forms": 0}
     rows, codes = (item.to(device()) for item in collate(known))
     with seeded(0):
         figures = {"nats": model.nats(rows, codes)}

@@ -67,7 +67,7 @@ def learn_style(
         from rondel.training.adapter import adapt
 
         adapt(pieces, model, folder / ADAPTER, run, steps)
-    if steps != 0 and forms[0].domain == "melody" and not (folder / WEIGHTS).exists():
+    if steps != 0 and forms[0].domain == "melody" and not all((folder / n).exists() for n in (WEIGHTS, "rhythms.json")):
         from rondel.training.melody import fine_tune
 
         fine_tune(pieces, folder, run, steps)

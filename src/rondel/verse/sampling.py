@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rondel.form import Form, Slot
+from rondel.form import Form, Link, Slot
 from rondel.prior import Prior
 from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
 from rondel.verse.domain import ECHOES, verse_form
@@ -19,6 +19,7 @@ from rondel.verse.poem import Poem
 
 SHIPPED_PRIOR = Path(__file__).parent / "data" / "prior.safetensors"
 LONGEST = 40  # lines of a poem that are learned from: a sestina has 39
+PATIENCE = 8  # forms that may fail before each link keeps only one relation, and linked lines one meter
 SHARPNESS = 1.5  # a slip in one stanza of a regular form reads as a fault, so the likelier steps are favoured
 
 
@@ -62,12 +63,21 @@ def scans(slot: Slot) -> bool:
 
 def sampled_forms(prior: Prior, seed: int, meter: str | None = None) -> Iterator[Form]:
     """Forms to try in turn, as the writer may refuse one. `meter` replaces their own."""
-    for drawn in prior.forms(np.random.default_rng(seed), sharpness=1 if prior.codebook.anchored else SHARPNESS):
+    sharpness = 1 if prior.codebook.anchored else SHARPNESS
+    for tried, drawn in enumerate(prior.forms(np.random.default_rng(seed), sharpness=sharpness)):
+        if tried >= PATIENCE:
+            first = drawn.classes(ECHOES)
+            drawn = drawn.with_slots(
+                Slot(drawn.slots[first[at]].traits, tuple(Link(k.to, k.must[:1]) for k in slot.links if k.must))
+                for at, slot in enumerate(drawn.slots)
+            )
         form = verse_form(drawn, meter)
         yield replace(form, about=describe(form))
 
 
 def describe(form: Form) -> str:
+    if form.prototypes:
+        return "lines drawn from prototypes " + " ".join(str(slot.links[0].to) for slot in form.slots)
     meters = Counter(str(slot.traits["meter"]).replace("-", " ") for slot in form.slots if "meter" in slot.traits)
     names = [name for name, _ in meters.most_common(3)]
     refrain = any("identical" in link.must for slot in form.slots for link in slot.links)

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 
 from rondel.evaluation.programs import RELATIONS, adjacency
-from rondel.form import Relation
 from rondel.melody.tune import Bar, Tune
 from rondel.parallel import in_order
 from rondel.training.gaussian import centre
@@ -45,10 +44,6 @@ class BarSpace:
         """Relation 21 for each two of the bars: the cosine of their embeddings, or 0 where that is negative."""
         unit = torch.nn.functional.normalize(self.embed(bars))
         return (unit @ unit.T).clamp(0, 1)
-
-    @property
-    def relation(self) -> Relation[Bar]:
-        return Relation(lambda a, b: float(self.likeness([a, b])[0, 1]))
 
 
 def adjacencies(tunes: Sequence[Tune]) -> Tensor:

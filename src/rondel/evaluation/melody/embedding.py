@@ -173,7 +173,9 @@ class Embedding(System[Tune]):
                 posterior = self.network.posterior(vectors[None].to(device()), *graph)
                 decoded = self.network.decode(draw(posterior), *graph)[0]
                 total += float(vae.decoder(decoded, grid, kinds).sum() + divergence(posterior).sum())
-        return total / len(tunes) + measure(load_prior(self.path(self.prior)), forms)["nats"]
+        known = measure(load_prior(self.path(self.prior)), forms)
+        # The prior gives no chance at all to a value that it has never met.
+        return total / len(tunes) + known["nats"] if known["forms"] >= 0.98 * len(tunes) else None
 
 
 class Greedy(Embedding):
