@@ -162,15 +162,13 @@ class _Study:
         return row | {metric: round(value, 4) for metric, value in extra.items() if value is not None}
 
     def _writing(self, name: str) -> Callable[[Sequence[int]], Iterator[Row]]:
-        from rondel.verse.writer.prompt import title
-
         def write(left: Sequence[int]) -> Iterator[Row]:
             step = 1 if name == DEFAULT else CHUNK
             for first in range(left[0] // step * step, self.scale.written, step):
                 count, seed = min(step, self.scale.written - first), self.run.seed * 10_000 + first
                 options: dict[str, Any] = {"style": self.style(name), "writer": name, "seed": seed}
-                if self.domain == "verse" and name == DEFAULT:  # its topics are the titles of training poems
-                    options |= {"topic": title(self.split[0][-1 - first]), "particles": self.scale.particles}
+                if self.domain == "verse":
+                    options["particles"] = self.scale.particles
                 written: Sequence[Any] = (
                     tune(n=count, **options) if self.domain == "melody" else poem(n=count, **options)
                 )

@@ -12,13 +12,24 @@ from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
-from rondel.verse.writer.prompt import STYLED, title
+from rondel.verse.words import split_words
+from rondel.verse.writer.diction import LIGHT
+from rondel.verse.writer.prompt import STYLED, heading
 
 RANK = 8
 LONGEST = 160  # tokens of a poem
 BATCH = 160  # tokens, roughly
 EPOCHS = 2  # more would teach a small corpus by heart
 ON_A_GPU = 30  # times as many tokens as a processor is given
+
+
+def title(poem: Poem) -> str:
+    """The heading of a poem that is learned from. One with no title of its own is named for one of its words."""
+    words = [word.key for line in poem.lines[:4] for word in split_words(line)]
+    own = [word.key for word in split_words(poem.title)]
+    if set(own) - LIGHT and len(own) <= 8 and own != words[: len(own)]:
+        return heading(poem.title.lower())
+    return heading(max((word for word in words if word not in LIGHT), key=len, default=""))
 
 
 def adapt(poems: Sequence[Poem], model: str, folder: Path, run: Run, steps: int | None = None) -> None:

@@ -1,10 +1,12 @@
 """What the model is shown before it writes, and which words it finds akin to the topic."""
 
+import zlib
+
 import numpy as np
 
+from rondel.form import Form
 from rondel.runtime import LanguageModel
 from rondel.verse.meter import Meter
-from rondel.verse.poem import Poem
 from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
@@ -96,6 +98,12 @@ def heading(topic: str) -> str:
     return " ".join(w if at and w.lower() in LIGHT else w[0].upper() + w[1:] for at, w in enumerate(words)) or "Lines"
 
 
+def numeral(form: Form) -> str:
+    """With no topic, an adapted model is given a numbered section, as it would write about any word of a heading."""
+    tens, ones = divmod(zlib.crc32(str(form).encode()) % 30, 10)
+    return ("x" * (tens + 1) + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]).capitalize()
+
+
 def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
     """The topic's words, and those that the model expects far more in a description of it than of anything."""
     own = {word.key: KIN_BONUS for word in split_words(topic) if word.key not in LIGHT}
@@ -118,12 +126,3 @@ def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
         if len(kin) == KIN:
             break
     return kin | own
-
-
-def title(poem: Poem) -> str:
-    """The heading of a poem that is learned from. One with no title of its own is named for one of its words."""
-    words = [word.key for line in poem.lines[:4] for word in split_words(line)]
-    own = [word.key for word in split_words(poem.title)]
-    if set(own) - LIGHT and len(own) <= 8 and own != words[: len(own)]:
-        return heading(poem.title.lower())
-    return heading(max((word for word in words if word not in LIGHT), key=len, default=""))

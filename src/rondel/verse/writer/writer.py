@@ -21,7 +21,7 @@ from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.prompt import STYLED, heading, preamble, topic_bonuses
+from rondel.verse.writer.prompt import STYLED, heading, numeral, preamble, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
@@ -65,7 +65,8 @@ class Writer:
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
         self._quoted = STYLED if request.adapted else preamble(self._plans[0].meter)
-        self._prompt = self._quoted + heading(request.topic)
+        untitled = request.adapted and not request.topic.strip()
+        self._prompt = self._quoted + (numeral(request.form) if untitled else heading(request.topic))
         self._composition = Composition(
             endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted
         )
