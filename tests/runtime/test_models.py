@@ -113,6 +113,6 @@ def test_pickled_weights_are_never_read(saved, tmp_path):
 
 def test_another_family_names_the_extra_that_it_needs(saved, monkeypatch):
     folder, _ = saved("gpt2")
-    monkeypatch.setattr("rondel.runtime.load.find_spec", lambda name: None)
+    monkeypatch.setattr("rondel.errors.find_spec", lambda name: None)
     with pytest.raises(RondelError, match=r"pip install '\.\[train\]'"):
         load_model(folder)
