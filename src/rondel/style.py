@@ -119,7 +119,7 @@ def contents_name(shared: object, own: object) -> str:
     return "learned-" + "".join(halves)
 
 
-def save_style(path: Path, manifest: Manifest) -> Style:
+def save_style(path: Path, manifest: Manifest) -> None:
     """Make the style's subfolder the current one, and clear away checkpoints and what it replaces."""
     folder = path / manifest.contents
     manifest = replace(manifest, files=_digests(folder))
@@ -129,7 +129,6 @@ def save_style(path: Path, manifest: Manifest) -> Style:
     for entry in path.iterdir():
         if CONTENTS.fullmatch(entry.name) and entry != folder:
             shutil.rmtree(entry)
-    return Style(path, manifest)
 
 
 def _digests(folder: Path) -> dict[str, str]:

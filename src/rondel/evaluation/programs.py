@@ -1,6 +1,6 @@
 """A piece's program as the paper finds it: with its relations, unweighted, and its settings for synthesis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations_with_replacement
@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rondel.form import HOLDS, Domain, Form, Group, Link, Slot, TraitValue
+from rondel.form import HOLDS, Domain, Form, Group, Slot, TraitValue
 from rondel.melody.domain import MELODY
 from rondel.melody.tune import Tune
 from rondel.parallel import in_order
+from rondel.prior.encoding import link_to
 from rondel.synthesis import synthesize
 from rondel.training.resume import resumed
 from rondel.training.run import Run
@@ -94,7 +95,3 @@ def program_form(program: Program, piece: Poem | Tune) -> Form:
     )
     slots = (replace(slot, links=(link,)) for slot, link in zip(bare.slots, links))
     return replace(bare, prototypes=dict.fromkeys(names.values(), "")).with_slots(slots)
-
-
-def link_to(target: int | str, holding: Mapping[str, bool]) -> Link:
-    return Link(target, *(tuple(name for name in holding if holding[name] == side) for side in (True, False)))

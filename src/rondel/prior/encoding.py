@@ -46,16 +46,19 @@ def encode(form: Form) -> Encoded:
     return Encoded(form.domain, form.shape, tuple(steps), anchored)
 
 
+def link_to(target: int | str, holding: Mapping[str, bool]) -> Link:
+    return Link(target, *(tuple(name for name in holding if holding[name] == side) for side in (True, False)))
+
+
 def decode(encoded: Encoded) -> Form:
     """Prototypes are named P1, P2 and so on, and are left blank for a writer to draw."""
     prototypes: dict[str, str] = {}
     slots: list[Slot] = []
     for at, (back, relations, traits) in enumerate(encoded.steps):
-        must, must_not = (tuple(name for name in relations if relations[name] == side) for side in (True, False))
         if encoded.anchored:
             name = str(slots[at - back].links[0].to) if back else f"P{len(prototypes) + 1}"
             prototypes[name] = ""
-            slots.append(Slot(traits, (Link(name, must, must_not),)))
+            slots.append(Slot(traits, (link_to(name, relations),)))
         else:
-            slots.append(Slot(traits, (Link(at - back, must, must_not),) if back and relations else ()))
+            slots.append(Slot(traits, (link_to(at - back, relations),) if back and relations else ()))
     return Form(encoded.domain, tuple(map(Group, cut(slots, encoded.shape))), prototypes=prototypes)

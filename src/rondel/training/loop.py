@@ -12,6 +12,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from rondel.files import write_bytes
 from rondel.training.run import Run
@@ -87,6 +88,31 @@ def _restore(path: Path, learning: dict[str, nn.Parameter], optimizer: torch.opt
         kinds = (kind for kind in ("step", "exp_avg", "exp_avg_sq") if f"{key}/{kind}" in tensors)
         optimizer.state[value] = {kind: tensors[f"{key}/{kind}"].clone() for kind in kinds}
     return int(tensors["step"])
+
+
+def train_network(
+    kind: Callable[..., nn.Module],
+    shape: dict[str, int],
+    collate: Callable[[list[int]], Sequence[Tensor]],
+    count: int,
+    run: Run,
+    path: Path,
+    *,
+    steps: int,
+    batch: int,
+    rate: float,
+) -> None:
+    """Fit a new `kind(**shape)` for `steps` times the run's effort, and save it at `path`."""
+    with seeded(run.seed):
+        model = kind(**shape)
+    fit(model, collate, count, run, path.stem, steps=run.steps(steps), batch=batch, rate=rate)
+    save_network(model, path, **shape)
+
+
+def collate_pairs(examples: Sequence[tuple[Tensor, Tensor]], padding: int) -> tuple[Tensor, Tensor]:
+    """Inputs padded with 0, and their targets with `padding`."""
+    rows, targets = map(list, zip(*examples))
+    return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=padding)
 
 
 def save_network(model: nn.Module, path: Path, **shape: int) -> None:

@@ -9,7 +9,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
@@ -19,7 +19,6 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, embedding_bag
-from torch.nn.utils.rnn import pad_sequence
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from rondel.errors import RondelError
@@ -34,7 +33,7 @@ from rondel.melody.tune import Bar, Note, Tune, pace_of
 from rondel.melody.writer.features import ROWS, TOKENS, Setting, bar_rows, note_rows
 from rondel.melody.writer.network import LLAMA, SHAPE, WEIGHTS
 from rondel.runtime.convert import convert
-from rondel.training.loop import device, fit, seeded
+from rondel.training.loop import collate_pairs, device, fit, seeded
 from rondel.training.run import Run
 from rondel.training.tunes import corpus, held_out
 
@@ -112,9 +111,7 @@ def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
 _affinity = lru_cache(maxsize=2**20)(affinity)
 
 
-def collate(batch: Sequence[Example]) -> Example:
-    rows, targets = map(list, zip(*batch))
-    return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=UNSCORED)
+collate = partial(collate_pairs, padding=UNSCORED)
 
 
 class Transformer(nn.Module):

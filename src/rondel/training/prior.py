@@ -1,13 +1,13 @@
 """Fit a prior over forms: the paper's LSTM-VAE, or its feed-forward window model."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, embedding_bag, relu
-from torch.nn.utils.rnn import pad_sequence
 
 from rondel.errors import unknown
 from rondel.form import Form
@@ -15,7 +15,7 @@ from rondel.prior import KINDS, Encoded, Prior, encode
 from rondel.prior.codebook import Codebook
 from rondel.prior.readers import LATENT, LAYERS, Recurrent, Window
 from rondel.training.gaussian import divergence, draw
-from rondel.training.loop import device, fit, seeded
+from rondel.training.loop import collate_pairs, device, fit, seeded
 from rondel.training.run import Run
 
 WIDTH = 96
@@ -120,9 +120,7 @@ def example(book: Codebook, form: Encoded, window: int) -> tuple[Tensor, Tensor]
     return torch.from_numpy(rows).view(len(codes), width), torch.tensor(codes)
 
 
-def collate(examples: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
-    rows, codes = map(list, zip(*examples))
-    return pad_sequence(rows, batch_first=True), pad_sequence(codes, batch_first=True, padding_value=-1)
+collate = partial(collate_pairs, padding=-1)
 
 
 def fit_prior(forms: Sequence[Form], kind: str = "lstm-vae", run: Run | None = None, name: str = "prior") -> Prior:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rondel.melody.rhythms import DATA
 from rondel.melody.tune import Tune
-from rondel.training.loop import fit, save_network, seeded
+from rondel.training.loop import train_network
 from rondel.training.networks.grid import to_grids
 from rondel.training.networks.vae import TuneVae
 from rondel.training.run import Run
@@ -21,11 +21,18 @@ FILE = "musicvae.safetensors"
 def train_tune_vae(tunes: Sequence[Tune], folder: Path, run: Run) -> None:
     grids, kinds = to_grids([tune.bars for tune in tunes])
     shape = {"hidden": run.size.hidden, "latent": 2 * run.size.bar_latent}
-    with seeded(run.seed):
-        model = TuneVae(**shape)
-    steps = run.steps(min(max(len(tunes), 300), 2500))
-    fit(model, lambda at: (grids[at], kinds[at]), len(tunes), run, "musicvae", steps=steps, batch=16, rate=3e-3)
-    save_network(model, folder / FILE, **shape)
+    steps = min(max(len(tunes), 300), 2500)
+    train_network(
+        TuneVae,
+        shape,
+        lambda at: (grids[at], kinds[at]),
+        len(tunes),
+        run,
+        folder / FILE,
+        steps=steps,
+        batch=16,
+        rate=3e-3,
+    )
 
 
 def main() -> None:

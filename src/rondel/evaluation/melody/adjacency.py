@@ -16,7 +16,7 @@ from rondel.evaluation.system import OUTLINES
 from rondel.form import Form, Link
 from rondel.melody.tune import Tune
 from rondel.melody.writer.features import Setting
-from rondel.training.loop import device, fit, load_network, save_network, seeded
+from rondel.training.loop import device, load_network, train_network
 from rondel.training.networks.graph_vae import AdjacencyVae
 from rondel.training.networks.grid import BARS, kind_of
 
@@ -31,11 +31,18 @@ class Adjacency(Embedding):
         def make(path: Path) -> None:
             bits = adjacencies(sixteen(pieces))[:, LATER, EARLIER].flatten(1)
             shape = {"bits": bits.shape[1], "hidden": 2 * self.run.size.hidden}
-            with seeded(self.run.seed):
-                model = AdjacencyVae(**shape)
-            steps = self.run.steps(min(max(len(pieces), 300), 2000))
-            fit(model, lambda at: (bits[at].float(),), len(bits), self.run, path.stem, steps=steps, batch=32, rate=1e-3)
-            save_network(model, path, **shape)
+            steps = min(max(len(pieces), 300), 2000)
+            train_network(
+                AdjacencyVae,
+                shape,
+                lambda at: (bits[at].float(),),
+                len(bits),
+                self.run,
+                path,
+                steps=steps,
+                batch=32,
+                rate=1e-3,
+            )
 
         super().train(pieces)
         self.once(FILE, make)

@@ -1,20 +1,19 @@
 """Attention-RNN: an LSTM over the steps of a tune, which attends to its last forty."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from rondel.evaluation.melody.assembly import assembled, setting_of
 from rondel.evaluation.system import System
 from rondel.form import Form
 from rondel.melody.tune import Tune
 from rondel.melody.writer.features import Setting
-from rondel.training.loop import device, fit, load_network, save_network, seeded
+from rondel.training.loop import collate_pairs, device, load_network, seeded, train_network
 from rondel.training.networks.grid import BARS, HOLD, OUTSIDE, TOKENS, from_grid, kind_of, steps_in, to_grid
 from rondel.training.networks.recurrent import REACH, AttentionRnn
 
@@ -32,23 +31,17 @@ def example(tune: Tune) -> tuple[Tensor, Tensor]:
     return torch.stack([before, step, bar, torch.full_like(bar, kind_of(tune.bars[0]))], 1), tokens
 
 
-def collate(examples: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
-    rows, targets = map(list, zip(*examples))
-    return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=OUTSIDE)
+collate = partial(collate_pairs, padding=OUTSIDE)
 
 
 class Attention(System[Tune]):
     def train(self, pieces: Sequence[Tune]) -> None:
         def make(path: Path) -> None:
-            examples, run = list(map(example, pieces)), self.run
-            with seeded(run.seed):
-                model = AttentionRnn(run.size.hidden)
-            steps = run.steps(min(max(len(pieces), 200), 1500))
-            fit(
-                model, lambda chosen: collate([examples[at] for at in chosen]), len(pieces), run, path.stem,
-                steps=steps, batch=16, rate=5e-3,
+            examples, shape = list(map(example, pieces)), {"hidden": self.run.size.hidden}
+            train_network(
+                AttentionRnn, shape, lambda chosen: collate([examples[at] for at in chosen]), len(pieces), self.run,
+                path, steps=min(max(len(pieces), 200), 1500), batch=16, rate=5e-3,
             )  # fmt: skip
-            save_network(model, path, hidden=run.size.hidden)
 
         super().train(pieces)
         self.once(FILE, make)

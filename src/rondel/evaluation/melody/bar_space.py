@@ -11,7 +11,7 @@ from rondel.evaluation.programs import RELATIONS, adjacency
 from rondel.melody.tune import Bar, Tune
 from rondel.parallel import in_order
 from rondel.training.gaussian import centre
-from rondel.training.loop import device, fit, load_network, save_network, seeded
+from rondel.training.loop import device, load_network, train_network
 from rondel.training.networks.graph_vae import RelationClassifier
 from rondel.training.networks.grid import BARS, kind_of, to_grid, to_grids
 from rondel.training.networks.vae import BarVae
@@ -24,11 +24,10 @@ def train_bar_vae(tunes: Sequence[Tune], path: Path, run: Run) -> None:
     grids, kinds = to_grids([tune.bars[:BARS] for tune in tunes])
     bars, kinds = grids.flatten(0, 1), kinds.repeat_interleave(BARS)
     shape = {"hidden": run.size.hidden, "latent": run.size.bar_latent}
-    with seeded(run.seed):
-        model = BarVae(**shape)
-    steps = run.steps(min(max(2 * len(tunes), 600), 3000))
-    fit(model, lambda at: (bars[at], kinds[at]), len(bars), run, path.stem, steps=steps, batch=128, rate=4e-3)
-    save_network(model, path, **shape)
+    steps = min(max(2 * len(tunes), 600), 3000)
+    train_network(
+        BarVae, shape, lambda at: (bars[at], kinds[at]), len(bars), run, path, steps=steps, batch=128, rate=4e-3
+    )
 
 
 class BarSpace:
@@ -55,11 +54,8 @@ def train_classifier(tunes: Sequence[Tune], path: Path, run: Run) -> None:
     space, holding = BarSpace(path.parent), adjacencies(tunes)
     vectors = torch.stack([space.embed(tune.bars[:BARS]) for tune in tunes])
     shape = {"latent": space.vae.latent, "hidden": run.size.hidden, "relations": len(RELATIONS["melody"])}
-    with seeded(run.seed):
-        model = RelationClassifier(**shape)
     a, b = torch.triu_indices(BARS, BARS)
-    fit(
-        model, lambda at: (vectors[at][:, a], vectors[at][:, b], holding[at][:, a, b].float()), len(tunes), run,
-        path.stem, steps=run.steps(min(max(2 * len(tunes), 300), 3000)), batch=8, rate=4e-3,
+    train_network(
+        RelationClassifier, shape, lambda at: (vectors[at][:, a], vectors[at][:, b], holding[at][:, a, b].float()),
+        len(tunes), run, path, steps=min(max(2 * len(tunes), 300), 3000), batch=8, rate=4e-3,
     )  # fmt: skip
-    save_network(model, path, **shape)

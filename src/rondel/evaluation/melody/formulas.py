@@ -9,7 +9,7 @@ from typing import Any
 from z3 import And, BoolVal, Not, Or
 
 from rondel.melody import relations
-from rondel.melody.relations import LEAP, PREFIX, SCALES, SUFFIX, WHOLE
+from rondel.melody.relations import LEAP, PREFIX, SCALES, SUFFIX, WHOLE, steps
 from rondel.melody.time import EIGHTH
 from rondel.melody.tune import Bar
 
@@ -30,10 +30,10 @@ def formula(name: str, pitches: Sequence[Term], lengths: Sequence[Term], other: 
         case "one-pitch-apart":
             return And(_within(ours, theirs, 1), Not(_equal(ours, theirs)))
         case "similar-intervals":
-            gaps = [a - b for a, b in zip(_steps(ours), other.intervals)]
+            gaps = [a - b for a, b in zip(steps(ours), other.intervals)]
             return And(len(ours) == len(theirs), *(And(gap <= 2, gap >= -2) for gap in gaps))
         case "interval":
-            return _equal(_steps(ours), _steps(theirs))
+            return _equal(steps(ours), steps(theirs))
         case "note":
             return And(_equal(ours, theirs), _equal(lengths[part], units[part]))
         case "rhythm":
@@ -48,7 +48,7 @@ def formula(name: str, pitches: Sequence[Term], lengths: Sequence[Term], other: 
         case "half":
             return _half(pitches, lengths, onsets, other, unit)
         case "leaps":
-            return Or(*(Or(step > LEAP, step < -LEAP) for step in _steps(ours))) == relations.has_leap(other)
+            return Or(*(Or(step > LEAP, step < -LEAP) for step in steps(ours))) == relations.has_leap(other)
         case "scale":
             fitting = (scale for scale in SCALES if {pitch % 12 for pitch in theirs} <= scale)
             return Or(*(And(*(_in_classes(pitch, scale) for pitch in ours)) for scale in fitting))
@@ -74,10 +74,6 @@ def _whole(ticks: int, unit: int) -> int:
     return -1 if ticks % unit else ticks // unit
 
 
-def _steps(values: Sequence[Term]) -> list[Term]:
-    return [b - a for a, b in pairwise(values)]
-
-
 def _equal(a: Sequence[Term], b: Sequence[int]) -> Term:
     return And(*(x == y for x, y in zip(a, b))) if len(a) == len(b) else BoolVal(False)
 
@@ -89,7 +85,7 @@ def _in_classes(pitch: Term, classes: frozenset[int]) -> Term:
 
 def _contour(a: Sequence[Term], b: Sequence[int]) -> Term:
     ways = relations.contour(b)
-    moves = (step > 0 if way > 0 else step < 0 if way else step == 0 for step, way in zip(_steps(a), ways))
+    moves = (step > 0 if way > 0 else step < 0 if way else step == 0 for step, way in zip(steps(a), ways))
     return And(len(a[1:]) == len(ways), *moves)
 
 

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from rondel.evaluation.melody.attention import Attention, Bias
 from rondel.melody.relations import same_rhythm
 from rondel.melody.tune import Bar, Tune
-from rondel.training.loop import fit, load_network, save_network, seeded
+from rondel.training.loop import load_network, train_network
 from rondel.training.networks.grid import BARS, HOLD, OUTSIDE, TOKENS
 from rondel.training.networks.recurrent import SymbolLstm
 
@@ -39,11 +39,10 @@ class StructureNet(Attention):
         def make(path: Path) -> None:
             rows = pad_sequence([torch.tensor(repeats(tune.bars[:BARS])) for tune in pieces], True, OUTSIDE)
             shape = {"symbols": 2 * BARS, "hidden": self.run.size.hidden // 2}
-            with seeded(self.run.seed):
-                model = SymbolLstm(**shape)
-            steps = self.run.steps(min(max(len(pieces), 200), 1500))
-            fit(model, lambda at: (rows[at],), len(rows), self.run, path.stem, steps=steps, batch=32, rate=5e-3)
-            save_network(model, path, **shape)
+            steps = min(max(len(pieces), 200), 1500)
+            train_network(
+                SymbolLstm, shape, lambda at: (rows[at],), len(rows), self.run, path, steps=steps, batch=32, rate=5e-3
+            )
 
         super().train(pieces)
         self.once(FILE, make)

@@ -14,7 +14,7 @@ from rondel.evaluation.verse.masked import BertSystem, Tokens, choose
 from rondel.evaluation.verse.words import assembled
 from rondel.files import write_text
 from rondel.form import Form
-from rondel.training.loop import fit, load_network, save_network, seeded
+from rondel.training.loop import load_network, seeded, train_network
 from rondel.training.networks.grid import OUTSIDE
 from rondel.training.networks.recurrent import SymbolLstm
 from rondel.verse.poem import Poem
@@ -43,12 +43,11 @@ class RichLyrics(BertSystem):
             symbols = ([n for line in poem for n in (*(numbers[part] for _, part in line), BREAK)] for poem in poems)
             rows = pad_sequence([torch.tensor(row[:200]) for row in symbols], True, OUTSIDE)
             shape = {"symbols": len(words) + 1, "hidden": self.run.size.hidden}
-            with seeded(self.run.seed):
-                model = SymbolLstm(**shape)
-            steps = self.run.steps(min(max(len(pieces), 200), 800))
-            fit(model, lambda at: (rows[at],), len(rows), self.run, path.stem, steps=steps, batch=16, rate=5e-3)
             write_text(self.path(TAGS), json.dumps([sorted(own) for own in words.values()]))
-            save_network(model, path, **shape)
+            steps = min(max(len(pieces), 200), 800)
+            train_network(
+                SymbolLstm, shape, lambda at: (rows[at],), len(rows), self.run, path, steps=steps, batch=16, rate=5e-3
+            )
 
         super().train(pieces)
         self.once(NETWORK, make)

@@ -12,11 +12,12 @@ import z3
 from torch import Tensor
 
 from rondel.errors import require
-from rondel.evaluation.programs import lexicon, link_to
+from rondel.evaluation.programs import lexicon
 from rondel.evaluation.system import PROGRAMS
 from rondel.evaluation.verse.gpt2 import MOST_LINES, TOP, Gpt2
 from rondel.evaluation.verse.words import LINES, assembled, load_lines, save_lines
 from rondel.form import Form, Slot
+from rondel.prior.encoding import link_to
 from rondel.training.loop import seeded
 from rondel.verse.domain import ECHOES
 from rondel.verse.line import Line
