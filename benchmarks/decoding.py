@@ -18,7 +18,7 @@ import torch
 from transformers import AutoModelForCausalLM
 
 import rondel
-from rondel.api.poems import DEFAULT_MODEL
+from rondel.api.language import DEFAULT_MODEL
 from rondel.decoding import search
 from rondel.runtime import LanguageModel, load_model
 from rondel.training.corpus import records

@@ -1,6 +1,7 @@
 """Rondel finds the form of a poem or a tune, lets you edit it, and writes new ones that keep it exactly."""
 
 from rondel.api.evaluation import evaluate
+from rondel.api.metaphors import metaphor
 from rondel.api.poems import poem
 from rondel.api.reading import analyze, check, forms, pieces
 from rondel.api.reproduction import reproduce
@@ -32,6 +33,7 @@ __all__ = [
     "evaluate",
     "forms",
     "load_form",
+    "metaphor",
     "pieces",
     "poem",
     "reproduce",

@@ -20,6 +20,8 @@ MANIFEST = "style.json"
 CONTENTS = re.compile(r"learned-[0-9a-f]{12}")
 CHECKED = 2**25  # bytes at the start of each file that its digest covers
 PRIOR, ADAPTER = "prior.safetensors", "adapter"
+GENERATOR, TOKENIZER = "generator.safetensors", "tokenizer.json"
+CURVES = "curves"  # for TensorBoard; the style does not need them
 PIECES = {"verse": "poems", "melody": "tunes"}
 
 
@@ -135,7 +137,7 @@ def _digests(folder: Path) -> dict[str, str]:
     digests = {}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
-        if path.is_file() and ".checkpoint" not in name and path.name[0] != ".":
+        if path.is_file() and ".checkpoint" not in name and path.name[0] != "." and not name.startswith(CURVES):
             with path.open("rb") as file:
                 digests[name] = f"{path.stat().st_size}:{hashlib.sha256(file.read(CHECKED)).hexdigest()[:16]}"
     return digests

@@ -4,10 +4,11 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
+from rondel.api.language import Language, choose_language
 from rondel.api.options import choose_seed, first_written, refuse_outputs, require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath, write_text
@@ -23,19 +24,10 @@ from rondel.verse.reading import PoemSource, read_poem
 
 if TYPE_CHECKING:
     from rondel.prior import Prior
-    from rondel.runtime import LanguageModel
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 MAX_TOPIC = 300
 MAX_COUNT = 100
 MAX_PARTICLES = 256
-
-
-@lru_cache(maxsize=1)
-def _model(name: str, adapter: Path | None) -> "LanguageModel":
-    from rondel.runtime import load_model
-
-    return load_model(name, adapter)
 
 
 class Options(TypedDict, total=False):
@@ -44,6 +36,7 @@ class Options(TypedDict, total=False):
     like: PoemSource | None
     fill: PoemSource | None
     revise: PoemSource | None
+    free: bool
     include: str | Sequence[str]
     avoid: str | Sequence[str]
     model: StrPath | None
@@ -70,6 +63,7 @@ def poem(
     like: PoemSource | None = None,
     fill: PoemSource | None = None,
     revise: PoemSource | None = None,
+    free: bool = False,
     include: str | Sequence[str] = (),
     avoid: str | Sequence[str] = (),
     model: StrPath | None = None,
@@ -86,13 +80,12 @@ def poem(
 
     The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
     for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
-    poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`. `progress` is
-    called with the share of the work that is done.
+    poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
+    generator can write `free` of any form. `progress` is called with the share of the work that is done.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
     from rondel.evaluation.names import DEFAULT
-    from rondel.style import ADAPTER
     from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
     from rondel.verse.writer import Request, Writer
 
@@ -104,9 +97,11 @@ def poem(
     require_compatible(form, like, fill, revise)
     refuse_outputs([output, save_form], form, like, fill, revise, pronunciations)
     choice = choose_writer("verse", style, writer)
-    adapter, own = choice.holds(ADAPTER), choice.style.manifest.model if choice.style else DEFAULT_MODEL
-    same = model is None or own in (str(model), str(Path(model).resolve()))
-    require(same or not adapter, f"the style {style} was trained on {own}, and cannot be used with another model")
+    language = choose_language(choice.style, model)
+    words = choice.style.manifest.words if choice.style else []
+    shaping = {"form": form, "meter": meter, "like": like, "fill": fill, "revise": revise, "writer": writer}
+    for name, value in (shaping | {"include": include, "avoid": avoid}).items() if free else ():
+        require(not value, f"--free writes with no constraint, so it cannot be given with --{name}")
     lexicon = load_lexicon(pronunciations)
 
     if like is not None:
@@ -123,37 +118,48 @@ def poem(
         return iter([wanted]) if wanted else sampled_forms(prior, seed, meter)
 
     def prepared(form: Form) -> Writer:
-        words = choice.style.manifest.words if choice.style else ()
         lines = draft or [None] * len(form)
-        return Writer(Request(subject, form, lines, lexicon, _words(include), _words(avoid), bool(adapter), words))
+        asked = _words(include), _words(avoid)
+        return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words))
 
     def in_own_form(form: Form, seed: int) -> Poem:
         def report(share: float) -> None:
             if progress:
                 progress((seed - seeds[0] + share) / len(seeds))
 
-        return prepared(form).write(language, [seed], particles, report)[0]
+        return prepared(form).write(language.load(), [seed], particles, report)[0]
 
-    if choice.writer != DEFAULT:
+    if free:
+        poems = [_free_poem(language, subject, words, lexicon, seed) for seed in seeds]
+    elif choice.writer != DEFAULT:
         refuse_options(choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model)
         if subject:
             logging.getLogger(__name__).warning("The paper's systems take no topic, so '%s' is not used.", subject)
         poems = write_by_system(choice, seeds, SHIPPED_PRIOR, forms, progress)
     elif wanted:
-        poems = prepared(wanted).write(_model(str(model or own), adapter), seeds, particles, progress)
+        poems = prepared(wanted).write(language.load(), seeds, particles, progress)
     else:
         prior = choice.prior(SHIPPED_PRIOR)
         first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
-        language = _model(str(model or own), adapter)
+        language.load()  # so that its faults are not taken for a form's
         poems = [first_written(forms(prior, seed), in_own_form, seed) for seed in seeds]
         poems.sort(key=lambda one: -(one.score or 0))
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:
-        write_text(output, format_poems(poems, Path(output).suffix.lower() in (".json", ".jsonl")))
+        write_text(output, format_poems(poems, wants_json(output)))
     if save_form is not None and poems[0].form:
         save_form_file(poems[0].form, save_form)
     return poems[0] if n is None else poems
+
+
+def _free_poem(language: Language, topic: str, words: list[str], lexicon: Lexicon, seed: int) -> Poem:
+    """Its form is whatever is found in it."""
+    from rondel.verse.writer.free import write_freely
+
+    require(language.schooling == "generator", "--free needs a --style that was trained with --method")
+    written = write_freely(language.load(), topic, words, seed)
+    return replace(written, form=analyze_poem(written, lexicon).form)
 
 
 def _drafted(
@@ -173,6 +179,10 @@ def _drafted(
         open_ended = revising or any(text is None or GAP.search(text) for text in draft)
         require(open_ended, "there is nothing to fill: write ___ for a line, or for some words of one")
     return given, form, draft
+
+
+def wants_json(output: StrPath | None) -> bool:
+    return Path(output or "").suffix.lower() in (".json", ".jsonl")
 
 
 def format_poems(poems: Sequence[Poem], as_json: bool) -> str:

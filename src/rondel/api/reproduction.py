@@ -1,17 +1,19 @@
-"""The verb that rebuilds the paper's tables: `reproduce`. It trains and writes through the public verbs."""
+"""The verb that rebuilds the papers' tables: `reproduce`. It trains and writes through the public verbs."""
 
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rondel.api.poems import DEFAULT_MODEL, poem
+from rondel.api.language import DEFAULT_MODEL
+from rondel.api.poems import poem
 from rondel.api.styles import CHUNK
 from rondel.api.training import train
 from rondel.api.tunes import tune
@@ -20,6 +22,7 @@ from rondel.evaluation.names import DEFAULT, SYSTEMS, system
 from rondel.files import StrPath
 from rondel.melody.files.rows import from_row
 from rondel.style import MANIFEST, load_style
+from rondel.training.creative.presets import CORPORA, ENCODERS
 from rondel.training.resume import resumed
 from rondel.training.run import SIZES, Progress, Run
 from rondel.verse.reading import from_json
@@ -28,6 +31,17 @@ Row = dict[str, Any]
 
 DOMAINS = {"poetry": "verse", "music": "melody"}
 CONTROLS = ("human", "human-shuffled")
+CREATIVE = "creative-gan"
+CREATIVE_ROWS = [
+    *map("/".join, product(ENCODERS, CORPORA, ("lm", "control", "gumbel-gan", "creative-gan"))),
+    *(f"human/{corpus}" for corpus in CORPORA),
+]
+# Each table, and the corpora of poetry that it reads.
+TABLES = {
+    "poetry": ["poems_gutenberg"],
+    "music": [],
+    CREATIVE: ["poems_gutenberg", "metaphors_mind", "lyrics", "prose"],
+}
 
 
 class Scale(NamedTuple):
@@ -64,21 +78,23 @@ def reproduce(
     progress: Progress | None = None,
     on_row: Callable[[Row], None] | None = None,
 ) -> list[Row]:
-    """A row for each system of the paper's `table` ("poetry" or "music"), for Rondel's writer, and for two controls.
+    """The rows of a `table`: "poetry" or "music" from the first paper, with Rondel's writer, or "creative-gan".
 
     Models, pieces and rows are kept in `work`, by default in the cache, and the same call goes on from them. A smoke
-    run keeps nothing unless it is given `work`. `only` names the rows that are wanted.
+    run keeps nothing unless it is given `work`. `only` names the rows that are wanted; where a row's name has parts,
+    as in "awd-lstm/poems/lm", any of them will do.
     """
-    for kind, name, known in (("table", table, DOMAINS), ("size", size, SIZES)):
+    for kind, name, known in (("table", table, TABLES), ("size", size, SIZES)):
         if name not in known:
             raise unknown(kind, name, known)
-    every = [DEFAULT, *SYSTEMS[DOMAINS[table]], *CONTROLS]
-    for name in (name for name in only if name not in every):
-        raise unknown("system", name, every)
+    every = CREATIVE_ROWS if table == CREATIVE else [DEFAULT, *SYSTEMS[DOMAINS[table]], *CONTROLS]
+    wanted = {name: [row for row in every if set(name.split("/")) <= set(row.split("/"))] for name in only}
+    for name in (name for name in only if not wanted[name]):
+        raise unknown("system", name, dict.fromkeys(part for row in every for part in row.split("/")))
     require(seed >= 0, "the seed must not be negative")
-    needed = Path(data, "poetry", "poems_gutenberg.jsonl.gz") if table == "poetry" else Path(data)
-    require(needed.exists(), f"there is no {needed}; --data names the folder of corpora")
-    require_extra("train", "reproducing a table", "torch", "transformers", "peft", "sklearn", "textblob")
+    for needed in [Path(data), *(Path(data, "poetry", f"{name}.jsonl.gz") for name in TABLES[table])][::-1]:
+        require(needed.exists(), f"there is no {needed}; --data names the folder of corpora")
+    require_extra("train", "reproducing a table", "torch", "transformers", "peft", "sklearn", "textblob", "tensorboard")
     from rondel.runtime import cache_folder
 
     rows = []
@@ -90,16 +106,24 @@ def reproduce(
             log.info("The work is kept in %s. Delete that to start afresh.", folder)
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            study = _Study(table, Path(data), size, folder, Run(folder, seed, progress=progress or Run().progress))
-            for name in (name for name in every if name in only or not only):
-                rows += resumed(
-                    study.run, f"row-{name}", f"Measuring {name}", [name], lambda left: map(study.row, left)
-                )
+            run = Run(folder, seed, progress=progress or Run().progress)
+            measure = _measurer(table, Path(data), size, folder, run)
+            for name in (row for row in every if not only or any(row in named for named in wanted.values())):
+                kept = f"row-{name.replace('/', '-')}"
+                rows += resumed(run, kept, f"Measuring {name}", [name], lambda left: map(measure, left))
                 if on_row:
                     on_row(rows[-1])
         except OSError as error:
             raise RondelError(f"cannot keep the work in {folder}: {error.strerror or error}") from error
     return rows
+
+
+def _measurer(table: str, data: Path, size: str, folder: Path, run: Run) -> Callable[[str], Row]:
+    if table == CREATIVE:
+        from rondel.evaluation.creative_table import CreativeTable
+
+        return CreativeTable(data, size, run).row
+    return _Study(table, data, size, folder, run).row
 
 
 class _Study:

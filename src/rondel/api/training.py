@@ -5,11 +5,13 @@ import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from rondel.api.corpus import Corpus, Skip, read_corpus
-from rondel.api.poems import DEFAULT_MODEL
+from rondel.api.language import DEFAULT_MODEL
+from rondel.api.prose import read_prose
 from rondel.api.reading import Piece
 from rondel.errors import RondelError, require, require_extra, unknown
 from rondel.evaluation.names import DEFAULT, system, writer_name
@@ -17,6 +19,7 @@ from rondel.files import StrPath
 from rondel.melody.tune import Tune
 from rondel.prior import KINDS
 from rondel.style import (
+    GENERATOR,
     MANIFEST,
     PIECES,
     DamagedStyle,
@@ -28,8 +31,10 @@ from rondel.style import (
     refuse_as_style,
     save_style,
 )
+from rondel.training.creative.presets import ENCODERS, METHODS, Recipe
 from rondel.training.run import SIZES, Progress, Run
 
+LORA = "lora"
 FEWEST = 20
 LIMIT = 20_000
 
@@ -41,6 +46,9 @@ def train(
     output: StrPath,
     *,
     writer: str | Sequence[str] = DEFAULT,
+    method: str = LORA,
+    encoder: str | None = None,
+    prose: StrPath | None = None,
     prior: str | None = None,
     model: StrPath | None = None,
     steps: int | None = None,
@@ -55,6 +63,9 @@ def train(
     `corpus` is a folder, a file of many pieces, or the pieces themselves. `steps` is how long the writer is adapted:
     0 learns only the forms. `writer` may name any of the paper's systems. The same call again goes on from where a
     stopped one had got to. `skip` is told of each piece that cannot be read.
+
+    A `method` other than "lora" trains a small generator of the style's own, as in Creative GANs, with the `encoder`
+    "awd-lstm" or "transformer-xl". It starts from one that ships, or is first trained on `prose`.
     """
     from rondel.training.style import corpus_words, learn_style, study
 
@@ -63,7 +74,8 @@ def train(
     for kind, name, known in (("prior", prior or KINDS[0], KINDS), ("size", size, SIZES)):
         if name not in known:
             raise unknown(kind, name, known)
-    require_extra("train", "training", "torch", "transformers", "peft")
+    creative = _creative_recipe(method, encoder, prose, size, model, steps)
+    require_extra("train", "training", "torch", "transformers", "peft", *["tensorboard"] * bool(creative))
     path = Path(output)
     try:
         refuse_as_style(path, Path(corpus) if isinstance(corpus, str | os.PathLike) else None)
@@ -75,8 +87,12 @@ def train(
         asked = [writer_name(domain, name) for name in ([writer] if isinstance(writer, str) else writer or [DEFAULT])]
         names = list(dict.fromkeys(asked))
         require(model is None or domain == "verse", "--model names a language model, which tunes do not use")
-        base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if domain == "verse" else ""
-        contents = recipe = contents_name(([content for content, _ in found], size, seed), (prior, base, steps))
+        require(not creative or domain == "verse", f"--method {method} is for poems, not tunes")
+        require(not creative or DEFAULT in names, f"--method is for the writer '{DEFAULT}': add it to --writer")
+        named = domain == "verse" and not creative
+        base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if named else ""
+        own = (prior, creative or base, steps)
+        contents = recipe = contents_name(([content for content, _ in found], size, seed), own)
         path.mkdir(parents=True, exist_ok=True)
         with FileLock(path / ".lock", blocking=False):
             kept = _kept_of(path, contents, names)
@@ -89,13 +105,19 @@ def train(
             (path / contents).mkdir(exist_ok=True)
             run = Run(path / contents, seed, SIZES[size], progress or Run().progress)
             learned = study([item for _, item in found], run, lambda error: log.info("Left out %s", error))
-            _require_enough(len(learned), domain)
-            pieces = [piece for piece, _ in learned]
+            formed = [piece for piece, _ in learned]
+            # A generator learns from text that has no form, too.
+            pieces: list[Any] = [piece for _, (_, piece) in found] if creative else formed
+            _require_enough(len(pieces if names == [DEFAULT] else formed), domain)
             for name in names:  # each makes only what it lacks
                 if name != DEFAULT:
-                    system(domain, name, run).train(pieces)
-                elif contents == recipe:  # with other options than its own, it is left as it is
-                    learn_style(learned, path / contents, run, prior, base, steps)
+                    system(domain, name, run).train(formed)
+                elif contents == recipe and len(learned) >= FEWEST:  # with other options, it is left as it is
+                    learn_style(learned, path / contents, run, prior, base, 0 if creative else steps)
+            if creative and not (path / contents / GENERATOR).exists():
+                from rondel.training.creative.style import learn_generator
+
+                learn_generator(pieces, creative, size, steps, run)
             words = corpus_words(pieces) if domain == "verse" else []
             save_style(path, Manifest(domain, contents, len(pieces), names, base, words))
     except Timeout as error:
@@ -103,6 +125,22 @@ def train(
     except OSError as error:
         raise RondelError(f"cannot write the style {path}: {error.strerror or error}") from error
     return path
+
+
+def _creative_recipe(
+    method: str, encoder: str | None, prose: StrPath | None, size: str, model: StrPath | None, steps: int | None
+) -> Recipe | None:
+    method, chosen = method.strip().lower(), (encoder or ENCODERS[0]).strip().lower()
+    for kind, name, known in (("method", method, (LORA, *METHODS)), ("encoder", chosen, ENCODERS)):
+        if name not in known:
+            raise unknown(kind, name, known)
+    if method == LORA:
+        require(encoder is None and prose is None, f"--encoder and --prose need a --method: {', '.join(METHODS)}")
+        return None
+    require(model is None, f"--method {method} trains a network of its own, and takes no --model")
+    require(steps != 0, f"--method {method} cannot train in 0 steps")
+    require(size != "paper" or prose is not None, "no generator of the paper's size ships, so it needs --prose")
+    return Recipe(method, chosen, () if prose is None else read_prose(Path(prose)))
 
 
 def _content(piece: Piece) -> str:

@@ -2,6 +2,8 @@
 
 from argparse import _ActionsContainer
 
+from rondel.api.language import DEFAULT_MODEL
+
 
 def add_form(parser: _ActionsContainer, required: bool = False) -> None:
     parser.add_argument(
@@ -32,6 +34,14 @@ def add_track(parser: _ActionsContainer) -> None:
 def add_style(parser: _ActionsContainer) -> None:
     parser.add_argument("--style", metavar="DIR", help="a folder made by `rondel train`")
     parser.add_argument("--writer", metavar="NAME", help="one of the paper's systems, in place of Rondel's own")
+
+
+def add_model(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        help=f"a causal language model on Hugging Face, or a folder (default: {DEFAULT_MODEL}, or the style's)",
+    )
 
 
 def add_save_form(parser: _ActionsContainer) -> None:

@@ -13,10 +13,9 @@ from pathlib import Path
 
 import rondel
 from rondel.api.options import refuse_outputs
-from rondel.api.poems import DEFAULT_MODEL, format_poems
-from rondel.cli.options import add_form, add_json, add_pronunciations, add_save_form, add_style
-from rondel.cli.terminal import progress_bar, tell
-from rondel.files import write_text
+from rondel.api.poems import format_poems, wants_json
+from rondel.cli.options import add_form, add_json, add_model, add_pronunciations, add_save_form, add_style
+from rondel.cli.terminal import deliver, progress_bar, tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     shape = parser.add_argument_group("the form")
     add_form(shape)
     shape.add_argument("--like", metavar="FILE", help="take the form from this poem")
+    shape.add_argument("--free", action="store_true", help="keep no form; for a style trained with --method")
     words = parser.add_argument_group("your own words")
     words.add_argument("--fill", metavar="FILE", help="keep this draft, and write each ___ in it")
     words.add_argument("--revise", metavar="FILE", help="rewrite only the lines of this poem that break the form")
@@ -32,11 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     add_pronunciations(words)
     search = parser.add_argument_group("the search")
     add_style(search)
-    search.add_argument(
-        "--model",
-        metavar="NAME",
-        help=f"a causal language model on Hugging Face, or a folder (default: {DEFAULT_MODEL}, or the style's)",
-    )
+    add_model(search)
     search.add_argument(
         "--particles", metavar="N", type=int, default=16, help="more is better and slower (default: 16)"
     )
@@ -55,17 +51,10 @@ def run(args: Namespace) -> int:
     with progress_bar("Writing") as report:
         poems = rondel.poem(
             args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
-            particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, progress=report, **inputs,
+            particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, free=args.free,
+            progress=report, **inputs,
         )  # fmt: skip
-    text = format_poems(poems, args.json or (args.output or "").lower().endswith((".json", ".jsonl")))
-    if args.output:
-        try:
-            write_text(args.output, text)
-        except rondel.RondelError:
-            print(text, end="")  # so that the poem is not lost
-            raise
-    else:
-        print(text, end="", flush=True)
+    deliver(format_poems(poems, args.json or wants_json(args.output)), args.output)
     if args.save_form and poems[0].form:
         rondel.save_form(poems[0].form, args.save_form)
     for number, poem in enumerate(poems, 1):

@@ -1,22 +1,24 @@
-"""Rebuild a table of the relational-constraints paper, with Rondel's own writer beside its systems.
+"""Rebuild a table of either paper: poetry and music are the first's, and creative-gan the second's.
 
 If it is stopped, the same command goes on from where it had got to.
 
 examples:
   rondel reproduce music --data corpora --size smoke
-  rondel reproduce poetry --data corpora --only rondel gpt2 human"""
+  rondel reproduce poetry --data corpora --only rondel gpt2 human
+  rondel reproduce creative-gan --data corpora --only awd-lstm/lyrics"""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
+from rondel.api.reproduction import TABLES
 from rondel.cli.options import add_size
 from rondel.cli.tables import print_rows
 from rondel.cli.terminal import stages
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("table", choices=("poetry", "music"))
+    parser.add_argument("table", choices=TABLES)
     parser.add_argument("--data", type=Path, metavar="DIR", required=True, help="the folder of corpora")
     add_size(parser)
     parser.add_argument("--only", metavar="NAME", nargs="+", action="extend", default=[], help="just these rows")

@@ -12,10 +12,24 @@ COLUMNS = {
     "fd": ("Frechet", "#.3g"),
     "nll": ("NLL", ".1f"),
     "relations_met": ("Relations met", ".0%"),
+    "perplexity": ("Perplexity", ".1f"),
+    "step": ("Step", ".0f"),
+    "last_perplexity": ("At the last step", ".1f"),
+    "discriminator": ("Discriminator", ".0%"),
+    "distinct_2": ("Distinct-2", ".3f"),
+    "self_bleu": ("Self-BLEU", ".3f"),
+    "overlap": ("Overlap", ".1%"),
+    "known_words": ("Known words", ".1%"),
 }
-LEGEND = """GCN: a discriminator's held-out cross-entropy. Higher is better, and chance is 0.693.
-Forest: a discriminator's accuracy. Chance, at 0.5, is best. Frechet and NLL: lower is better.
-Brackets hold the lowest and highest over the seeds."""
+# Each is printed under a table that has its metric.
+LEGENDS = {
+    "gcn": "GCN: a discriminator's held-out cross-entropy. Higher is better, and chance is 0.693.",
+    "rf": "Forest: a discriminator's accuracy. Chance, at 0.5, is best. Frechet and NLL: lower is better.",
+    "perplexity": "Perplexity: a word, on the test set, at the step that did best on validation. Lower is better.",
+    "discriminator": "Discriminator: its accuracy over the phase's last tenth, on batches before it learned from them.",
+    "self_bleu": "Samples are more varied with a higher distinct-2 and a lower self-BLEU.",
+    "overlap": "Overlap: their 4-grams that are in the training text. Known words: those that the model had read.",
+}
 
 
 def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
@@ -29,7 +43,8 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
     cells.insert(1, ["-" * width for width in widths])
     for line in cells:
         print("|", " | ".join(map(str.ljust, line, widths)), "|")
-    print(f"\n{LEGEND}")
+    print("", *(LEGENDS[name] for name in shown if name in LEGENDS), sep="\n")
+    print("Brackets hold the lowest and highest over the seeds.")
 
 
 def _cell(row: dict[str, Any], name: str) -> str:

@@ -1,11 +1,23 @@
-"""Messages and progress, which go to stderr."""
+"""Results, which go to stdout or a file, and messages and progress, which go to stderr."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rondel.files import printable
+from rondel.errors import RondelError
+from rondel.files import printable, write_text
+
+
+def deliver(text: str, output: str | None) -> None:
+    if not output:
+        print(text, end="", flush=True)
+        return
+    try:
+        write_text(output, text)
+    except RondelError:
+        print(text, end="")  # so that it is not lost
+        raise
 
 
 def tell(message: object) -> None:

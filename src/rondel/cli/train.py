@@ -5,6 +5,7 @@ If it is stopped, the same command goes on from where it had got to.
 examples:
   rondel train my-poems/ -o mine
   rondel poem "rain" --style mine
+  rondel train my-poems/ -o small --method creative-gan
   rondel train jigs.abc -o jigs
   rondel train gutenberg-poetry-v001.ndjson.gz -o gutenberg
   rondel train jigs.abc -o jigs --writer embedding musicvae"""
@@ -25,6 +26,14 @@ def configure(parser: ArgumentParser) -> None:
         "--steps", metavar="N", type=int, help="how long the writer is adapted; 0 learns only the forms"
     )
     parser.add_argument("--model", metavar="NAME", help="the Llama-family model to adapt, for poems")
+    parser.add_argument(
+        "--method",
+        metavar="NAME",
+        default="lora",
+        help="for poems: lora adapts the model (the default); creative-gan, gumbel-gan and mle train a small one",
+    )
+    parser.add_argument("--encoder", metavar="NAME", help="the small model's: awd-lstm (the default) or transformer-xl")
+    parser.add_argument("--prose", metavar="PATH", help="pre-train the small model afresh, on this file or folder")
     parser.add_argument("--prior", metavar="KIND", help="lstm-vae (usual for poems), window (for tunes) or uniform")
     parser.add_argument(
         "--writer", metavar="NAME", nargs="+", action="extend", default=[], help="train these of the paper's systems"
@@ -38,7 +47,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     skipped = Skipped()
-    options = {name: getattr(args, name) for name in ("writer", "prior", "model", "steps", "size", "limit", "seed")}
+    names = ("writer", "method", "encoder", "prose", "prior", "model", "steps", "size", "limit", "seed")
+    options = {name: getattr(args, name) for name in names}
     with stages() as progress:
         manifest = load_style(
             rondel.train(args.corpus, args.output, progress=progress, skip=skipped, **options)

@@ -115,7 +115,7 @@ def collate_pairs(examples: Sequence[tuple[Tensor, Tensor]], padding: int) -> tu
     return pad_sequence(rows, batch_first=True), pad_sequence(targets, batch_first=True, padding_value=padding)
 
 
-def save_network(model: nn.Module, path: Path, **shape: int) -> None:
+def save_network(model: nn.Module, path: Path, **shape: object) -> None:
     """`shape` is what the network's constructor takes."""
     tensors = {key: value.half().contiguous() for key, value in model.state_dict().items()}
     write_bytes(path, save(tensors, {"shape": json.dumps(shape)}))

@@ -1,6 +1,7 @@
 """What the model is shown before it writes, and which words it finds akin to the topic."""
 
 import zlib
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from rondel.verse.meter import Meter
 from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
+
+# What a model has read. An adapted one has learned a style, and a generator is a style's own small network.
+Schooling = Literal["pretrained", "adapted", "generator"]
 
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
@@ -83,8 +87,16 @@ KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
 
 
+def prompt_for(schooling: Schooling, topic: str, form: Form, meter: Meter) -> tuple[str, str]:
+    """The part of the prompt that no poem may quote, and the title. A generator has only ever seen poems' lines."""
+    if schooling == "generator":
+        return "", ""
+    if schooling == "adapted":
+        return STYLED, heading(topic) if topic.strip() else numeral(form)
+    return preamble(meter), heading(topic)
+
+
 def preamble(meter: Meter) -> str:
-    """The part of the prompt that is not the user's, and that no poem may quote."""
     short = {
         "iambic": "short iambic" if meter.length < 5 else "",
         "anapestic": "limerick" if meter.length < 4 else "",
@@ -104,11 +116,11 @@ def numeral(form: Form) -> str:
     return ("x" * (tens + 1) + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]).capitalize()
 
 
-def topic_bonuses(model: LanguageModel, topic: str) -> dict[str, float]:
+def topic_bonuses(model: LanguageModel, schooling: Schooling, topic: str) -> dict[str, float]:
     """The topic's words, and those that the model expects far more in a description of it than of anything."""
     own = {word.key: KIN_BONUS for word in split_words(topic) if word.key not in LIGHT}
-    if not own:
-        return {}
+    if not own or schooling == "generator":
+        return own
 
     def expected(subject: str) -> np.ndarray:
         lead = "Words and images for a poem about"

@@ -21,7 +21,7 @@ from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.prompt import STYLED, heading, numeral, preamble, topic_bonuses
+from rondel.verse.writer.prompt import Schooling, prompt_for, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
@@ -34,7 +34,7 @@ ATTEMPTS = 4
 class Request:
     """`draft` has the poet's text for each line of the form, or None where there is none.
 
-    An `adapted` model has learned a style, and is shown no example; `words` are the style's own.
+    `words` are a style's own.
     """
 
     topic: str
@@ -43,7 +43,7 @@ class Request:
     lexicon: Lexicon
     include: Sequence[str] = ()
     avoid: Sequence[str] = ()
-    adapted: bool = False
+    schooling: Schooling = "pretrained"
     words: Sequence[str] = ()
 
 
@@ -64,9 +64,7 @@ class Writer:
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
-        self._quoted = STYLED if request.adapted else preamble(self._plans[0].meter)
-        untitled = request.adapted and not request.topic.strip()
-        self._prompt = self._quoted + (numeral(request.form) if untitled else heading(request.topic))
+        self._quoted, self._title = prompt_for(request.schooling, request.topic, request.form, self._plans[0].meter)
         self._composition = Composition(
             endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted
         )
@@ -74,11 +72,13 @@ class Writer:
     def prepare(self, model: LanguageModel) -> tuple[list[int], VerseConstraint]:
         """The prompt's tokens, and the constraint in the model's tokens."""
         speller = Speller(model)
-        prompt = model.encode(self._prompt) + list(speller.tokens("\n\n"))
+        prompt = [*model.encode(self._quoted + self._title), *speller.tokens("\n\n") * bool(self._title)]
         if len(prompt) + 1.5 * self._composition.total > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
-        bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(model, self._request.topic)
+        bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(
+            model, self._request.schooling, self._request.topic
+        )
         weights = word_weights(self._vocabulary, bonuses, self._avoid)
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0

@@ -1,0 +1,1 @@
+"""Creative GANs: small language models, trained by likelihood and then against a discriminator."""

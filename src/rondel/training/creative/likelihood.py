@@ -1,0 +1,58 @@
+"""Maximum likelihood by truncated backpropagation through time: pre-training, fine-tuning and the control."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from rondel.training.creative.generator import Generator, Memory
+from rondel.training.creative.phase import descend
+from rondel.training.creative.presets import Preset
+
+
+def rows_for(tokens: Tensor, preset: Preset, span: int) -> int:
+    """A small corpus gets a smaller batch, so that an epoch still has some steps."""
+    return max(min(preset.batch, len(tokens) // (8 * span)), 1)
+
+
+def steps_in(epochs: float, tokens: Tensor, preset: Preset, span: int) -> int:
+    return max(round(epochs * len(tokens) / (rows_for(tokens, preset, span) * span)), 1)
+
+
+class Likelihood:
+    """Each row reads its own stretch of the stream, and keeps its memory from one step to the next.
+
+    The rate rises and then falls to nothing over `cycle` steps. With no cycle it is constant.
+    """
+
+    def __init__(
+        self, start: Generator, tokens: Tensor, preset: Preset, rate: float, seed: int, cycle: int | None = None
+    ) -> None:
+        self.generator = start.copy()
+        self.networks: nn.Module = self.generator
+        self.optimizers = [torch.optim.Adam(self.generator.parameters(), rate, preset.betas, fused=True)]
+        self._tokens, self._rate, self._seed, self._cycle = tokens, rate, seed, cycle
+        self._rows = rows_for(tokens, preset, start.span)
+        self._epoch = steps_in(1, tokens, preset, start.span)
+
+    def steps(self, numbers: range) -> Iterator[dict[str, float]]:
+        generator, memory = self.generator.train(), Memory()
+        for step in numbers:
+            batch = self._batch(step).to(generator.bias.device)
+            logits, memory = generator(batch[:, :-1], [part.detach() for part in memory if step % self._epoch])
+            loss = cross_entropy(logits.flatten(0, 1), batch[:, 1:].flatten())
+            if self._cycle:
+                share = min((step + 1) / (1 + self._cycle / 20), 1.02 - step / self._cycle)
+                self.optimizers[0].param_groups[0]["lr"] = self._rate * share
+            descend(loss + generator.reader.encoder.penalty, self.optimizers[0])
+            yield {"loss": loss.item()}
+
+    def _batch(self, step: int) -> Tensor:
+        """The stream is a ring, and each epoch cuts it at other places."""
+        span, size = self.generator.span, len(self._tokens) - 1
+        epoch, turn = divmod(step, self._epoch)
+        offset = int(np.random.default_rng([self._seed, epoch]).integers(size)) + turn * span
+        starts = torch.arange(self._rows) * size // self._rows + offset
+        return self._tokens[(starts[:, None] + torch.arange(span + 1)) % size]

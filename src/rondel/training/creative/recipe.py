@@ -1,0 +1,76 @@
+"""The paper's three phases: pre-train on prose, fine-tune on a corpus, and go on by one of the methods."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from rondel.files import write_text
+from rondel.runtime.load import read_tokenizer
+from rondel.style import TOKENIZER
+from rondel.training.creative.adversarial import Adversarial
+from rondel.training.creative.generator import Generator
+from rondel.training.creative.likelihood import Likelihood, steps_in
+from rondel.training.creative.phase import Learner, Outcome, run_phase
+from rondel.training.creative.presets import Preset
+from rondel.training.creative.text import learn_tokenizer, stream
+from rondel.training.loop import device, seeded
+from rondel.training.run import Run
+
+MOST_HELD = 60_000  # tokens to validate on, where the texts come with no split
+
+
+class Streams(NamedTuple):
+    train: Tensor
+    validation: Tensor
+
+
+def hold_out(texts: Sequence[str], tokenizer: Tokenizer, seed: int) -> Streams:
+    """A tenth of two or more texts for validation, or fewer if those would be long."""
+    mixed = random.Random(seed).sample(texts, len(texts))
+    held = max(min(len(texts) // 10, 4 * MOST_HELD * len(texts) // sum(map(len, texts))), 1)
+    return Streams(stream(mixed[held:], tokenizer), stream(mixed[:held], tokenizer))
+
+
+def tokenizer_in(folder: Path, prose: Sequence[str], preset: Preset) -> Tokenizer:
+    if not (folder / TOKENIZER).exists():
+        write_text(folder / TOKENIZER, learn_tokenizer(prose, preset.vocabulary).to_str())
+    return read_tokenizer(folder / TOKENIZER)
+
+
+def pretrain(encoder: str, prose: Sequence[str], tokenizer: Tokenizer, preset: Preset, run: Run) -> Generator:
+    with seeded(run.seed):
+        start = Generator(encoder, tokenizer.get_vocab_size(), *preset.shapes[encoder]).to(device())
+    streams, (epochs, rate) = hold_out(prose, tokenizer, run.seed), preset.pretraining
+    if encoder == "awd-lstm":  # its states are bounded, and it would spend long on learning how common tokens are
+        counts = (streams.train.bincount(minlength=len(start.bias)) + 1).log()
+        start.bias.data.copy_(counts - counts.mean())
+    steps = steps_in(epochs, streams.train, preset, start.span)
+    return fine_tune(start, streams, preset, rate, steps, run, f"{encoder}-prose").best
+
+
+def fine_tune(
+    start: Generator, streams: Streams, preset: Preset, rate: float, steps: int, run: Run, name: str
+) -> Outcome:
+    rate *= preset.lstm_pace if start.shape["encoder"] == "awd-lstm" else 1
+    learner = Likelihood(start, streams.train, preset, rate, run.seed, cycle=steps)
+    return run_phase(learner, steps, streams.validation, run, name)
+
+
+def go_on(
+    method: str, start: Generator, streams: Streams, preset: Preset, corpus: str, run: Run, name: str,
+    steps: int | None = None,
+) -> Outcome:  # fmt: skip
+    """The third phase. With "mle" it is the control: as many steps of plain fine-tuning, at the same rate."""
+    epochs, rate = preset.adversarial[corpus]
+    with seeded(run.seed):
+        learner: Learner = (
+            Likelihood(start, streams.train, preset, rate, run.seed + 1)
+            if method == "mle"
+            else Adversarial(method, start, streams.train, preset, rate)
+        )
+    steps = steps or preset.turns or steps_in(epochs, streams.train, preset, start.span)
+    return run_phase(learner, steps, streams.validation, run, name)

@@ -1,0 +1,77 @@
+"""Choose things to liken the topic to, and let the model say why."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from rondel.decoding import Blend, search
+from rondel.errors import RondelError
+from rondel.form import Form, Group, Slot
+from rondel.runtime import LanguageModel
+from rondel.verse.metaphor.sentence import SentenceConstraint
+from rondel.verse.metaphor.subject import subject_of
+from rondel.verse.metaphor.vehicles import THINGS
+from rondel.verse.poem import Poem
+from rondel.verse.words import split_words
+from rondel.verse.writer.diction import EVERYDAY, LIGHT, Said, stem, with_inflections, word_weights
+from rondel.verse.writer.prompt import Schooling
+from rondel.verse.writer.spelling import INSIDE, Speller, tries
+from rondel.verse.writer.vocabulary import standard_vocabulary
+
+EXAMPLES = """Metaphors and Epigrams
+
+Gossip is a burr that rides home on whoever brushes past.
+A grudge is a hot coal: it blisters the hand that carries it.
+The kitchen radio is like an uncle who talks through every meal.
+Habit is a groove, worn deeper by each attempt to climb out.
+Autumn is a spendthrift, flinging gold at strangers in the street.
+My father's hands are an almanac where every hard winter is written down.
+Shame is a damp sweater we cannot take off in company.
+A promise is like a cheque, worth nothing until the morning it falls due.
+The subway is a serpent that swallows clerks and spits them out downtown.
+"""
+FORM = Form("verse", (Group((Slot(),)),), name="metaphor", about="One sentence that likens a topic to something else.")
+OFFERED = 24  # things for the model to choose among, each time
+CONTRAST = 0.8  # against what would be said of anything, so that the reason given is about the topic
+SHARPNESS = 1.5
+PARTICLES = 8
+CUTOFF = 1e-3
+BORROWED = 4.0  # nats against a word of substance from the examples, or from an earlier metaphor
+ATTEMPTS = 4
+
+
+def write_metaphors(
+    load: Callable[[], LanguageModel], schooling: Schooling, topic: str, seeds: Sequence[int],
+    progress: Callable[[float], None] | None = None,
+) -> list[Poem]:  # fmt: skip
+    """A metaphor for each seed, the best first. No two name the same thing."""
+    subject, verb = subject_of(topic)
+    model, vocabulary = load(), standard_vocabulary()
+    speller = Speller(model)
+    trie = tries(model, speller, vocabulary)[INSIDE]
+    examples = EXAMPLES * (schooling != "generator")
+    leads = [speller.tokens(text, True) for text in (subject, {"is": "It", "are": "They", "am": "I"}[verb])]
+    network = Blend(model.network, model.encode(examples), leads, [1 + CONTRAST, -CONTRAST])
+    own = [word.key for word in split_words(subject)]
+    said = Said(stems=frozenset(stem(key) for key in own if key not in LIGHT))
+    things = [thing for thing in THINGS if said.stems.isdisjoint(map(stem, thing.split()))]
+    start, written = list(speller.tokens(f" {verb}")), list[Poem]()
+    for seed in seeds:
+        used = {word.key for text in (examples, *map(str, written)) for word in split_words(text)} - LIGHT - EVERYDAY
+        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), ())
+        rng = np.random.default_rng(seed)
+        for _ in range(ATTEMPTS):
+            offered = rng.choice(things, OFFERED, replace=False).tolist()
+            constraint = SentenceConstraint(offered, said, vocabulary, trie, speller, weights)
+            found = search(network, start, constraint, rng, particles=PARTICLES, sharpness=SHARPNESS, cutoff=CUTOFF)
+            if found:
+                break
+        else:
+            raise RondelError("the search found no metaphor; try another seed")
+        best = max(found, key=lambda particle: particle.score / (len(particle.state.keys) + 3))
+        things.remove(best.state.thing)
+        score = round(best.score / (len(best.state.keys) + 3), 3)
+        written.append(Poem([[f"{subject} {verb}{best.state.text}"]], topic, (), FORM, seed, score))
+        if progress:
+            progress(len(written) / len(seeds))
+    return sorted(written, key=lambda one: -(one.score or 0))

@@ -1,0 +1,78 @@
+"""Write with no form, as the Creative GANs paper does: each token is drawn from the model's whole distribution."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rondel.decoding.interface import Floats
+from rondel.errors import RondelError
+from rondel.runtime import LanguageModel
+from rondel.runtime.generator import END
+from rondel.verse.poem import Poem
+from rondel.verse.tables import table
+from rondel.verse.writer.barred import barred
+from rondel.verse.writer.punctuation import STOPS
+
+ENOUGH, MOST = 12, 24  # lines: after the first, a poem ends with its next sentence
+LONGEST = 60  # tokens in a line
+TRIES = 200  # for each line
+# Words and the marks that need no partner. A leading apostrophe would look like an open quotation.
+LINE = re.compile(r" (?:[^\W\d_]+(?:['-][^\W\d_]+)*(?:[,;:.!?]?(?: |$)|[,;]?—))+")
+
+
+class Place(NamedTuple):
+    context: Any
+    logits: Floats
+
+
+def write_freely(model: LanguageModel, topic: str, own: Collection[str], seed: int) -> Poem:
+    """The poem begins with the topic. `own` are the words that it may use beside the writer's.
+
+    The paper's models have a token for each word. Ours spell, so a line that has a word which is none is drawn again.
+    """
+    rng, opening = np.random.default_rng(seed), " ".join(topic.split())
+    opening = opening[:1].upper() + opening[1:]
+    place = Place(*model.network.start(model.encode(opening) if opening else model.opening))
+    lines: list[str] = []
+    while len(lines) < MOST and not (len(lines) >= ENOUGH and lines[-1].endswith(STOPS)):
+        drawn = (_draw_line(model, place, rng) for _ in range(TRIES))
+        text, after = next((one for one in drawn if _can_follow(lines, *one, own)), (None, None))
+        if text is None:
+            raise RondelError("the style's network could not write a line of words; train it for longer")
+        if after is None:
+            break
+        lines.append((text if lines else opening + text).strip())
+        place = after
+    ends = [at for at, line in enumerate(lines, 1) if line.endswith(STOPS)]
+    lines = lines[: ends[-1]] if ends else [*lines[:-1], lines[-1].rstrip(",;:—") + "."]
+    stanzas = [stanza.split("\n") for stanza in "\n".join(lines).split("\n\n")]
+    return Poem(stanzas, topic, seed=seed)
+
+
+def _draw_line(model: LanguageModel, place: Place, rng: np.random.Generator) -> tuple[str, Place | None]:
+    """A line, and the place after it. There is none if the work ended first, or the line did not."""
+    tokens: list[int] = []
+    for _ in range(LONGEST):
+        token = int(np.argmax(place.logits + rng.gumbel(size=model.size)))
+        if token == END:
+            break
+        contexts, logits = model.network.extend([place.context], [token])
+        place = Place(contexts[0], logits[0])
+        if model.tokenizer.decode([token]) == "\n":
+            return model.tokenizer.decode(tokens), place
+        tokens.append(token)
+    return model.tokenizer.decode(tokens), None
+
+
+def _can_follow(lines: list[str], text: str, after: Place | None, own: Collection[str]) -> bool:
+    if not text:  # the end of a stanza, or of the work
+        return bool(lines) and (lines[-1].endswith(STOPS) or (not lines[-1] and after is None))
+    if after is None or not LINE.fullmatch(text) or text.strip() in lines:
+        return False
+    known = table("words")
+    return all(
+        not barred(word) and any(form in known or form in own for form in (word, word.lower()))
+        for word in re.findall(r"[\w']+", text)
+    )
