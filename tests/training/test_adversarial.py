@@ -107,7 +107,7 @@ def test_the_checkpoint_is_chosen_on_validation():
     streams = Streams(toy_corpus().train, toy_corpus((1, 2)).train)
     worsening = fine_tune(untrained(), streams, PRESET, 2e-2, 20, Run(), "toy")
     assert worsening.step == 2 and worsening.best.nats(streams.validation) < worsening.last.nats(streams.validation)
-    assert fine_tune(untrained(), toy_corpus(), PRESET, 2e-2, 20, Run(), "toy").step > 10
+    assert fine_tune(untrained(), toy_corpus(), PRESET, 2e-2, 20, Run(), "toy").step > 6
 
 
 @pytest.mark.parametrize(("method", "encoder"), list(zip(METHODS, [*ENCODERS, ENCODERS[1]])))

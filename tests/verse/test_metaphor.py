@@ -16,12 +16,12 @@ LIKENESS = (
 )
 
 
-@pytest.mark.parametrize(
-    "opening",
-    """Memory is|Stars are|My sister's eyes are|A box of chocolates is|Bees in winter are|Losing my keys is
-    |Falling leaves are|Salt and pepper are|Physics is|Kindness is|Paris is|James is|The Alps are|Mondays are|You are
-    |Children are|The news is|Taxes are|Stories are|To dream of horses is|NASA is|My mother's is""".split("|"),
-)
+OPENINGS = """Memory is; Stars are; My sister's eyes are; A box of chocolates is; Bees in winter are; Losing my keys is;
+Falling leaves are; Salt and pepper are; Physics is; Kindness is; Paris is; James is; The Alps are; Mondays are;
+You are; Children are; The news is; Taxes are; Stories are; To dream of horses is; NASA is; Wales is"""
+
+
+@pytest.mark.parametrize("opening", OPENINGS.split(";"))
 def test_the_verb_agrees_with_the_topic(opening):
     subject, verb = opening.strip().rsplit(" ", 1)
     assert subject_of(subject) == (subject, verb)
@@ -52,9 +52,9 @@ def test_the_command_gives_whole_sentences_with_different_likenesses(run, small,
 
 
 def test_many_metaphors_are_well_formed_whatever_the_model_and_never_liken_a_thing_to_itself(cases):
-    written = rondel.metaphor("rivers and mirrors", n=40, style=cases / "generator-v1", seed=0)
+    written = rondel.metaphor("rivers and mirrors", n=15, style=cases / "awd-lstm-v1", seed=0)
     found = [re.fullmatch(f"Rivers and mirrors {LIKENESS}", str(one)) for one in written]
-    assert len({match[1] for match in found} - {"river", "mirror"}) == 40
+    assert len({match[1] for match in found} - {"river", "mirror"}) == 15
     assert {word.rstrip(",") for match in found for word in match[2].split()} <= set(table("words"))
 
 

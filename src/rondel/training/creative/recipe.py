@@ -13,7 +13,7 @@ from rondel.runtime.load import read_tokenizer
 from rondel.style import TOKENIZER
 from rondel.training.creative.adversarial import Adversarial
 from rondel.training.creative.generator import Generator
-from rondel.training.creative.likelihood import Likelihood, steps_in
+from rondel.training.creative.likelihood import Likelihood, rows_for, steps_in
 from rondel.training.creative.phase import Learner, Outcome, run_phase
 from rondel.training.creative.presets import Preset
 from rondel.training.creative.text import learn_tokenizer, stream
@@ -56,6 +56,7 @@ def fine_tune(
     start: Generator, streams: Streams, preset: Preset, rate: float, steps: int, run: Run, name: str
 ) -> Outcome:
     rate *= preset.lstm_pace if start.shape["encoder"] == "awd-lstm" else 1
+    rate *= (rows_for(streams.train, preset, start.span) / preset.batch) ** 0.5  # a smaller batch is noisier
     learner = Likelihood(start, streams.train, preset, rate, run.seed, cycle=steps)
     return run_phase(learner, steps, streams.validation, run, name)
 

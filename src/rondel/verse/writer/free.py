@@ -33,7 +33,7 @@ def write_freely(model: LanguageModel, topic: str, own: Collection[str], seed: i
     The paper's models have a token for each word. Ours spell, so a line that has a word which is none is drawn again.
     """
     rng, opening = np.random.default_rng(seed), " ".join(topic.split())
-    opening = opening[:1].upper() + opening[1:]
+    opening = opening[:1].upper() + opening[1:]  # as the model has seen poems begin
     place = Place(*model.network.start(model.encode(opening) if opening else model.opening))
     lines: list[str] = []
     while len(lines) < MOST and not (len(lines) >= ENOUGH and lines[-1].endswith(STOPS)):
@@ -43,7 +43,9 @@ def write_freely(model: LanguageModel, topic: str, own: Collection[str], seed: i
             raise RondelError("the style's network could not write a line of words; train it for longer")
         if after is None:
             break
-        lines.append((text if lines else opening + text).strip())
+        line = (text if lines else opening + text).strip()
+        begins = not lines or not lines[-1] or lines[-1].endswith(STOPS)
+        lines.append(line[:1].upper() + line[1:] if begins else line)
         place = after
     ends = [at for at, line in enumerate(lines, 1) if line.endswith(STOPS)]
     lines = lines[: ends[-1]] if ends else [*lines[:-1], lines[-1].rstrip(",;:—") + "."]
