@@ -25,7 +25,7 @@ from rondel.training.corpus import training_poems
 from rondel.training.creative.discriminator import Discriminator
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.style import SHIPPED
-from rondel.training.loop import fit, load_network
+from rondel.training.loop import device, fit, load_network
 from rondel.training.run import Run
 from rondel.verse.tables import table
 
@@ -78,7 +78,7 @@ def main() -> None:
 
     def windows(stanzas: list[list[str]]) -> Tensor:
         text = "".join(f"{line}\n" for stanza in stanzas for line in stanza)
-        return torch.tensor(tokenizer.encode(text).ids).unfold(0, WINDOW, 1)
+        return torch.tensor(tokenizer.encode(text).ids).unfold(0, WINDOW, 1).to(device())
 
     def trained(ours: Tensor, theirs: Tensor) -> Critic:
         def collate(chosen: list[int]) -> tuple[Tensor, Tensor]:
@@ -93,7 +93,7 @@ def main() -> None:
         critic = trained(
             torch.cat([windows(poem["stanzas"]) for topic in written if topic not in held for poem in written[topic]]),
             torch.cat([windows(poem) for poem in human if poem not in unseen]),
-        ).discriminator
+        ).discriminator.requires_grad_(False)
         labelled += [(1, critic(windows(poem)).mean().item()) for poem in unseen]
         for topic in held:
             scores = [critic(windows(poem["stanzas"])).mean().item() for poem in written[topic]]

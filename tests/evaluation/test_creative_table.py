@@ -53,5 +53,5 @@ def test_the_smoke_table_has_every_method_and_goes_on_from_its_work(data, run, t
 def test_an_unknown_row_or_a_missing_corpus_is_named(tmp_path):
     with pytest.raises(rondel.RondelError, match="Did you mean 'lyrics'"):
         rondel.reproduce("creative-gan", tmp_path, only=["lyric"])
-    with pytest.raises(rondel.RondelError, match=r"there is no .*prose\.jsonl\.gz"):
+    with pytest.raises(rondel.RondelError, match=r"there is no .*poems_gutenberg\.jsonl\.gz"):
         rondel.reproduce("creative-gan", tmp_path)

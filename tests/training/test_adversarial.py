@@ -53,7 +53,7 @@ def same(one, other):
 @methods
 def test_an_adversarial_step_moves_every_weight_of_the_generator(encoder, method):
     start = untrained(encoder)
-    learner = Adversarial(method, start, toy_corpus().train, PRESET, 1e-3)
+    learner = Adversarial(method, start, toy_corpus().train, replace(PRESET, slices=2), 1e-3)
     list(learner.steps(range(2)))
     moved = zip(start.named_parameters(), learner.generator.parameters())
     assert [name for (name, before), after in moved if torch.equal(before, after)] == []
@@ -68,7 +68,7 @@ def test_the_reward_rises_on_a_toy_task(encoder, method):
     optimizer = torch.optim.Adam(generator.parameters(), 5e-2)
     for _ in range(30):
         loss, reward = LOSSES[method](generator, likes_threes, CONTEXT, LENGTH, PRESET)
-        descend(loss, optimizer)
+        descend([loss], optimizer)
         rewards.append(reward)
     assert rewards[0] < 0.3 and rewards[-1] > 0.8
 

@@ -49,7 +49,7 @@ def test_it_writes_freely_in_words_and_whole_sentences(style, run):
     known = {word.lower() for word in (*table("words"), *load_style(style).manifest.words)}
     for poem in poems:
         lines = [line for stanza in poem["stanzas"] for line in stanza]
-        assert lines[0].startswith("The rain ") and lines[-1][-1] in ".!?" and poem["form"]
+        assert lines[0].startswith("The rain ") and lines[-1][-1] in ".!?" and poem["form"] and len(lines) > 1
         assert {word.key for line in lines for word in split_words(line)} <= known
     assert rondel.poem("the rain", free=True, style=style, seed=3).stanzas == poems[2]["stanzas"]
 
@@ -64,6 +64,13 @@ def test_the_curves_are_kept_and_may_be_deleted(style, tmp_path):
     assert [path.name for path in (copy.folder / "curves" / "mle").iterdir()] == ["events.out.tfevents"]
     shutil.rmtree(copy.folder / "curves")
     assert load_style(copy.path).holds(GENERATOR)
+
+
+def test_training_again_mends_a_lost_tokenizer(style, limericks, tmp_path):
+    copy = load_style(shutil.copytree(style, tmp_path / "copy"))
+    copy.holds("tokenizer.json").unlink()
+    rondel.train(limericks[:40], copy.path, method="mle", prior="uniform", steps=20)
+    assert load_style(copy.path).manifest.files == copy.manifest.files
 
 
 def test_weights_that_do_not_fit_are_called_damaged(style, tmp_path):

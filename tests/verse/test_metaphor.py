@@ -7,10 +7,11 @@ import pytest
 import rondel
 from rondel.decoding import Blend
 from rondel.verse.metaphor.sentence import UNFINISHED
-from rondel.verse.metaphor.subject import subject_of
-from rondel.verse.metaphor.vehicles import THINGS
+from rondel.verse.metaphor.subject import may_be_people, subject_of, verb_for
+from rondel.verse.metaphor.vehicles import KIND, UNKIND
 from rondel.verse.tables import table
 
+THINGS = KIND + UNKIND
 LIKENESS = (
     rf"(?:is|are) (?:like )?an? ({'|'.join(sorted(THINGS, key=len, reverse=True))})\b[,:]?((?: [A-Za-z']+,?){{5,}})\."
 )
@@ -18,18 +19,38 @@ LIKENESS = (
 
 OPENINGS = """Memory is; Stars are; My sister's eyes are; A box of chocolates is; Bees in winter are; Losing my keys is;
 Falling leaves are; Salt and pepper are; Physics is; Kindness is; Paris is; James is; The Alps are; Mondays are;
-You are; Children are; The news is; Taxes are; Stories are; To dream of horses is; NASA is; Wales is"""
+You are; Children are; The news is; Taxes are; Stories are; To dream of horses is; NASA is; Wales is;
+To love and lose is; Being young and poor is; A thousand stars are; Lyrics are; The 1960s are; The way she smiles is;
+Stars above are; Muslims are; AIDS is; I am"""
 
 
 @pytest.mark.parametrize("opening", OPENINGS.split(";"))
 def test_the_verb_agrees_with_the_topic(opening):
     subject, verb = opening.strip().rsplit(" ", 1)
-    assert subject_of(subject) == (subject, verb)
+    assert verb_for(subject) == verb
+
+
+def test_a_model_overrules_the_rules_where_it_is_sure(model):
+    subjects = "Rock and roll", "Racing cars", "Memory", "Stars"
+    assert [verb_for(subject, model) for subject in subjects] == ["is", "are", "is", "are"]
+
+
+def test_a_topic_keeps_its_own_capitals_and_becomes_a_subject():
+    typed = "iPhone", "US", "us", "the U.S.", "love is like...", "me"
+    assert list(map(subject_of, typed)) == ["iPhone", "US", "We", "The U.S.", "Love", "I"]
+
+
+def test_people_are_spared_the_insulting_likenesses(cases):
+    for subject in ("Immigrants", "My mother", "Islam", "The Irish", "Siobhan", "The poor", "You"):
+        assert may_be_people(subject, verb_for(subject))
+    assert not may_be_people("Grief", "is")
+    written = rondel.metaphor("refu\x00\x1b gees", n=20, style=cases / "transformer-xl-v1", seed=0)
+    assert {re.fullmatch(f"Refu gees {LIKENESS}", str(one))[1] for one in written} <= set(KIND)
 
 
 @pytest.mark.parametrize("typed", ["old age", "  old\nage. ", "OLD AGE", "Old age!"])
 def test_a_topic_is_the_same_however_it_is_typed(typed):
-    assert subject_of(typed) == ("Old age", "is")
+    assert subject_of(typed) == "Old age"
 
 
 def test_the_things_are_distinct_words_of_the_vocabulary():

@@ -7,7 +7,7 @@ from rondel.api.language import choose_language
 from rondel.api.options import choose_seed, refuse_outputs
 from rondel.api.poems import MAX_COUNT, format_poems, wants_json
 from rondel.errors import require
-from rondel.files import StrPath, write_text
+from rondel.files import StrPath, printable, write_text
 from rondel.style import load_style
 from rondel.verse.poem import Poem
 
@@ -43,12 +43,12 @@ def metaphor(
     from rondel.verse.metaphor import write_metaphors
 
     seed = choose_seed(seed)
+    seeds = range(seed, seed + (n or 1))
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of metaphors must be from 1 to {MAX_COUNT}")
     require(len(topic) <= MAX_TOPIC, f"a metaphor's topic may have at most {MAX_TOPIC} characters")
     refuse_outputs([output])
     language = choose_language(None if style is None else load_style(style, "verse"), model)
-    subject = topic.encode(errors="replace").decode()
-    written = write_metaphors(language.load, language.schooling, subject, range(seed, seed + (n or 1)), progress)
+    written = write_metaphors(language.load, language.schooling, printable(topic), seeds, progress)
     if output is not None:
         write_text(output, format_metaphors(written, wants_json(output)))
     return written[0] if n is None else written

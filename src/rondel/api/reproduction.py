@@ -92,7 +92,7 @@ def reproduce(
     for name in (name for name in only if not wanted[name]):
         raise unknown("system", name, dict.fromkeys(part for row in every for part in row.split("/")))
     require(seed >= 0, "the seed must not be negative")
-    for needed in [Path(data), *(Path(data, "poetry", f"{name}.jsonl.gz") for name in TABLES[table])][::-1]:
+    for needed in [Path(data), *(Path(data, "poetry", f"{name}.jsonl.gz") for name in TABLES[table])]:
         require(needed.exists(), f"there is no {needed}; --data names the folder of corpora")
     require_extra("train", "reproducing a table", "torch", "transformers", "peft", "sklearn", "textblob", "tensorboard")
     from rondel.runtime import cache_folder

@@ -22,6 +22,7 @@ from rondel.style import (
     GENERATOR,
     MANIFEST,
     PIECES,
+    TOKENIZER,
     DamagedStyle,
     Manifest,
     contents_name,
@@ -104,7 +105,10 @@ def train(
                 discard(path / contents, damaged_files(path, kept))
             (path / contents).mkdir(exist_ok=True)
             run = Run(path / contents, seed, SIZES[size], progress or Run().progress)
-            learned = study([item for _, item in found], run, lambda error: log.info("Left out %s", error))
+            notice = "Learned no form from %s" if creative else "Left out %s"
+            learned = study([item for _, item in found], run, lambda error: log.info(notice, error))
+            if creative and len(learned) < FEWEST:
+                log.info("Too few of the pieces have a form to learn from, so the style will use the usual forms.")
             formed = [piece for piece, _ in learned]
             # A generator learns from text that has no form, too.
             pieces: list[Any] = [piece for _, (_, piece) in found] if creative else formed
@@ -114,7 +118,7 @@ def train(
                     system(domain, name, run).train(formed)
                 elif contents == recipe and len(learned) >= FEWEST:  # with other options, it is left as it is
                     learn_style(learned, path / contents, run, prior, base, 0 if creative else steps)
-            if creative and not (path / contents / GENERATOR).exists():
+            if creative and not all((path / contents / name).exists() for name in (GENERATOR, TOKENIZER)):
                 from rondel.training.creative.style import learn_generator
 
                 learn_generator(pieces, creative, size, steps, run)

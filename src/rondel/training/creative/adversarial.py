@@ -77,15 +77,26 @@ class Adversarial:
             for network, own in ((self.generator, rate), (self.discriminator, preset.judge_rate))
         ]
         self._loss, self._tokens, self._preset = LOSSES[method], tokens, preset
-        self._length = preset.sample or start.span
+        self._length = preset.sample_length(start.span)
 
     def steps(self, numbers: range) -> Iterator[dict[str, float]]:
         for step in numbers:
             taught = [self._teach_judge() for _ in range(JUDGE_STEPS + self._preset.warm_up * (step == 0))]
             figures = {name: fmean(one[name] for one in taught[-JUDGE_STEPS:]) for name in taught[0]}
-            judge = self.discriminator.eval()
-            loss, reward = self._loss(self.generator, judge, self._passages()[0], self._length, self._preset)
-            yield figures | {"loss": descend(loss, self.optimizers[0]), "reward": reward.item()}
+            yield figures | self._teach_generator()
+
+    def _teach_generator(self) -> dict[str, float]:
+        contexts, rewards = self._passages()[0].chunk(self._preset.slices), []
+
+        def losses() -> Iterator[Tensor]:
+            for context in contexts:
+                loss, reward = self._loss(
+                    self.generator, self.discriminator.eval(), context, self._length, self._preset
+                )
+                rewards.append(reward.item())
+                yield loss / len(contexts)
+
+        return {"loss": descend(losses(), self.optimizers[0]), "reward": fmean(rewards)}
 
     def _passages(self) -> tuple[Tensor, Tensor]:
         """Contexts, and what the corpus has after them."""
@@ -98,5 +109,5 @@ class Adversarial:
         context, real = self._passages()
         logits = self.discriminator.train()(torch.cat([real, self.generator.sample(context, self._length)]))
         human = torch.arange(len(logits), device=logits.device) < len(real)
-        loss = descend(binary_cross_entropy_with_logits(logits, human.float()), self.optimizers[1])
+        loss = descend([binary_cross_entropy_with_logits(logits, human.float())], self.optimizers[1])
         return {"discriminator/loss": loss, "discriminator/accuracy": ((logits > 0) == human).float().mean().item()}

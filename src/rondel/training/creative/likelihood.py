@@ -46,7 +46,7 @@ class Likelihood:
             if self._cycle:
                 share = min((step + 1) / (1 + self._cycle / 20), 1.02 - step / self._cycle)
                 self.optimizers[0].param_groups[0]["lr"] = self._rate * share
-            descend(loss + generator.reader.encoder.penalty, self.optimizers[0])
+            descend([loss + generator.reader.encoder.penalty], self.optimizers[0])
             yield {"loss": loss.item()}
 
     def _batch(self, step: int) -> Tensor:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, Protocol
@@ -22,6 +22,7 @@ from rondel.training.creative.generator import Generator
 from rondel.training.loop import seeded
 from rondel.training.run import Run
 
+CLIP = 0.5
 ROUNDS = 10
 LONGEST_ROUND = 250  # steps
 
@@ -44,14 +45,16 @@ class Outcome(NamedTuple):
     figures: dict[str, float]
 
 
-def descend(loss: Tensor, optimizer: torch.optim.Adam) -> float:
-    """One step, which moves only the optimizer's own weights."""
-    weights = optimizer.param_groups[0]["params"]
-    loss.backward(inputs=weights)
-    nn.utils.clip_grad_norm_(weights, 0.5)
+def descend(losses: Iterable[Tensor], optimizer: torch.optim.Adam) -> float:
+    """One step down the sum of `losses`, which moves only the optimizer's own weights."""
+    weights, total = optimizer.param_groups[0]["params"], 0.0
+    for loss in losses:
+        loss.backward(inputs=weights)
+        total += loss.item()
+    nn.utils.clip_grad_norm_(weights, CLIP)
     optimizer.step()
     optimizer.zero_grad()
-    return loss.item()
+    return total
 
 
 def run_phase(learner: Learner, steps: int, validation: Tensor, run: Run, name: str) -> Outcome:

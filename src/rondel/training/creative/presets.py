@@ -36,7 +36,7 @@ class Schedule(NamedTuple):
 class Preset:
     """`tuning` and `adversarial` are by corpus; a user's corpus is trained as the poems are.
 
-    An adversarial batch has `sample` tokens to a row, by default the span, and rolls out from every `stride`th.
+    An adversarial batch has `sample` tokens to a row, and rolls out from every `stride`th.
     Where there are `turns`, an adversarial phase takes that many steps of the generator, whatever its epochs.
     """
 
@@ -54,6 +54,11 @@ class Preset:
     lstm_pace: float = 1  # multiplies its rates of pre-training and fine-tuning: a small one needs higher
     sample: int | None = None
     turns: int | None = None
+    slices: int = 1  # that the generator's adversarial batch is cut into, so that its gradient fits in memory
+
+    def sample_length(self, span: int) -> int:
+        """With a context half as long it fills the span, beyond which sampling would forget what scoring sees."""
+        return self.sample or span * 2 // 3
 
 
 _CPU = Preset(
@@ -97,5 +102,6 @@ PRESETS = {
         stride=1,
         warm_up=200,
         judge_rate=3e-4,
+        slices=5,
     ),
 }

@@ -73,5 +73,5 @@ def go_on(
             if method == "mle"
             else Adversarial(method, start, streams.train, preset, rate)
         )
-    steps = steps or preset.turns or steps_in(epochs, streams.train, preset, start.span)
+    steps = steps or preset.turns or steps_in(epochs, streams.train, preset, preset.sample_length(start.span))
     return run_phase(learner, steps, streams.validation, run, name)

@@ -1,5 +1,6 @@
 """AWD-LSTM (Merity, Keskar and Socher 2017), from embedded tokens to the states that the tied decoder reads."""
 
+import warnings
 from itertools import pairwise
 
 import torch
@@ -9,6 +10,9 @@ from torch.nn.functional import dropout
 # The shares that are dropped, and the weights of the two penalties. `drop` multiplies them all.
 WORDS, INPUT, BETWEEN, OUTPUT, WEIGHTS = 0.1, 0.4, 0.3, 0.4, 0.5
 ACTIVATION, TEMPORAL = 2.0, 1.0
+
+# Dropped weights are new at each pass, so cuDNN has to gather them each time.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous", module=__name__)
 
 
 class AwdLstm(nn.Module):

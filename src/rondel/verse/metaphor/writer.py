@@ -9,8 +9,8 @@ from rondel.errors import RondelError
 from rondel.form import Form, Group, Slot
 from rondel.runtime import LanguageModel
 from rondel.verse.metaphor.sentence import SentenceConstraint
-from rondel.verse.metaphor.subject import subject_of
-from rondel.verse.metaphor.vehicles import THINGS
+from rondel.verse.metaphor.subject import may_be_people, subject_of, verb_for
+from rondel.verse.metaphor.vehicles import KIND, UNKIND
 from rondel.verse.poem import Poem
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import EVERYDAY, LIGHT, Said, stem, with_inflections, word_weights
@@ -45,16 +45,17 @@ def write_metaphors(
     progress: Callable[[float], None] | None = None,
 ) -> list[Poem]:  # fmt: skip
     """A metaphor for each seed, the best first. No two name the same thing."""
-    subject, verb = subject_of(topic)
+    subject = subject_of(topic)
     model, vocabulary = load(), standard_vocabulary()
-    speller = Speller(model)
+    speller, verb = Speller(model), verb_for(subject, None if schooling == "generator" else model)
     trie = tries(model, speller, vocabulary)[INSIDE]
     examples = EXAMPLES * (schooling != "generator")
     leads = [speller.tokens(text, True) for text in (subject, {"is": "It", "are": "They", "am": "I"}[verb])]
     network = Blend(model.network, model.encode(examples), leads, [1 + CONTRAST, -CONTRAST])
     own = [word.key for word in split_words(subject)]
     said = Said(stems=frozenset(stem(key) for key in own if key not in LIGHT))
-    things = [thing for thing in THINGS if said.stems.isdisjoint(map(stem, thing.split()))]
+    fitting = KIND if may_be_people(subject, verb) else KIND + UNKIND
+    things = [thing for thing in fitting if said.stems.isdisjoint(map(stem, thing.split()))]
     start, written = list(speller.tokens(f" {verb}")), list[Poem]()
     for seed in seeds:
         used = {word.key for text in (examples, *map(str, written)) for word in split_words(text)} - LIGHT - EVERYDAY

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Floats
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
+from rondel.files import printable
 from rondel.runtime import LanguageModel
 from rondel.runtime.generator import END
 from rondel.verse.poem import Poem
@@ -15,7 +16,7 @@ from rondel.verse.tables import table
 from rondel.verse.writer.barred import barred
 from rondel.verse.writer.punctuation import STOPS
 
-ENOUGH, MOST = 12, 24  # lines: after the first, a poem ends with its next sentence
+FEWEST, ENOUGH, MOST = 4, 12, 24  # lines: once it has enough, a poem ends with its next sentence
 LONGEST = 60  # tokens in a line
 TRIES = 200  # for each line
 # Words and the marks that need no partner. A leading apostrophe would look like an open quotation.
@@ -32,12 +33,13 @@ def write_freely(model: LanguageModel, topic: str, own: Collection[str], seed: i
 
     The paper's models have a token for each word. Ours spell, so a line that has a word which is none is drawn again.
     """
-    rng, opening = np.random.default_rng(seed), " ".join(topic.split())
+    rng, opening = np.random.default_rng(seed), " ".join(printable(topic).split())
+    require(not opening or any(map(str.isalpha, opening)), "a free poem begins with its topic, which must have words")
     opening = opening[:1].upper() + opening[1:]  # as the model has seen poems begin
     place = Place(*model.network.start(model.encode(opening) if opening else model.opening))
     lines: list[str] = []
     while len(lines) < MOST and not (len(lines) >= ENOUGH and lines[-1].endswith(STOPS)):
-        drawn = (_draw_line(model, place, rng) for _ in range(TRIES))
+        drawn = (_draw_line(model, place, len(lines) >= FEWEST, rng) for _ in range(TRIES))
         text, after = next((one for one in drawn if _can_follow(lines, *one, own)), (None, None))
         if text is None:
             raise RondelError("the style's network could not write a line of words; train it for longer")
@@ -48,16 +50,18 @@ def write_freely(model: LanguageModel, topic: str, own: Collection[str], seed: i
         lines.append(line[:1].upper() + line[1:] if begins else line)
         place = after
     ends = [at for at, line in enumerate(lines, 1) if line.endswith(STOPS)]
-    lines = lines[: ends[-1]] if ends else [*lines[:-1], lines[-1].rstrip(",;:—") + "."]
+    lines = lines[: ends[-1]] if ends and ends[-1] >= FEWEST - 1 else [*lines[:-1], lines[-1].rstrip(",;:—") + "."]
     stanzas = [stanza.split("\n") for stanza in "\n".join(lines).split("\n\n")]
     return Poem(stanzas, topic, seed=seed)
 
 
-def _draw_line(model: LanguageModel, place: Place, rng: np.random.Generator) -> tuple[str, Place | None]:
+def _draw_line(model: LanguageModel, place: Place, may_end: bool, rng: np.random.Generator) -> tuple[str, Place | None]:
     """A line, and the place after it. There is none if the work ended first, or the line did not."""
     tokens: list[int] = []
     for _ in range(LONGEST):
-        token = int(np.argmax(place.logits + rng.gumbel(size=model.size)))
+        noisy = place.logits + rng.gumbel(size=model.size)
+        noisy[END] += 0 if may_end else -np.inf
+        token = int(noisy.argmax())
         if token == END:
             break
         contexts, logits = model.network.extend([place.context], [token])
