@@ -1,0 +1,40 @@
+"""Where a token stands in the form, as rows that are added to its embedding. They cost the model no tokens."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from rondel.form import Form
+from rondel.verse.domain import ECHOES
+from rondel.verse.meter import Meter, parse_meter
+
+LONGEST, FARTHEST = 15, 4
+# Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is.
+LEFT, BEAT, PLACE, ANSWER, ROWS = accumulate((1, LONGEST + 1, 6, 6, FARTHEST + 2))
+KINDS = 4
+
+
+class LineGuide(NamedTuple):
+    """`period` is the syllables in a foot, or 0."""
+
+    period: int
+    place: int
+    answer: int
+
+    def rows(self, left: int) -> tuple[int, ...]:
+        """`left` counts the syllables up to the line's last beat."""
+        left = max(left, 0)
+        beat = {0: 0, 2: 1, 3: 3}[self.period] + (left % self.period if self.period else 0)
+        return LEFT + min(left, LONGEST), BEAT + beat, PLACE + self.place, ANSWER + self.answer
+
+
+def line_guides(form: Form) -> list[LineGuide]:
+    ends, classes, guides = set(accumulate(form.shape)), form.classes(ECHOES), []
+    for at, slot in enumerate(form.slots):
+        meter: Meter | None = parse_meter(str(slot.traits["meter"])) if "meter" in slot.traits else None
+        period = (3 if meter.triple else 2) if meter and meter.foot else 0
+        kinds = (at + 1 == len(form), at + 2 == len(form), at + 1 in ends, at == 0, at in ends, True)
+        partner = max((other for other in range(at) if classes[other] == classes[at]), default=None)
+        # After the distances comes the row of a line that opens a rhyme.
+        answer = (FARTHEST + 1) * (classes.count(classes[at]) > 1) if partner is None else min(at - partner, FARTHEST)
+        guides.append(LineGuide(period, kinds.index(True), answer))
+    return guides
