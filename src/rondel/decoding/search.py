@@ -61,13 +61,15 @@ def search(
     particles: int = 16,
     sharpness: float = 1.0,
     cutoff: float = 0.0,
+    show: Callable[[State, int], int] = lambda state, token: token,
     on_step: Callable[[int], None] | None = None,
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
 
     The target is the product, over a sequence's tokens, of the model's probability to the power
     `sharpness` and the constraint's weight. A token is not tried if it has under `cutoff` times the mass
-    of the particle's best. `on_step` is told the progress after each call of the model.
+    of the particle's best. `show` gives what the model is fed for a token, from the state after it.
+    `on_step` is told the progress after each call of the model.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     finished: list[Particle[State]] = []
@@ -115,7 +117,7 @@ def search(
         parents = [candidate.context for _, candidate in moving]
         waiting = {id(c.context): c.context for place in pending for c in stages[place].waiting}
         model.retain([*parents, *waiting.values()])
-        contexts, rows = model.extend(parents, [candidate.token for _, candidate in moving])
+        contexts, rows = model.extend(parents, [show(particle.state, c.token) for particle, c in moving])
         for (particle, candidate), context, logits in zip(moving, contexts, rows):
             # One that is still in mid-word, or at a dead end, leaves its place at this stage to others.
             if propose(particle, context, logits) > candidate.progress:

@@ -17,6 +17,7 @@ from rondel.runtime.graph import Graph, Shape
 from rondel.runtime.llama import Llama
 from rondel.runtime.quantize import quantize, rotation
 
+GUIDES = "guides.safetensors"  # more rows for the embedding, which an adapter may bring
 CHUNK = 4096  # rows quantised at once, to bound memory
 
 
@@ -62,7 +63,11 @@ class Adapted(Checkpoint):
 
 def convert(shape: Llama, files: list[Path], folder: Path, adapter: Path | None = None) -> None:
     checkpoint = Adapted(files, adapter) if adapter else Checkpoint(files)
-    np.save(folder / "embedding.npy", checkpoint["model.embed_tokens.weight"].astype(np.float16))
+    tables = [checkpoint["model.embed_tokens.weight"]]
+    if adapter and (adapter / GUIDES).exists():
+        tables.append(Checkpoint([adapter / GUIDES])["guides"])
+    np.save(folder / "embedding.npy", np.concatenate([table.astype(np.float16) for table in tables]))
+    del tables
     with (folder / "weights.bin").open("wb") as weights:
         graph = Graph(weights)
         _Decoder(graph, shape, checkpoint).build()

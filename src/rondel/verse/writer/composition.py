@@ -105,6 +105,11 @@ class Composition:
     def line_end(self, spot: Spot) -> int:
         return self._offsets[len(spot.done) + 1] - 1
 
+    def left(self, spot: Spot) -> int:
+        if not spot.cursor:
+            return len(self.plan(spot).meter.patterns()[0].rstrip("0"))
+        return len(min(spot.cursor, key=lambda way: (way.cost, -len(way.rest))).rest.rstrip("0"))
+
     def takes_word(self, spot: Spot) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in spot.cursor)
 

@@ -41,6 +41,7 @@ class InText(NamedTuple):
 @dataclass(slots=True)
 class State:
     threads: list[InWord | InText]
+    spot: Spot  # the last that was reached, in the likeliest reading
     finished: Spot | None = None
     charged: Floats | None = None  # the weights last offered
 
@@ -52,10 +53,18 @@ class VerseConstraint:
         self._inner = lru_cache(maxsize=256)(self._inner_weights)
 
     def start(self) -> State:
-        return self._state([(1.0, self._poem.start())], [])
+        return self._state([(1.0, start := self._poem.start())], [], start)
 
     def complete(self, state: State) -> bool:
         return state.finished is not None
+
+    def place(self, state: State) -> tuple[int, int]:
+        """The line that is being written, and about how many syllables it has left up to its last beat."""
+        spot = state.spot
+        spelling = [thread for thread in state.threads if isinstance(thread, InText) and thread.progress > spot.progress]
+        if spelling and len(spelling) == len(state.threads):  # in the middle of given words
+            return len(spot.done), round(self._poem.line_end(spot) - spelling[0].progress)
+        return len(spot.done), self._poem.left(spot)
 
     def options(self, state: State) -> Options:
         weights = np.zeros(self._size, np.float32)
@@ -103,17 +112,17 @@ class VerseConstraint:
                 if self._weights[entry]:
                     after = self._poem.after_word(thread.spot, entry)
                     arrived += [(weight * float(self._weights[entry]) * factor, spot) for factor, spot in after]
-        return self._state(arrived, threads)
+        return self._state(arrived, threads, state.spot)
 
-    def _state(self, arrived: list[tuple[float, Spot]], threads: list[InWord | InText]) -> State:
+    def _state(self, arrived: list[tuple[float, Spot]], threads: list[InWord | InText], last: Spot) -> State:
         best: dict[tuple[object, ...], tuple[float, Spot]] = {}
         for weight, spot in sorted(arrived, key=lambda item: item[0]):
-            best[spot.identity] = weight, spot
+            best[spot.identity], last = (weight, spot), spot
         for weight, spot in best.values():
             if self._poem.finished(spot):
-                return State([], spot)
+                return State([], spot, spot)
             threads += self._threads(weight, spot)
-        return State(threads)
+        return State(threads, last)
 
     def _threads(self, weight: float, spot: Spot) -> Iterator[InWord | InText]:
         if self._poem.takes_word(spot):

@@ -1,8 +1,11 @@
 """Where a token stands in the form, as rows that are added to its embedding. They cost the model no tokens."""
 
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rondel.decoding import Model
+from rondel.decoding.interface import Floats
 from rondel.form import Form
 from rondel.verse.domain import ECHOES
 from rondel.verse.meter import Meter, parse_meter
@@ -38,3 +41,29 @@ def line_guides(form: Form) -> list[LineGuide]:
         answer = (FARTHEST + 1) * (classes.count(classes[at]) > 1) if partner is None else min(at - partner, FARTHEST)
         guides.append(LineGuide(period, kinds.index(True), answer))
     return guides
+
+
+class Guided:
+    """A model whose embedding has the guides' rows after its `size` tokens. It takes tokens that `pack` has made."""
+
+    def __init__(self, network: Model[Any], size: int) -> None:
+        self._network: Any = network
+        self._size = size
+
+    def pack(self, token: int, rows: Sequence[int]) -> int:
+        return token + self._size * sum(row * ROWS**kind for kind, row in enumerate(rows))
+
+    def start(self, prompt: Sequence[int]) -> tuple[Any, Floats]:
+        context, logits = self._network.start(list(map(self._unpack, prompt)))
+        return context, logits
+
+    def extend(self, contexts: Sequence[Any], tokens: Sequence[int]) -> tuple[list[Any], Floats]:
+        extended, logits = self._network.extend(contexts, list(map(self._unpack, tokens)))
+        return extended, logits
+
+    def retain(self, contexts: Iterable[Any]) -> None:
+        self._network.retain(contexts)
+
+    def _unpack(self, packed: int) -> tuple[int, ...]:
+        rows, token = divmod(packed, self._size)
+        return token, *(self._size + rows // ROWS**kind % ROWS for kind in range(KINDS))

@@ -7,13 +7,14 @@ import numpy as np
 
 from rondel.form import Form
 from rondel.runtime import LanguageModel
+from rondel.verse.anthology import VOICES
 from rondel.verse.meter import Meter
 from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
 # What a model has read. An adapted one has learned a style, and a generator is a style's own small network.
-Schooling = Literal["pretrained", "adapted", "generator"]
+Schooling = Literal["pretrained", "voiced", "adapted", "generator"]
 
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
@@ -87,10 +88,12 @@ KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
 
 
-def prompt_for(schooling: Schooling, topic: str, form: Form, meter: Meter) -> tuple[str, str]:
+def prompt_for(schooling: Schooling, voice: str, topic: str, form: Form, meter: Meter) -> tuple[str, str]:
     """The part of the prompt that no poem may quote, and the title. A generator has only ever seen poems' lines."""
     if schooling == "generator":
         return "", ""
+    if schooling == "voiced":
+        return f"{VOICES[voice]}\n\n", heading(topic)
     if schooling == "adapted":
         return STYLED, heading(topic) if topic.strip() else numeral(form)
     return preamble(meter), heading(topic)

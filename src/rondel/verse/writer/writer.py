@@ -18,6 +18,7 @@ from rondel.verse.writer.composition import Composition, lines_of
 from rondel.verse.writer.constraint import State, VerseConstraint
 from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, with_inflections, word_weights
 from rondel.verse.writer.endings import Endings
+from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.plan import plan_lines
@@ -45,6 +46,7 @@ class Request:
     avoid: Sequence[str] = ()
     schooling: Schooling = "pretrained"
     words: Sequence[str] = ()
+    voice: str = "modern"
 
 
 class Writer:
@@ -64,7 +66,7 @@ class Writer:
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
-        self._quoted, self._title = prompt_for(request.schooling, request.topic, request.form, self._plans[0].meter)
+        self._quoted, self._title = prompt_for(request.schooling, request.voice, request.topic, request.form, self._plans[0].meter)
         self._composition = Composition(
             endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted
         )
@@ -93,6 +95,15 @@ class Writer:
     ) -> list[Poem]:
         """A different poem for each seed, the best first. `progress` is told the share that is done."""
         prompt, constraint = self.prepare(model)
+        network, guides, guided = model.network, line_guides(self._request.form), Guided(model.network, model.size)
+
+        def show(state: State, token: int) -> int:
+            line, left = constraint.place(state)
+            return guided.pack(token, guides[line].rows(left)) if network is guided else token
+
+        if self._request.schooling == "voiced":
+            network = guided
+            prompt[-1] = show(constraint.start(), prompt[-1])
         poems: list[Poem] = []
 
         def report(reached: int) -> None:
@@ -105,13 +116,14 @@ class Writer:
                 cutoff = CUTOFF if attempt < 2 else 0.0
                 width = particles * (1 + attempt)
                 found = search(
-                    model.network,
+                    network,
                     prompt,
                     constraint,
                     rng,
                     particles=width,
                     sharpness=SHARPNESS,
                     cutoff=cutoff,
+                    show=show,
                     on_step=report,
                 )
                 yield from sorted(found, key=lambda particle: -particle.score)
