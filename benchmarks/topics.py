@@ -1,10 +1,19 @@
-"""Topics for the benchmarks of poems: eight each that are plain, abstract, comic, a name and an occasion."""
+"""Topics for the benchmarks of poems: eight each that are plain, abstract, comic, a name and an occasion.
+
+Settings are chosen on DEVELOPMENT. FINAL is for reported figures only.
+"""
 
 DEVELOPMENT = """a rusty bicycle; the first snow; a beehive; the harbor at night; baking bread; an old oak; a freight train; the desert
 jealousy; patience; homesickness; forgiveness; ambition; silence; doubt; freedom
 a cat who hates Mondays; my missing sock; a cowardly knight; burnt toast; a pig on a diet; the dentist; a snoring husband; a forgetful ghost
 Cleopatra; Venice; Mozart; my sister Clara; Noah; the Mississippi; Galileo; Scotland
 a tenth birthday; a wedding toast; a teacher's retirement; a new baby; moving house; New Year's Eve; a funeral; get well soon"""  # noqa: E501
+
+FINAL = """a spider's web; the public library; a thunderstorm; picking blackberries; an empty swing; a coal mine; a candle; the moon
+regret; courage; boredom; gratitude; loneliness; justice; curiosity; growing old
+a dog who steals sausages; my terrible haircut; a seasick pirate; cold coffee; a goat in the garden; doing my taxes; a broken umbrella; a vain frog
+Napoleon; Paris; Shakespeare; my uncle Henry; Icarus; the Nile; Darwin; Ireland
+a fortieth birthday; a golden anniversary; graduation day; Mother's Day; the first day of school; Halloween; a farewell to a colleague; Christmas morning"""  # noqa: E501
 
 
 def topics(listed: str) -> list[str]:
