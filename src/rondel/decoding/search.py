@@ -4,7 +4,8 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic
+from itertools import count
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -24,11 +25,11 @@ class Particle(Generic[State]):
     log_weight: float
 
 
-@dataclass(frozen=True, slots=True)
-class _Candidate(Generic[State, Context]):
-    """A particle's next token, drawn but not yet shown to the model."""
+class _Candidate(NamedTuple, Generic[State, Context]):
+    """A particle's next token, drawn but not yet shown to the model. `serial` settles ties."""
 
     priority: float
+    serial: int
     progress: int
     parent: Particle[State]
     context: Context
@@ -38,7 +39,7 @@ class _Candidate(Generic[State, Context]):
 
 @dataclass
 class _Stage(Generic[State, Context]):
-    """The candidates that wait at one progress, and the priorities of those that have got past it."""
+    """A heap of the best candidates that wait at one progress, and the priorities of those that have got past it."""
 
     waiting: list[_Candidate[State, Context]] = field(default_factory=list)
     passed: list[float] = field(default_factory=list)
@@ -47,9 +48,9 @@ class _Stage(Generic[State, Context]):
         """Priority sampling: the best `count` go on, each weighing at least the best priority left out."""
         highest = heapq.nlargest(count + 1, self.passed + [candidate.priority for candidate in self.waiting])
         threshold = highest[count] if len(highest) > count else -np.inf
-        chosen = [(c, max(c.parent.log_weight + c.gain, threshold)) for c in self.waiting if c.priority > threshold]
+        chosen = sorted((one for one in self.waiting if one.priority > threshold), key=lambda one: one.serial)
         self.waiting = []
-        return chosen
+        return [(one, max(one.parent.log_weight + one.gain, threshold)) for one in chosen]
 
 
 def search(
@@ -77,23 +78,29 @@ def search(
     def propose(particle: Particle[State], context: Context, logits: Floats) -> int:
         """Queue the particle's children, and return the progress of the likeliest; -1 if it has none."""
         weights, progress = constraint.options(particle.state)
-        shifted = logits - logits.max()
-        log_total = np.log(np.exp(shifted).sum())
+        np.subtract(logits, logits.max(), out=shifted)
+        log_total = np.log(np.exp(shifted, out=mass).sum())
         # The floor keeps a forced token from rounding to nothing.
-        mass = np.exp(np.maximum(sharpness * shifted, -60)) * weights
-        tokens = np.flatnonzero(mass > cutoff * mass.max())
+        np.exp(np.maximum(np.multiply(shifted, sharpness, out=mass), -60, out=mass), out=mass)
+        tokens = np.flatnonzero(np.multiply(mass, weights, out=mass) > cutoff * mass.max())
         gains = sharpness * (shifted[tokens].astype(np.float64) - log_total) + np.log(weights[tokens])
         priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
-        reached = progress[tokens]
-        for place in np.unique(reached).tolist():
-            here = np.flatnonzero(reached == place)
-            stages[place].waiting += [
-                _Candidate(float(priorities[i]), place, particle, context, int(tokens[i]), float(gains[i]))
-                for i in here[np.argsort(-priorities[here])[: particles + 1]]
-            ]
+        reached, order = progress[tokens], np.argsort(-priorities)
+        open_places = set(reached.tolist())
+        columns = (column[order].tolist() for column in (priorities, reached, tokens, gains))
+        for priority, place, token, gain in zip(*columns):
+            waiting = stages[place].waiting
+            if len(waiting) <= particles or priority > waiting[0].priority:
+                push = heapq.heappush if len(waiting) <= particles else heapq.heappushpop
+                push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain))
+            else:  # the rest are lower still
+                open_places.discard(place)
+                if not open_places:
+                    break
         return int(reached[gains.argmax()]) if len(tokens) else -1
 
     context, logits = model.start(prompt)
+    shifted, mass, serials = np.empty_like(logits), np.empty_like(logits), count()
     propose(Particle(constraint.start(), (), 0.0, 0.0), context, logits)
     while pending := sorted(place for place, stage in stages.items() if stage.waiting):
         now = pending[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import exp
 from typing import NamedTuple
@@ -30,6 +31,9 @@ EASY = 0.25  # nats of strain a syllable that cost a line nothing
 STRAIN = 1.0  # the price of each nat beyond that
 
 
+Prices = frozenset[tuple[str, float]]  # words, each with a difference in nats
+
+
 class Spot(NamedTuple):
     """A place between words. `cursor` is empty until the line is begun, and ENDED once its words are all there."""
 
@@ -47,6 +51,10 @@ class Spot(NamedTuple):
     @property
     def setting(self) -> int:
         return LINE if not self.keys else SENTENCE if self.text.rstrip("\"'”’").endswith(STOPS) else INSIDE
+
+    @property
+    def after_mark(self) -> bool:
+        return bool(self.keys) and self.entry < 0 and not self.text[-1].isalpha()
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -72,6 +80,7 @@ class Composition:
         self.rhythm = Rhythm(vocabulary.shapes.tolist())
         self._endings, self._lexicon, self._inclusion = endings, lexicon, inclusion
         self._plans = endings.plans
+        self._recent = lru_cache(maxsize=64)(self._repeats)
         self._prototypes = {name: Line(text, lexicon) for name, text in prototypes.items()}
         self._offsets = list(accumulate((self._length(plan) + 1 for plan in self._plans), initial=0))
         quoted = [Line(row, lexicon).keys for row in prompt.splitlines()]
@@ -118,16 +127,20 @@ class Composition:
 
     def end_weights(self, spot: Spot, entries: Entries) -> Floats:
         weights = self._endings.weights(spot.done, entries)
-        after_mark = spot.keys and spot.entry < 0 and not spot.text[-1].isalpha()
-        return weights * np.float32(exp(-TACKED_ON)) if after_mark else weights
+        return weights * np.float32(exp(-TACKED_ON)) if spot.after_mark else weights
 
-    def foreseen(self, spot: Spot) -> Iterator[tuple[str, float]]:
-        """Words whose price at this spot is not their usual one, with the difference in nats."""
+    def foreseen(self, spot: Spot) -> Iterator[Prices]:
+        """Words whose price at this spot is not their usual one, in sets that many spots share."""
         plan = self.plan(spot)
         if plan.word_class == len(spot.done) and not plan.given_word:
-            recent = {key for written in spot.done[-12:] for key in written.line.keys}.union(spot.keys)
-            yield from ((key, -REPEAT) for key in recent - LIGHT)
-        yield from (self._inclusion.wishes[key] for key in sorted(spot.owed))
+            recent = self._recent(spot.done[-12:])
+            yield recent
+            yield frozenset((key, -REPEAT) for key in spot.keys if key not in LIGHT) - recent
+        yield frozenset(self._inclusion.wishes[key] for key in spot.owed)
+
+    @staticmethod
+    def _repeats(done: tuple[Written, ...]) -> Prices:
+        return frozenset((key, -REPEAT) for written in done for key in written.line.keys if key not in LIGHT)
 
     def after_word(self, spot: Spot, entry: int) -> Iterator[tuple[float, Spot]]:
         """Where the entry leads, with its price there apart from its own weight."""

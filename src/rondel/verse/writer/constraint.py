@@ -14,10 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rondel.decoding import Options
-from rondel.decoding.interface import Floats
-from rondel.verse.writer.composition import Composition, Move, Spot
+from rondel.decoding.interface import Floats, Integers
+from rondel.verse.writer.composition import Composition, Move, Prices, Spot
 from rondel.verse.writer.rhythm import Cursor
 from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
+
+
+REMEMBERED = 64  # sets of weights for the ends of lines
 
 
 class InWord(NamedTuple):
@@ -51,6 +54,9 @@ class VerseConstraint:
         self._poem, self._tries, self._speller, self._weights = composition, tries, speller, weights
         self._size = len(tries[0].syllables)
         self._inner = lru_cache(maxsize=256)(self._inner_weights)
+        self._charges = lru_cache(maxsize=1024)(self._first_charges)
+        self._reach = lru_cache(maxsize=16)(self._reach_from)
+        self._ending: dict[tuple[object, ...], Floats] = {}
 
     def start(self) -> State:
         return self._state([(1.0, start := self._poem.start())], [], start)
@@ -67,27 +73,28 @@ class VerseConstraint:
         return len(spot.done), self._poem.left(spot)
 
     def options(self, state: State) -> Options:
-        weights = np.zeros(self._size, np.float32)
-        progress = np.zeros(self._size, np.int32)
-        for thread in state.threads:
-            if isinstance(thread, InText):
-                token = thread.tokens[0]
-                if thread.weight > weights[token]:
-                    weights[token], progress[token] = thread.weight, round(self._stride(thread))
-                continue
-            spot, trie = thread.spot, self._tries[thread.spot.setting]
-            limit = self._poem.line_end(spot)
-            if thread.node is None:
-                offered = self._first_weights(spot) * np.float32(thread.weight)
-                np.copyto(progress, np.minimum(trie.syllables + spot.progress, limit), where=offered > weights)
-                np.maximum(weights, offered, out=weights)
-            else:
-                own = self._entry_weights(spot, thread.node)
-                tokens, offered = trie.next_weights(thread.node, thread.depth, own * np.float32(thread.weight))
+        dense = [thread for thread in state.threads if isinstance(thread, InWord) and thread.node is None]
+        if dense:
+            weights, progress = self._first_weights(dense[0]), self._first_progress(dense[0].spot).copy()
+        else:
+            weights, progress = np.zeros(self._size, np.float32), np.zeros(self._size, np.int32)
+        for thread in dense[1:]:
+            offered = self._first_weights(thread)
+            np.copyto(progress, self._first_progress(thread.spot), where=offered > weights)
+            np.maximum(weights, offered, out=weights)
+        for other in state.threads:
+            if isinstance(other, InText):
+                if other.weight > weights[token := other.tokens[0]]:
+                    weights[token], progress[token] = other.weight, round(self._stride(other))
+            elif other.node is not None:
+                spot, trie = other.spot, self._tries[other.spot.setting]
+                own = self._entry_weights(spot, other.node)
+                tokens, offered = trie.next_weights(other.node, other.depth, own * np.float32(other.weight))
                 better = offered > weights[tokens]
                 weights[tokens[better]] = offered[better]
-                longer = thread.node[(own > 0) & (trie.tokens[thread.depth, thread.node] != END)]
-                progress[tokens[better]] = min(spot.progress + trie.lengths[longer].min(initial=99), limit)
+                longer = other.node[(own > 0) & (trie.tokens[other.depth, other.node] != END)]
+                least = spot.progress + int(trie.lengths[longer].min(initial=99))
+                progress[tokens[better]] = min(least, self._poem.line_end(spot))
         state.charged = weights
         return Options(weights, progress)
 
@@ -152,12 +159,31 @@ class VerseConstraint:
         enders = np.flatnonzero(last)
         return self._tries[setting].first_weights(slice(None), inner), enders, last[enders]
 
-    def _first_weights(self, spot: Spot) -> Floats:
-        inner, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.setting)
-        weights = inner + self._tries[spot.setting].first_weights(enders, last * self._poem.end_weights(spot, enders))
+    def _first_weights(self, thread: InWord) -> Floats:
+        spot, setting = thread.spot, thread.spot.setting
+        weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, setting)
+        if len(enders):
+            key = spot.cursor, setting, spot.after_mark, *(written.entry for written in spot.done)
+            if key not in self._ending:
+                if len(self._ending) > REMEMBERED:
+                    self._ending.clear()
+                ends = last * self._poem.end_weights(spot, enders)
+                self._ending[key] = weights + self._tries[setting].first_weights(enders[ends > 0], ends[ends > 0])
+            weights = self._ending[key]
+        weights = weights * np.float32(thread.weight)
         # Charging now for what `after_word` will charge keeps particles from being spent on repeats.
-        for word, nats in self._poem.foreseen(spot):
-            tokens = self._speller.tokens(spell(word, spot.setting), spot.setting == LINE)
-            if len(tokens) == 1 or nats > 0:
-                weights[tokens[0]] *= exp(nats / len(tokens))
+        for words in self._poem.foreseen(spot):
+            tokens, factors = self._charges(words, setting)
+            weights[tokens] *= factors
         return weights
+
+    def _first_charges(self, words: Prices, setting: int) -> tuple[Entries, Floats]:
+        spelled = ((self._speller.tokens(spell(word, setting), setting == LINE), nats) for word, nats in words)
+        factors = {tokens[0]: exp(nats / len(tokens)) for tokens, nats in spelled if len(tokens) == 1 or nats > 0}
+        return np.array(list(factors), np.intp), np.array(list(factors.values()), np.float32)
+
+    def _first_progress(self, spot: Spot) -> Integers:
+        return self._reach(spot.setting, spot.progress, self._poem.line_end(spot))
+
+    def _reach_from(self, setting: int, progress: int, limit: int) -> Integers:
+        return np.asarray(np.minimum(self._tries[setting].syllables.astype(np.int32) + progress, limit))

@@ -67,6 +67,8 @@ class Trie:
     def __init__(self, tokens: NDArray[np.int32], vocabulary: Vocabulary, size: int) -> None:
         self.tokens = np.ascontiguousarray(tokens[vocabulary.of].T)
         self._size = size
+        self._by_first = np.argsort(self.tokens[0], kind="stable")
+        self._starts = np.searchsorted(self.tokens[0, self._by_first], np.arange(size + 1))
         self._count = vocabulary.count[vocabulary.of]
         self._usual = self._count / np.bincount(vocabulary.of)[vocabulary.of]
         self._share = self._count / np.bincount(self.tokens[0], self._usual, size)[self.tokens[0]]
@@ -91,7 +93,9 @@ class Trie:
         return tokens[keep], means[keep].astype(np.float32)
 
     def child(self, node: Entries | None, depth: int, token: int) -> Entries:
-        return np.flatnonzero(self.tokens[0] == token) if node is None else node[self.tokens[depth, node] == token]
+        if node is None:
+            return self._by_first[self._starts[token] : self._starts[token + 1]]
+        return np.asarray(node[self.tokens[depth, node] == token])
 
 
 def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary) -> list[Trie]:
