@@ -1,19 +1,21 @@
-"""Train the adapter that ships: it teaches the default model the voices, and to follow the guides.
+"""Train an adapter that ships: it teaches a model the voices, and to follow the guides.
 
-python -m rondel.training.voices --data DIR --work DIR
+python -m rondel.training.voices --data DIR --work DIR --model NAME [--classics N] [--passes N] [--bfloat16]
 """
 
 import argparse
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.helpers import disable_input_dtype_casting
 from safetensors.torch import save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -21,9 +23,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 from rondel.errors import RondelError
-from rondel.training.adapter import RANK
 from rondel.training.corpus import VERSE, records
-from rondel.training.loop import fit, seeded
+from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem
@@ -38,12 +39,12 @@ from rondel.verse.writer.barred import barred
 from rondel.verse.writer.diction import LIGHT
 from rondel.verse.writer.prompt import heading
 
-MODEL = "HuggingFaceTB/SmolLM2-360M"
+RANK = 4
 BY_ONE_POET = 25
 ARCHAIC = word_set("thou thee thy thine ye hath doth art hast dost shalt wilt o'er ne'er e'er 'tis 'twas ere yon lo")
-CUED = 0.3
+AIMED = 0.55  # of lines, whose last word comes ahead of them too
 GUIDE_PACE = 6  # the guides start from nothing, and learn this many times as fast as the adapter
-HELD = 16  # one poem in so many is held out
+HELD = 24  # one poem in so many is held out
 
 
 class Example(NamedTuple):
@@ -77,61 +78,71 @@ def classics(data: Path, lexicon: Lexicon) -> Iterator[tuple[Poem, Analysis]]:
                 yield poem, analysis
 
 
-def example(voice: str, poem: Poem, analysis: Analysis, cued: bool, tokenizer: Tokenizer, lexicon: Lexicon) -> Example:
+def example(
+    voice: str, poem: Poem, analysis: Analysis, aimed: Sequence[bool], tokenizer: Tokenizer, lexicon: Lexicon
+) -> Example:
     """A token's guide counts the word so far only if that is a word, since the writer cannot know that it goes on."""
 
     def syllables(text: str) -> int:
         said = (lexicon.pronunciations(word.key) for word in split_words(text))
         return sum(min((len(one.stress) for one in sounds if not one.change), default=1) or 1 for sounds in said)
 
-    tokens = tokenizer.encode(f"{VOICES[voice]}{', Rhymes First' * cued}\n\n{heading(poem.title)}\n").ids
+    tokens = tokenizer.encode(f"{VOICES[voice]}\n\n{heading(poem.title)}\n").ids
     lead, rows = len(tokens) + 1, [(0,) * guides.KINDS] * len(tokens)
     stresses = [stress for stanza in analysis.stress for stress in stanza]
     (newline,) = tokenizer.encode("\n").ids
-    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form), strict=True):
-        length = syllables(line) - (len(stress) - len(stress.rstrip("0")) if guide.period else 0)
-        opening = [newline, *tokenizer.encode(" " + re.findall(r"[A-Za-z']+", line)[-1]).ids * cued]
-        tokens, rows = tokens + opening, rows + [guide.rows(length)] * len(opening)
+    for line, stress, guide, ahead in zip(poem.lines, stresses, guides.line_guides(analysis.form), aimed, strict=True):
+        weak = len(stress) - len(stress.rstrip("0")) if guide.period else 0
+        word = re.findall(r"[A-Za-z']+", line)[-1]
+        length, aim = syllables(line) - weak, max(syllables(word) - weak, 1) * ahead
+        cue = tokenizer.encode(f" {word}").ids * ahead
+        tokens += [newline, *cue]
+        rows += [guide.rows(length, ask=True)] * len(cue) + [guide.rows(length, aim)]
         encoded = tokenizer.encode(line)
         for token, (_, end) in zip(encoded.ids, encoded.offsets):
             last = re.search(r"[A-Za-z']*$", line[:end])
             assert last
             whole = last[0].lower() in table("words") or not re.match(r"[a-z']", line[end:])
             tokens.append(token)
-            rows.append(guide.rows(length - syllables(line[: end if whole else last.start()])))
-    labels = [UNSCORED] * (lead - 1) + tokens[lead:] + [newline]
-    return Example(*map(torch.tensor, (tokens, rows, labels)))
+            rows.append(guide.rows(length - syllables(line[: end if whole else last.start()]), aim))
+    labels = [UNSCORED] * (lead - 1) + tokens[lead:] + [newline, newline]
+    return Example(*map(torch.tensor, ([*tokens, newline], [*rows, guide.rows(0)], labels)))
 
 
 class Guided(nn.Module):
     def __init__(self, base: nn.Module) -> None:
         super().__init__()
-        self.network = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules="all-linear"))
+        self.network = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=4 * RANK, target_modules="all-linear"))
         self.guides = nn.Embedding(guides.ROWS, self.network.config.hidden_size, padding_idx=0)
         nn.init.zeros_(self.guides.weight)
 
     def forward(self, tokens: Tensor, rows: Tensor, labels: Tensor) -> Tensor:
-        model = self.network.get_base_model()
-        embedded = model.get_input_embeddings()(tokens) + GUIDE_PACE * self.guides(rows).sum(-2)
-        states = model.model(inputs_embeds=embedded, use_cache=False).last_hidden_state
-        return nn.functional.cross_entropy(model.lm_head(states[labels != UNSCORED]), labels[labels != UNSCORED])
+        model, scored = self.network.get_base_model(), labels != UNSCORED
+        with torch.autocast(device().type, torch.bfloat16, model.dtype == torch.bfloat16):
+            embedded = model.get_input_embeddings()(tokens) + GUIDE_PACE * self.guides(rows).sum(-2)
+            with disable_input_dtype_casting(model):
+                states = model.model(inputs_embeds=embedded, use_cache=False).last_hidden_state
+            return nn.functional.cross_entropy(model.lm_head(states[scored]), labels[scored])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--classics", type=int, help="at most this many public-domain poems")
+    parser.add_argument("--passes", type=int, default=2, help="over the anthology")
+    parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     lexicon, rng = Lexicon(), random.Random(0)
-    base, tokenizer = load_pretrained(AutoModelForCausalLM, MODEL)
+    base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)]
-    theirs = [("classic", *found) for found in classics(args.data, lexicon)]
-    held = [example(*one, False, tokenizer, lexicon) for one in ours[::HELD]]
-    shown = [one for at, one in enumerate(ours) if at % HELD] * 2 + theirs
-    examples = sorted(
-        (example(*one, rng.random() < CUED, tokenizer, lexicon) for one in shown), key=lambda one: len(one.tokens)
-    )
+    theirs = [("classic", *found) for found in islice(classics(args.data, lexicon), args.classics)]
+    held = [example(*one, [False] * len(one[1].lines), tokenizer, lexicon) for one in ours[::HELD]]
+    shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
+    examples = [example(*one, [rng.random() < AIMED for _ in one[1].lines], tokenizer, lexicon) for one in shown]
+    examples.sort(key=lambda one: len(one.tokens))
     batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
     print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
 
@@ -140,8 +151,8 @@ def main() -> None:
         return [pad_sequence(list(column), True, padding) for column, padding in zip(columns, (0, 0, UNSCORED))]
 
     with seeded(0):
-        model = Guided(base)
-    run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", end="\r", flush=True))
+        model = Guided(base.bfloat16() if args.bfloat16 else base)
+    run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
     fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
     with torch.no_grad():
         for name, factor in (("with", 1), ("without", 0)):
