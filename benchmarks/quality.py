@@ -69,8 +69,8 @@ def instructed(topic: str, asked: str, seed: int, model) -> list[list[str]]:
 
 def masked(topic: str, form: rondel.Form, seed: int, model) -> list[list[str]]:
     """Each token is drawn from those that the constraint allows, with no weights and no going back."""
-    prompt, constraint = Writer(Request(topic, form, [None] * len(form), Lexicon())).prepare(model)
-    rng = np.random.default_rng(seed)
+    prepared = Writer(Request(topic, form, [None] * len(form), Lexicon())).prepare(model)
+    prompt, constraint, rng = prepared.prompt, prepared.constraint, np.random.default_rng(seed)
     while True:
         state, (context, logits) = constraint.start(), model.network.start(prompt)
         while not constraint.complete(state) and (allowed := constraint.options(state).weights > 0).any():
@@ -143,7 +143,7 @@ def measure(args: argparse.Namespace) -> None:
     from transformers import AutoModel
 
     from rondel.training.pretrained import load_pretrained
-    from rondel.verse.anthology import VOICES, anthology
+    from rondel.verse.voices import VOICES, anthology
 
     network, tokenizer = load_pretrained(AutoModel, EMBEDDER)
 

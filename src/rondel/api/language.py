@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 from rondel.errors import require
 from rondel.files import StrPath
 from rondel.style import ADAPTER, GENERATOR, Style
+from rondel.verse.tables import DATA
 
 if TYPE_CHECKING:
     from rondel.runtime import LanguageModel
     from rondel.verse.writer.prompt import Schooling
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
+BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
+VOICED = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
+PARTICLES = {"fast": 6, "normal": 16, "best": 48}  # by effort, where that does not buy a larger model
 
 
 class Language(NamedTuple):
-    """`learned` is the style's adapter or generator."""
+    """`learned` is an adapter that ships, or the style's adapter or generator."""
 
     name: str
     schooling: "Schooling" = "pretrained"
@@ -25,19 +29,22 @@ class Language(NamedTuple):
     def load(self) -> "LanguageModel":
         return _loaded(self)
 
+    def particles(self, effort: str) -> int:
+        return min(PARTICLES[effort], PARTICLES["normal"]) if self.name == BEST_MODEL else PARTICLES[effort]
 
-def choose_language(style: Style | None, model: StrPath | None) -> Language:
-    if style is None:
-        return Language(str(model or DEFAULT_MODEL))
-    own = style.manifest.model
-    if generator := style.holds(GENERATOR):
+
+def choose_language(style: Style | None, model: StrPath | None, effort: str = "normal") -> Language:
+    require(effort in PARTICLES, f"the effort must be one of {', '.join(PARTICLES)}")
+    own = style.manifest.model if style else DEFAULT_MODEL
+    if style and (generator := style.holds(GENERATOR)):
         require(model is None, f"the style {style.path} has a network of its own, and cannot be used with --model")
         return Language("", "generator", generator)
-    if adapter := style.holds(ADAPTER):
+    if style and (adapter := style.holds(ADAPTER)):
         same = model is None or own in (str(model), str(Path(model).resolve()))
         require(same, f"the style {style.path} was trained on {own}, and cannot be used with another model")
         return Language(own, "adapted", adapter)
-    return Language(str(model or own))
+    name = str(model or (BEST_MODEL if effort == "best" and own == DEFAULT_MODEL else own))
+    return Language(name, "voiced", VOICED[name]) if name in VOICED else Language(name)
 
 
 @lru_cache(maxsize=1)

@@ -14,6 +14,7 @@ from rondel.errors import located, require
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
+from rondel.parallel import side_by_side
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.language import require_english
@@ -21,6 +22,7 @@ from rondel.verse.layout import GAP, set_in_page
 from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
+from rondel.verse.voices import VOICES
 
 if TYPE_CHECKING:
     from rondel.prior import Prior
@@ -42,12 +44,15 @@ class Options(TypedDict, total=False):
     model: StrPath | None
     style: StrPath | None
     writer: str | None
-    particles: int
+    voice: str | None
+    effort: str
+    particles: int | None
     seed: int | None
     pronunciations: StrPath | None
     output: StrPath | None
     save_form: StrPath | None
     progress: Callable[[float], None] | None
+    on_lines: Callable[[list[list[str]]], None] | None
 
 
 @overload
@@ -69,20 +74,24 @@ def poem(
     model: StrPath | None = None,
     style: StrPath | None = None,
     writer: str | None = None,
-    particles: int = 16,
+    voice: str | None = None,
+    effort: str = "normal",
+    particles: int | None = None,
     seed: int | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
     progress: Callable[[float], None] | None = None,
+    on_lines: Callable[[list[list[str]]], None] | None = None,
 ) -> Poem | list[Poem]:
     """Write a poem about `topic` or, given `n`, a list of that many different ones, the best first.
 
     The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
     for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
-    generator can write `free` of any form, and such poems are not ranked. `progress` is called with the share of the
-    work that is done.
+    generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic, and
+    `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with a
+    single poem's stanzas as far as they are settled; after a dead end, those start again.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
@@ -93,12 +102,16 @@ def poem(
     seed = choose_seed(seed)
     seeds = range(seed, seed + (n or 1))
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of poems must be from 1 to {MAX_COUNT}")
-    require(1 <= particles <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     require_compatible(form, like, fill, revise)
     refuse_outputs([output, save_form], form, like, fill, revise, pronunciations)
     choice = choose_writer("verse", style, writer)
-    language = choose_language(choice.style, model)
+    language = choose_language(choice.style, model, effort)
+    width = language.particles(effort) if particles is None else particles
+    require(1 <= width <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
+    require(voice is None or voice in VOICES, f"the voice must be one of {', '.join(VOICES)}")
+    own_voice = language.schooling in ("adapted", "generator")
+    require(voice is None or not own_voice, f"the style {style} has a voice of its own, and cannot be given --voice")
     words = choice.style.manifest.words if choice.style else []
     shaping = {"form": form, "meter": meter, "like": like, "fill": fill, "revise": revise, "writer": writer}
     for name, value in (shaping | {"include": include, "avoid": avoid}).items() if free else ():
@@ -121,30 +134,36 @@ def poem(
     def prepared(form: Form) -> Writer:
         lines = draft or [None] * len(form)
         asked = _words(include), _words(avoid)
-        return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words))
+        return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words, voice))
 
-    def in_own_form(form: Form, seed: int) -> Poem:
+    shares = dict.fromkeys(seeds, 0.0)
+
+    def in_own_form(seed: int, go_on: Callable[[], None]) -> Poem:
         def report(share: float) -> None:
+            go_on()
+            shares[seed] = share
             if progress:
-                progress((seed - seeds[0] + share) / len(seeds))
+                progress(sum(shares.values()) / len(seeds))
 
-        return prepared(form).write(language.load(), [seed], particles, report)[0]
+        def write(form: Form, seed: int) -> Poem:
+            return prepared(form).write(language.load(), [seed], width, report, None if seeds[1:] else on_lines)[0]
+
+        return first_written(forms(prior, seed), write, seed)
 
     if free:
         poems = [_free_poem(language, subject, words, lexicon, seed) for seed in seeds]
     elif choice.writer != DEFAULT:
-        refuse_options(choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model)
+        refuse_options(choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model, voice=voice)
         if subject:
             logging.getLogger(__name__).warning("The paper's systems take no topic, so '%s' is not used.", subject)
         poems = write_by_system(choice, seeds, SHIPPED_PRIOR, forms, progress)
     elif wanted:
-        poems = prepared(wanted).write(language.load(), seeds, particles, progress)
+        poems = prepared(wanted).write(language.load(), seeds, width, progress, on_lines)
     else:
         prior = choice.prior(SHIPPED_PRIOR)
         first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
         language.load()  # so that its faults are not taken for a form's
-        poems = [first_written(forms(prior, seed), in_own_form, seed) for seed in seeds]
-        poems.sort(key=lambda one: -(one.score or 0))
+        poems = sorted(side_by_side(in_own_form, seeds), key=lambda one: -(one.score or 0))
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:

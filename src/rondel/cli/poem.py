@@ -12,10 +12,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
+from rondel.api.language import PARTICLES
 from rondel.api.options import refuse_outputs
 from rondel.api.poems import format_poems, wants_json
 from rondel.cli.options import add_form, add_json, add_model, add_pronunciations, add_save_form, add_style
 from rondel.cli.terminal import deliver, progress_bar, tell
+from rondel.verse.voices import VOICES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,8 +36,12 @@ def configure(parser: ArgumentParser) -> None:
     add_style(search)
     add_model(search)
     search.add_argument(
-        "--particles", metavar="N", type=int, default=16, help="more is better and slower (default: 16)"
+        "--voice", type=str.lower, choices=VOICES, help="by default, light for a limerick, warm for an occasion, or modern"
     )
+    search.add_argument(
+        "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"
+    )
+    search.add_argument("--particles", metavar="N", type=int, help="the width of the search, in place of the effort's")
     search.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same poem")
     result = parser.add_argument_group("the result")
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many poems, best first")
@@ -48,11 +54,16 @@ def run(args: Namespace) -> int:
     inputs = {name: getattr(args, name) for name in ("form", "like", "fill", "revise", "pronunciations")}
     inputs |= {name: Path(inputs[name]) for name in ("like", "fill", "revise") if inputs[name] is not None}
     refuse_outputs([args.output, args.save_form], *inputs.values())
-    with progress_bar("Writing") as report:
+    settled: list[str] = []
+
+    def show(stanzas: list[list[str]]) -> None:
+        settled[:] = str(rondel.Poem(stanzas)).split("\n")
+
+    with progress_bar("Writing", settled) as report:
         poems = rondel.poem(
             args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
             particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, free=args.free,
-            progress=report, **inputs,
+            voice=args.voice, effort=args.effort, progress=report, on_lines=show, **inputs,
         )  # fmt: skip
     deliver(format_poems(poems, args.json or wants_json(args.output)), args.output)
     if args.save_form and poems[0].form:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rondel.errors import RondelError
@@ -29,12 +29,24 @@ def complain(error: Exception) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal, and nothing elsewhere. It appears at the first report, after any download's own."""
-    from rich.console import Console
-    from rich.progress import Progress
+def progress_bar(label: str, above: Sequence[str] = ()) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal, and nothing elsewhere. It appears at the first report, after any download's own.
 
-    bar = Progress(console=Console(stderr=True), transient=True)
+    The rows that `above` has from time to time stand over it, and go when it does.
+    """
+    from rich.console import Console, RenderableType
+    from rich.progress import Progress
+    from rich.text import Text
+
+    console = Console(stderr=True)
+
+    class Display(Progress):
+        def get_renderables(self) -> Iterator[RenderableType]:
+            for row in above[-max(console.height - 2, 1) :]:
+                yield Text(printable(row), no_wrap=True, overflow="ellipsis")
+            yield from super().get_renderables()
+
+    bar = Display(console=console, transient=True)
     task = bar.add_task(label, total=1)
 
     def report(share: float) -> None:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, NamedTuple
@@ -63,14 +63,14 @@ def search(
     sharpness: float = 1.0,
     cutoff: float = 0.0,
     show: Callable[[State, int], int] = lambda state, token: token,
-    on_step: Callable[[int], None] | None = None,
+    on_step: Callable[[int, Iterable[State]], None] | None = None,
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
 
     The target is the product, over a sequence's tokens, of the model's probability to the power
     `sharpness` and the constraint's weight. A token is not tried if it has under `cutoff` times the mass
     of the particle's best. `show` gives what the model is fed for a token, from the state after it.
-    `on_step` is told the progress after each call of the model.
+    After each call of the model, `on_step` is told the progress and the states that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     finished: list[Particle[State]] = []
@@ -130,5 +130,5 @@ def search(
             if propose(particle, context, logits) > candidate.progress:
                 stages[candidate.progress].passed.append(candidate.priority)
         if on_step:
-            on_step(now)
+            on_step(now, (one.parent.state for stage in stages.values() for one in stage.waiting))
     return sorted(finished, key=lambda particle: -particle.log_weight)

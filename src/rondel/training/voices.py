@@ -28,7 +28,7 @@ from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem
-from rondel.verse.anthology import VOICES, anthology
+from rondel.verse.voices import VOICES, anthology
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
@@ -137,6 +137,7 @@ def main() -> None:
     args.work.mkdir(parents=True, exist_ok=True)
     lexicon, rng = Lexicon(), random.Random(0)
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
+    base.set_attn_implementation("eager")  # quicker, on rows so short
     ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)]
     theirs = [("classic", *found) for found in islice(classics(args.data, lexicon), args.classics)]
     held = [example(*one, [False] * len(one[1].lines), tokenizer, lexicon) for one in ours[::HELD]]

@@ -14,7 +14,6 @@ from rondel.decoding import search
 from rondel.verse.domain import verse_form
 from rondel.verse.meter import FEET, LENGTHS
 from rondel.verse.rhyme import rhyme_kind
-from rondel.verse.scansion.exact import exact_reading
 from rondel.verse.tables import table
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.barred import barred
@@ -42,23 +41,39 @@ def noise(model):
     return replace(model, network=Noise(model.size))
 
 
-def unfiltered(noise, lexicon, form, seed=0):
+def prepared(noise, lexicon, form, topic="", **options):
+    return Writer(Request(topic, form, [None] * len(form), lexicon, **options)).prepare(noise)
+
+
+def unfiltered(noise, lexicon, form, seed=0, schooling="pretrained"):
     """Every poem that the search finishes, before the writer's own last check."""
-    prompt, constraint = Writer(Request("", form, [None] * len(form), lexicon)).prepare(noise)
+    constraint = prepared(noise, lexicon, form, schooling=schooling).constraint
     rng = np.random.default_rng(seed)
-    tries = (search(noise.network, prompt, constraint, rng, particles=n, cutoff=0.01) for n in (8, 16, 32, 48))
+    tries = (search(noise.network, [0], constraint, rng, particles=n, cutoff=0.01) for n in (8, 16, 32, 48))
     found = next(filter(None, tries))
     for particle in found[:3]:
         lines = lines_of(particle.state.finished)
-        assert noise.tokenizer.decode(particle.tokens) == "\n".join(lines) + "\n\n"
+        text = noise.tokenizer.decode(particle.tokens)
+        if schooling == "voiced":  # a line's last word may also come ahead of it
+            text = re.sub(r"(?m)^ ([\w']+?)(?=.*(?i:\1)\W*$)(?='?[A-Z])", "", text)
+        assert text == "\n".join(lines) + "\n\n"
         yield lines
+
+
+def can_write(model, constraint, text):
+    state = constraint.start()
+    for token in model.encode(text + "\n\nA")[:-1]:
+        if not constraint.options(state).weights[token]:
+            return False
+        state = constraint.advance(state, token)
+    return constraint.complete(state)
 
 
 @pytest.mark.parametrize("name", [name for name, form in rondel.forms().items() if form.domain == "verse"])
 def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     form = rondel.forms(name)
     classes = form.classes(["rhyme", "identical", "same-end-word"])
-    for lines in unfiltered(noise, lexicon, form):
+    for lines in unfiltered(noise, lexicon, form, schooling="voiced"):
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
         assert lines[-1][-1] in ".!?"
         assert not any(line(text).end_word in ("a", "an", "the") for text in lines)
@@ -73,16 +88,18 @@ def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     st.text("ABC", min_size=2, max_size=4),
     st.builds("{}-{}".format, st.sampled_from(FEET), st.sampled_from(LENGTHS)) | st.integers(2, 14).map(str),
     st.integers(0, 99),
+    st.sampled_from(["pretrained", "voiced"]),
 )
-def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme, meter, seed):
+def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme, meter, seed, schooling):
     form = verse_form(scheme, meter)
-    for lines in unfiltered(noise, lexicon, form, seed):
+    for lines in unfiltered(noise, lexicon, form, seed, schooling):
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
 
 
-def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
+@pytest.mark.parametrize("schooling", ["pretrained", "voiced"])
+def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases, schooling):
     form = rondel.load_form(cases / "form-v1.toml")
-    for lines in unfiltered(noise, lexicon, form):
+    for lines in unfiltered(noise, lexicon, form, schooling=schooling):
         assert rondel.check([lines], form)
 
 
@@ -95,17 +112,11 @@ def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
     ],
 )
 def test_long_words_contractions_and_names_are_open(model, noise, lexicon, topic, text):
-    form = verse_form("A")
-    _, constraint = Writer(Request(topic, form, [None], lexicon)).prepare(noise)
-    state = constraint.start()
-    for token in model.encode(text + "\n\nA")[:-1]:
-        assert constraint.options(state).weights[token] > 0, model.tokenizer.decode([token])
-        state = constraint.advance(state, token)
-    assert lines_of(state.finished) == [text]
+    assert can_write(model, prepared(noise, lexicon, verse_form("A"), topic).constraint, text)
 
 
 def test_a_word_does_not_rhyme_with_a_part_of_itself(model, noise, lexicon):
-    _, constraint = Writer(Request("", verse_form("AA", "iambic-dimeter"), [None] * 2, lexicon)).prepare(noise)
+    constraint = prepared(noise, lexicon, verse_form("AA", "iambic-dimeter")).constraint
     state = constraint.start()
     for token in model.encode("We saw the light\nWith some"):
         state = constraint.advance(state, token)
@@ -113,18 +124,19 @@ def test_a_word_does_not_rhyme_with_a_part_of_itself(model, noise, lexicon):
     assert weights[model.encode(" delight")[0]] == 0 < weights[model.encode(" despite")[0]]
 
 
-def test_a_line_of_the_prompt_cannot_be_copied(model, noise, lexicon, line):
-    text = "The rain has left the orchard dark and sweet."
-    assert exact_reading(line(text), "0101010101")
-    prompt, constraint = Writer(Request("", verse_form("A"), [None], lexicon)).prepare(noise)
-    assert text[:-1] in model.tokenizer.decode(prompt)
-    state, allowed = constraint.start(), []
-    for token in model.encode(text):
-        allowed.append(constraint.options(state).weights[token] > 0)
-        if not allowed[-1]:
-            break
-        state = constraint.advance(state, token)
-    assert not all(allowed)
+@pytest.mark.parametrize(
+    ("topic", "old", "new"),
+    [
+        ("", "The rain has left the orchard dark and sweet.", "The rain had made the garden cool and sweet."),
+        ("", "The curfew tolls the knell of parting day.", "The curfew tolls the knell of parting night."),
+        ("", "He stands so long the river thinks he's stone.", "He stands so long the water thinks he's stone."),
+        ("my kettle has a secret of its own", "My kettle has a secret of its own.", "My kettle has a temper of its own."),
+    ],
+)
+def test_no_line_of_the_prompt_the_corpus_or_the_anthology_can_be_copied(model, noise, lexicon, topic, old, new):
+    constraint = prepared(noise, lexicon, verse_form("A"), topic, voice="classic").constraint
+    assert can_write(model, constraint, new)
+    assert not can_write(model, constraint, old)
 
 
 def test_the_vocabulary_has_no_slurs_or_fragments():

@@ -6,6 +6,7 @@ estimate of what its words will cost; each thread carries the difference until t
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp
@@ -15,10 +16,9 @@ import numpy as np
 
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats, Integers
-from rondel.verse.writer.composition import Composition, Move, Prices, Spot
+from rondel.verse.writer.composition import Composition, Move, Place, Prices, Spot
 from rondel.verse.writer.rhythm import Cursor
 from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
-
 
 REMEMBERED = 64  # sets of weights for the ends of lines
 
@@ -57,20 +57,26 @@ class VerseConstraint:
         self._charges = lru_cache(maxsize=1024)(self._first_charges)
         self._reach = lru_cache(maxsize=16)(self._reach_from)
         self._ending: dict[tuple[object, ...], Floats] = {}
+        self._from, self._until = composition.start(), composition.lines
+
+    def passage(self, start: Spot, until: int) -> "VerseConstraint":
+        """The same constraint from `start` on, complete when the poem has `until` lines."""
+        part = copy(self)
+        part._from, part._until = start, until
+        return part
 
     def start(self) -> State:
-        return self._state([(1.0, start := self._poem.start())], [], start)
+        return self._state([(1.0, self._from)], [], self._from)
 
     def complete(self, state: State) -> bool:
         return state.finished is not None
 
-    def place(self, state: State) -> tuple[int, int]:
-        """The line that is being written, and about how many syllables it has left up to its last beat."""
-        spot = state.spot
-        spelling = [thread for thread in state.threads if isinstance(thread, InText) and thread.progress > spot.progress]
-        if spelling and len(spelling) == len(state.threads):  # in the middle of given words
-            return len(spot.done), round(self._poem.line_end(spot) - spelling[0].progress)
-        return len(spot.done), self._poem.left(spot)
+    def place(self, state: State) -> Place:
+        spot, first = state.spot, state.threads[0] if state.threads else None
+        place = self._poem.place(spot)
+        if isinstance(first, InText) and first.progress > spot.progress:  # in the middle of given words
+            return place._replace(left=round(self._poem.line_end(spot) - first.progress))
+        return place
 
     def options(self, state: State) -> Options:
         dense = [thread for thread in state.threads if isinstance(thread, InWord) and thread.node is None]
@@ -94,7 +100,7 @@ class VerseConstraint:
                 weights[tokens[better]] = offered[better]
                 longer = other.node[(own > 0) & (trie.tokens[other.depth, other.node] != END)]
                 least = spot.progress + int(trie.lengths[longer].min(initial=99))
-                progress[tokens[better]] = min(least, self._poem.line_end(spot))
+                progress[tokens[better]] = min(least, self._poem.reach(spot))
         state.charged = weights
         return Options(weights, progress)
 
@@ -126,7 +132,7 @@ class VerseConstraint:
         for weight, spot in sorted(arrived, key=lambda item: item[0]):
             best[spot.identity], last = (weight, spot), spot
         for weight, spot in best.values():
-            if self._poem.finished(spot):
+            if len(spot.done) == self._until:
                 return State([], spot, spot)
             threads += self._threads(weight, spot)
         return State(threads, last)
@@ -148,28 +154,30 @@ class VerseConstraint:
         return thread.progress + (thread.then.progress - thread.progress) / len(thread.tokens)
 
     def _entry_weights(self, spot: Spot, entries: Entries) -> Floats:
-        inner, last = self._poem.shape_weights(spot)[:, self._poem.vocabulary.shape[entries]]
+        by_shape = self._poem.shape_weights(spot.cursor, self._poem.plan(spot).meter.triple, spot.asking)
+        inner, last = by_shape[:, self._poem.vocabulary.shape[entries]]
         if last.any():
             inner = np.maximum(inner, last * self._poem.end_weights(spot, entries))
         return np.asarray(self._weights[entries] * inner)
 
-    def _inner_weights(self, cursor: Cursor, triple: bool, setting: int) -> tuple[Floats, Entries, Floats]:
+    def _inner_weights(self, cursor: Cursor, triple: bool, asking: bool, setting: int) -> tuple[Floats, Entries, Floats]:
         """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
-        inner, last = self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
+        inner, last = self._poem.shape_weights(cursor, triple, asking)[:, self._poem.vocabulary.shape] * self._weights
         enders = np.flatnonzero(last)
         return self._tries[setting].first_weights(slice(None), inner), enders, last[enders]
 
     def _first_weights(self, thread: InWord) -> Floats:
         spot, setting = thread.spot, thread.spot.setting
-        weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, setting)
+        weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.asking, setting)
         if len(enders):
             key = spot.cursor, setting, spot.after_mark, *(written.entry for written in spot.done)
-            if key not in self._ending:
+            if (known := self._ending.get(key)) is None:
                 if len(self._ending) > REMEMBERED:
                     self._ending.clear()
                 ends = last * self._poem.end_weights(spot, enders)
-                self._ending[key] = weights + self._tries[setting].first_weights(enders[ends > 0], ends[ends > 0])
-            weights = self._ending[key]
+                ending = self._tries[setting].first_weights(enders[ends > 0], ends[ends > 0])
+                known = self._ending[key] = weights + ending
+            weights = known
         weights = weights * np.float32(thread.weight)
         # Charging now for what `after_word` will charge keeps particles from being spent on repeats.
         for words in self._poem.foreseen(spot):
@@ -183,7 +191,7 @@ class VerseConstraint:
         return np.array(list(factors), np.intp), np.array(list(factors.values()), np.float32)
 
     def _first_progress(self, spot: Spot) -> Integers:
-        return self._reach(spot.setting, spot.progress, self._poem.line_end(spot))
+        return self._reach(spot.setting, spot.progress, self._poem.reach(spot))
 
     def _reach_from(self, setting: int, progress: int, limit: int) -> Integers:
         return np.asarray(np.minimum(self._tries[setting].syllables.astype(np.int32) + progress, limit))

@@ -1,6 +1,7 @@
 """Where a token stands in the form, as rows that are added to its embedding. They cost the model no tokens."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -51,6 +52,9 @@ class Guided:
     def __init__(self, network: Model[Any], size: int) -> None:
         self._network: Any = network
         self._size = size
+
+    def __copy__(self) -> "Guided":
+        return Guided(copy(self._network), self._size)
 
     def pack(self, token: int, rows: Sequence[int]) -> int:
         return token + self._size * sum(row * ROWS**kind for kind, row in enumerate(rows))

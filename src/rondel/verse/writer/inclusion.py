@@ -12,10 +12,14 @@ from rondel.verse.writer.rhythm import KEPT, settle
 
 # Nats for a word while it is missing: one that must appear, and one that names the topic.
 WANTED, NAMED = 7.0, 3.5
+RETURN = 12  # lines at most
 
 
 class Inclusion:
-    """`wishes` has the spelling and the bonus of each word that is sought, by key."""
+    """`wishes` has the spelling and the bonus of each word that is sought, by key.
+
+    Those `named` in the topic are sought afresh from each of the lines in `returns`, as a poem is apt to stray.
+    """
 
     def __init__(self, words: Sequence[str], topic: Sequence[str], plans: Sequence[LinePlan], lexicon: Lexicon) -> None:
         self._plans, self._lexicon = plans, lexicon
@@ -23,6 +27,8 @@ class Inclusion:
         self._spelling = {key: word for word in words if (key := Line(word, lexicon).keys[0]) not in present}
         named = {Line(word, lexicon).keys[0]: (word, NAMED) for word in topic if not word.endswith("'s")}
         self.wishes = {key: wish for key, wish in named.items() if key not in present | LIGHT | EVERYDAY}
+        self.named = frozenset(self.wishes.keys() - self._spelling.keys())
+        self.returns = range(0, len(plans) - 2, min((len(plans) + 1) // 2, RETURN)) if len(plans) > 5 else range(0)
         self.wishes |= {key: (word, WANTED) for key, word in self._spelling.items()}
         self._due: dict[int, list[str]] = {}
         writable = [at for at, plan in enumerate(plans) if not plan.kept and plan.copy_of is None]

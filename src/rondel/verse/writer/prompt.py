@@ -7,13 +7,14 @@ import numpy as np
 
 from rondel.form import Form
 from rondel.runtime import LanguageModel
-from rondel.verse.anthology import VOICES
+from rondel.verse.voices import VOICES, anthology
 from rondel.verse.meter import Meter
 from rondel.verse.tables import table
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
-# What a model has read. An adapted one has learned a style, and a generator is a style's own small network.
+# What a model has read. A voiced one has an adapter that ships, and an adapted one a style's. A generator is a style's
+# own small network.
 Schooling = Literal["pretrained", "voiced", "adapted", "generator"]
 
 # A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
@@ -84,6 +85,12 @@ Far down in the dark
 My bucket breaks a white cloud
 And brings up water.""",
 }
+# In the other voices the examples are the anthology's, by title.
+SAMPLES = {
+    "modern": {"iambic": "the laundromat", "short iambic": "a windmill", "trochaic": "morning", "anapestic": "a gallop"},
+    "light": {"iambic": "a lazy dragon", "short iambic": "the printer", "trochaic": "a hamster"},
+    "warm": {"iambic": "a wedding day", "short iambic": "a valentine", "trochaic": "for the newlyweds"},
+}
 KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
 
@@ -96,15 +103,19 @@ def prompt_for(schooling: Schooling, voice: str, topic: str, form: Form, meter: 
         return f"{VOICES[voice]}\n\n", heading(topic)
     if schooling == "adapted":
         return STYLED, heading(topic) if topic.strip() else numeral(form)
-    return preamble(meter), heading(topic)
+    return preamble(voice, meter), heading(topic)
 
 
-def preamble(meter: Meter) -> str:
+def preamble(voice: str, meter: Meter) -> str:
     short = {
         "iambic": "short iambic" if meter.length < 5 else "",
         "anapestic": "limerick" if meter.length < 4 else "",
     }
-    return f"{ANTHOLOGY}\n\n{EXAMPLES[short.get(meter.foot) or meter.foot]}\n\n"
+    kind = short.get(meter.foot) or meter.foot
+    example = EXAMPLES[kind]
+    if title := SAMPLES.get(voice, {}).get(kind):
+        example = "\n".join([heading(title), "", *next(one for one in anthology(voice) if one.title == title).lines])
+    return f"{ANTHOLOGY if voice == 'classic' else VOICES[voice]}\n\n{example}\n\n"
 
 
 def heading(topic: str) -> str:

@@ -1,34 +1,31 @@
 """Put the model, the constraint and the search together."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
-import numpy as np
-
-from rondel.decoding import Particle, search
 from rondel.errors import RondelError
 from rondel.form import Finding, Form, check
 from rondel.form.model import cut
+from rondel.parallel import side_by_side
 from rondel.runtime import LanguageModel
 from rondel.verse.domain import verse_domain
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
+from rondel.verse.voices import voice_for
 from rondel.verse.words import split_words
-from rondel.verse.writer.composition import Composition, lines_of
+from rondel.verse.writer.composition import Composition
 from rondel.verse.writer.constraint import State, VerseConstraint
 from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, with_inflections, word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
+from rondel.verse.writer.passages import WHOLE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Schooling, prompt_for, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
-
-SHARPNESS = 1.5
-CUTOFF = 1e-3
-ATTEMPTS = 4
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Request:
     avoid: Sequence[str] = ()
     schooling: Schooling = "pretrained"
     words: Sequence[str] = ()
-    voice: str = "modern"
+    voice: str | None = None
 
 
 class Writer:
@@ -66,16 +63,20 @@ class Writer:
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
-        self._quoted, self._title = prompt_for(request.schooling, request.voice, request.topic, request.form, self._plans[0].meter)
-        self._composition = Composition(
-            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted
+        voice = request.voice or voice_for(request.topic, request.form)
+        self._quoted, self._title = prompt_for(
+            request.schooling, voice, request.topic, request.form, self._plans[0].meter
         )
+        self._composition = Composition(
+            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted, self._title,
+            request.schooling == "voiced",
+        )  # fmt: skip
 
-    def prepare(self, model: LanguageModel) -> tuple[list[int], VerseConstraint]:
-        """The prompt's tokens, and the constraint in the model's tokens."""
+    def prepare(self, model: LanguageModel) -> Passages:
+        """The prompt and the constraint in the model's tokens, ready to be searched."""
         speller = Speller(model)
         prompt = [*model.encode(self._quoted + self._title), *speller.tokens("\n\n") * bool(self._title)]
-        if len(prompt) + 1.5 * self._composition.total > model.window:
+        if len(prompt) + 1.5 * self._composition.total * min(WHOLE / len(self._plans), 1) > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(
@@ -84,7 +85,17 @@ class Writer:
         weights = word_weights(self._vocabulary, bonuses, self._avoid)
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
-        return prompt, VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
+        constraint = VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
+        ends = passage_ends(self._request.form.shape)
+        if self._request.schooling != "voiced":
+            return Passages(model.network, prompt, constraint, lambda state, token: token, ends)
+        guides, guided = line_guides(self._request.form), Guided(model.network, model.size)
+
+        def show(state: State, token: int) -> int:
+            line, left, aim, ask = constraint.place(state)
+            return guided.pack(token, guides[line].rows(left, aim, ask))
+
+        return Passages(guided, prompt, constraint, show, ends)
 
     def write(
         self,
@@ -92,45 +103,31 @@ class Writer:
         seeds: Sequence[int],
         particles: int,
         progress: Callable[[float], None] | None = None,
+        on_lines: Callable[[list[list[str]]], None] | None = None,
     ) -> list[Poem]:
-        """A different poem for each seed, the best first. `progress` is told the share that is done."""
-        prompt, constraint = self.prepare(model)
-        network, guides, guided = model.network, line_guides(self._request.form), Guided(model.network, model.size)
+        """A different poem for each seed, the best first.
 
-        def show(state: State, token: int) -> int:
-            line, left = constraint.place(state)
-            return guided.pack(token, guides[line].rows(left)) if network is guided else token
+        `progress` is told the share that is done, and `on_lines` the stanzas of a single poem as far as it is settled.
+        """
+        passages, shares, shown = self.prepare(model), dict.fromkeys(seeds, 0.0), list[str]()
 
-        if self._request.schooling == "voiced":
-            network = guided
-            prompt[-1] = show(constraint.start(), prompt[-1])
+        def first(seed: int, go_on: Callable[[], None]) -> Iterator[Poem]:
+            def report(reached: int, states: Iterable[State]) -> None:
+                go_on()
+                shares[seed] = reached / self._composition.total
+                if progress:
+                    progress(sum(shares.values()) / len(seeds))
+                if on_lines and len(seeds) == 1 and (lines := settled(states)) and lines != shown:
+                    shown[:] = lines
+                    on_lines(self._stanzas(lines))
+
+            found = passages.candidates(seed, particles, report)
+            accepted = filter(None, (self._accept(lines, score, seed) for lines, score in found))
+            return chain(list(islice(accepted, 1)), accepted)
+
         poems: list[Poem] = []
-
-        def report(reached: int) -> None:
-            if progress:
-                progress((len(poems) + reached / self._composition.total) / len(seeds))
-
-        def candidates(seed: int) -> Iterator[Particle[State]]:
-            rng = np.random.default_rng(seed)
-            for attempt in range(ATTEMPTS):
-                cutoff = CUTOFF if attempt < 2 else 0.0
-                width = particles * (1 + attempt)
-                found = search(
-                    network,
-                    prompt,
-                    constraint,
-                    rng,
-                    particles=width,
-                    sharpness=SHARPNESS,
-                    cutoff=cutoff,
-                    show=show,
-                    on_step=report,
-                )
-                yield from sorted(found, key=lambda particle: -particle.score)
-
-        for seed in seeds:
+        for accepted in side_by_side(first, seeds):
             seen = [self._words(poem) for poem in poems]
-            accepted = filter(None, (self._accept(particle, seed) for particle in candidates(seed)))
             poem = next((poem for poem in accepted if self._words(poem) not in seen), None)
             if poem is None:
                 what = f"only {len(poems)} different poems" if poems else "no poem"
@@ -138,18 +135,19 @@ class Writer:
             poems.append(poem)
         return sorted(poems, key=lambda poem: -(poem.score or 0))
 
+    def _stanzas(self, lines: Sequence[str]) -> list[list[str]]:
+        return [list(stanza) for stanza in cut(lines, self._request.form.shape) if stanza]
+
     def _words(self, poem: Poem) -> list[str]:
         return [word.key for line in poem.lines for word in split_words(line)]
 
-    def _accept(self, particle: Particle[State], seed: int) -> Poem | None:
-        """The particle's poem, if `check` finds no fault in it that is the writer's."""
-        assert particle.state.finished is not None
+    def _accept(self, lines: Sequence[str], score: float, seed: int) -> Poem | None:
+        """The poem, if `check` finds no fault in it that is the writer's."""
         request = self._request
         form = request.form
-        stanzas = [list(stanza) for stanza in cut(lines_of(particle.state.finished), form.shape)]
         labels = tuple(group.label for group in form.groups)
-        score = round(particle.score / self._composition.total, 3)
-        poem = Poem(stanzas, request.topic, labels if any(labels) else (), form, seed, score)
+        score = round(score / self._composition.total, 3)
+        poem = Poem(self._stanzas(lines), request.topic, labels if any(labels) else (), form, seed, score)
         alone = all(plan.draft is None and not plan.given_rhymes for plan in self._plans)
         faults = check(poem.parts(request.lexicon), form, verse_domain(request.lexicon), strict=alone).faults
         if any(alone or not self._poets(fault) for fault in faults):

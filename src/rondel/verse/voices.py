@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from rondel.form import Form
 from rondel.verse.poem import Poem
 from rondel.verse.tables import DATA
 
@@ -13,6 +14,17 @@ VOICES = {
     "warm": "Verses for Occasions",
     "classic": "The Golden Treasury",
 }
+OCCASION = re.compile(
+    r"\b(birthday|wedding|anniversary|engagement|retir(ement|ing)|graduat(ion|ing)|christening|housewarming|funeral"
+    r"|farewell|congratulations|sympathy|condolences|in memory of|thank[ -]you|get well|good luck|new baby"
+    r"|(mother|father)['’]?s['’]? day|valentine|christmas|hanukkah|diwali|eid|easter|thanksgiving|new year)s?\b",
+    re.I,
+)
+
+
+def voice_for(topic: str, form: Form) -> str:
+    """The voice of a poem that was asked for in none."""
+    return "light" if form.name == "limerick" else "warm" if OCCASION.search(topic) else "modern"
 
 
 @cache
