@@ -36,7 +36,10 @@ def configure(parser: ArgumentParser) -> None:
     add_style(search)
     add_model(search)
     search.add_argument(
-        "--voice", type=str.lower, choices=VOICES, help="by default, light for a limerick, warm for an occasion, or modern"
+        "--voice",
+        type=str.lower,
+        choices=VOICES,
+        help="by default, light for a limerick, warm for an occasion, or modern",
     )
     search.add_argument(
         "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"

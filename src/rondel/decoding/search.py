@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, NamedTuple
@@ -61,6 +61,9 @@ def search(
     *,
     particles: int = 16,
     sharpness: float = 1.0,
+    temperature: float = 1.0,
+    wider: Mapping[int, float] = {},
+    sharper: Mapping[int, float] = {},
     cutoff: float = 0.0,
     show: Callable[[State, int], int] = lambda state, token: token,
     on_step: Callable[[int, Iterable[State]], None] | None = None,
@@ -68,11 +71,14 @@ def search(
     """Complete sequences, heaviest first; none if every particle met a dead end.
 
     The target is the product, over a sequence's tokens, of the model's probability to the power
-    `sharpness` and the constraint's weight. A token is not tried if it has under `cutoff` times the mass
+    `sharpness` and the constraint's weight, all to the power 1 / `temperature`.
+    At a progress that decides much, `wider` multiplies the particles,
+    and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times the mass
     of the particle's best. `show` gives what the model is fed for a token, from the state after it.
     After each call of the model, `on_step` is told the progress and the states that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
+    widths = defaultdict(lambda: particles, {place: round(particles * factor) for place, factor in wider.items()})
     finished: list[Particle[State]] = []
 
     def propose(particle: Particle[State], context: Context, logits: Floats) -> int:
@@ -83,15 +89,18 @@ def search(
         # The floor keeps a forced token from rounding to nothing.
         np.exp(np.maximum(np.multiply(shifted, sharpness, out=mass), -60, out=mass), out=mass)
         tokens = np.flatnonzero(np.multiply(mass, weights, out=mass) > cutoff * mass.max())
-        gains = sharpness * (shifted[tokens].astype(np.float64) - log_total) + np.log(weights[tokens])
-        priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
-        reached, order = progress[tokens], np.argsort(-priorities)
+        reached, likelihoods = progress[tokens], sharpness * (shifted[tokens].astype(np.float64) - log_total)
         open_places = set(reached.tolist())
+        for place in open_places & sharper.keys():
+            likelihoods[reached == place] *= sharper[place]
+        gains = (likelihoods + np.log(weights[tokens])) / temperature
+        priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
+        order = np.argsort(-priorities)
         columns = (column[order].tolist() for column in (priorities, reached, tokens, gains))
         for priority, place, token, gain in zip(*columns):
             waiting = stages[place].waiting
-            if len(waiting) <= particles or priority > waiting[0].priority:
-                push = heapq.heappush if len(waiting) <= particles else heapq.heappushpop
+            if (room := len(waiting) <= widths[place]) or priority > waiting[0].priority:
+                push = heapq.heappush if room else heapq.heappushpop
                 push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain))
             else:  # the rest are lower still
                 open_places.discard(place)
@@ -106,9 +115,9 @@ def search(
         now = pending[0]
         if pending[-1] <= now + 1 and not finished:  # whatever got past the last stage has since died
             stages[pending[-1]].passed.clear()
-        admitted = stages[now].admit(particles)
+        admitted = stages[now].admit(widths[now])
         if len(admitted) < particles // 2:  # a few stragglers do not earn a call of the model alone
-            admitted += stages[now + 1].admit(particles)
+            admitted += stages[now + 1].admit(widths[now + 1])
         moving = []
         for candidate, log_weight in admitted:
             parent, token = candidate.parent, candidate.token

@@ -7,7 +7,7 @@ import argparse
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -42,7 +42,6 @@ from rondel.verse.writer.prompt import heading
 RANK = 4
 BY_ONE_POET = 25
 ARCHAIC = word_set("thou thee thy thine ye hath doth art hast dost shalt wilt o'er ne'er e'er 'tis 'twas ere yon lo")
-AIMED = 0.55  # of lines, whose last word comes ahead of them too
 GUIDE_PACE = 6  # the guides start from nothing, and learn this many times as fast as the adapter
 HELD = 24  # one poem in so many is held out
 
@@ -78,9 +77,7 @@ def classics(data: Path, lexicon: Lexicon) -> Iterator[tuple[Poem, Analysis]]:
                 yield poem, analysis
 
 
-def example(
-    voice: str, poem: Poem, analysis: Analysis, aimed: Sequence[bool], tokenizer: Tokenizer, lexicon: Lexicon
-) -> Example:
+def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, lexicon: Lexicon) -> Example:
     """A token's guide counts the word so far only if that is a word, since the writer cannot know that it goes on."""
 
     def syllables(text: str) -> int:
@@ -91,20 +88,17 @@ def example(
     lead, rows = len(tokens) + 1, [(0,) * guides.KINDS] * len(tokens)
     stresses = [stress for stanza in analysis.stress for stress in stanza]
     (newline,) = tokenizer.encode("\n").ids
-    for line, stress, guide, ahead in zip(poem.lines, stresses, guides.line_guides(analysis.form), aimed, strict=True):
-        weak = len(stress) - len(stress.rstrip("0")) if guide.period else 0
-        word = re.findall(r"[A-Za-z']+", line)[-1]
-        length, aim = syllables(line) - weak, max(syllables(word) - weak, 1) * ahead
-        cue = tokenizer.encode(f" {word}").ids * ahead
-        tokens += [newline, *cue]
-        rows += [guide.rows(length, ask=True)] * len(cue) + [guide.rows(length, aim)]
+    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form), strict=True):
+        length = syllables(line) - (len(stress) - len(stress.rstrip("0")) if guide.period else 0)
+        tokens.append(newline)
+        rows.append(guide.rows(length))
         encoded = tokenizer.encode(line)
         for token, (_, end) in zip(encoded.ids, encoded.offsets):
             last = re.search(r"[A-Za-z']*$", line[:end])
             assert last
             whole = last[0].lower() in table("words") or not re.match(r"[a-z']", line[end:])
             tokens.append(token)
-            rows.append(guide.rows(length - syllables(line[: end if whole else last.start()]), aim))
+            rows.append(guide.rows(length - syllables(line[: end if whole else last.start()])))
     labels = [UNSCORED] * (lead - 1) + tokens[lead:] + [newline, newline]
     return Example(*map(torch.tensor, ([*tokens, newline], [*rows, guide.rows(0)], labels)))
 
@@ -135,15 +129,14 @@ def main() -> None:
     parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    lexicon, rng = Lexicon(), random.Random(0)
+    lexicon = Lexicon()
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     base.set_attn_implementation("eager")  # quicker, on rows so short
     ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)]
     theirs = [("classic", *found) for found in islice(classics(args.data, lexicon), args.classics)]
-    held = [example(*one, [False] * len(one[1].lines), tokenizer, lexicon) for one in ours[::HELD]]
+    held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
     shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
-    examples = [example(*one, [rng.random() < AIMED for _ in one[1].lines], tokenizer, lexicon) for one in shown]
-    examples.sort(key=lambda one: len(one.tokens))
+    examples = sorted((example(*one, tokenizer, lexicon) for one in shown), key=lambda one: len(one.tokens))
     batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
     print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
 

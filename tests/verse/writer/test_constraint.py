@@ -45,18 +45,15 @@ def prepared(noise, lexicon, form, topic="", **options):
     return Writer(Request(topic, form, [None] * len(form), lexicon, **options)).prepare(noise)
 
 
-def unfiltered(noise, lexicon, form, seed=0, schooling="pretrained"):
+def unfiltered(noise, lexicon, form, seed=0):
     """Every poem that the search finishes, before the writer's own last check."""
-    constraint = prepared(noise, lexicon, form, schooling=schooling).constraint
+    constraint = prepared(noise, lexicon, form).constraint
     rng = np.random.default_rng(seed)
     tries = (search(noise.network, [0], constraint, rng, particles=n, cutoff=0.01) for n in (8, 16, 32, 48))
     found = next(filter(None, tries))
     for particle in found[:3]:
         lines = lines_of(particle.state.finished)
-        text = noise.tokenizer.decode(particle.tokens)
-        if schooling == "voiced":  # a line's last word may also come ahead of it
-            text = re.sub(r"(?m)^ ([\w']+?)(?=.*(?i:\1)\W*$)(?='?[A-Z])", "", text)
-        assert text == "\n".join(lines) + "\n\n"
+        assert noise.tokenizer.decode(particle.tokens) == "\n".join(lines) + "\n\n"
         yield lines
 
 
@@ -73,7 +70,7 @@ def can_write(model, constraint, text):
 def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     form = rondel.forms(name)
     classes = form.classes(["rhyme", "identical", "same-end-word"])
-    for lines in unfiltered(noise, lexicon, form, schooling="voiced"):
+    for lines in unfiltered(noise, lexicon, form):
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
         assert lines[-1][-1] in ".!?"
         assert not any(line(text).end_word in ("a", "an", "the") for text in lines)
@@ -88,18 +85,16 @@ def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     st.text("ABC", min_size=2, max_size=4),
     st.builds("{}-{}".format, st.sampled_from(FEET), st.sampled_from(LENGTHS)) | st.integers(2, 14).map(str),
     st.integers(0, 99),
-    st.sampled_from(["pretrained", "voiced"]),
 )
-def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme, meter, seed, schooling):
+def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme, meter, seed):
     form = verse_form(scheme, meter)
-    for lines in unfiltered(noise, lexicon, form, seed, schooling):
+    for lines in unfiltered(noise, lexicon, form, seed):
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
 
 
-@pytest.mark.parametrize("schooling", ["pretrained", "voiced"])
-def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases, schooling):
+def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
     form = rondel.load_form(cases / "form-v1.toml")
-    for lines in unfiltered(noise, lexicon, form, schooling=schooling):
+    for lines in unfiltered(noise, lexicon, form):
         assert rondel.check([lines], form)
 
 
@@ -130,7 +125,11 @@ def test_a_word_does_not_rhyme_with_a_part_of_itself(model, noise, lexicon):
         ("", "The rain has left the orchard dark and sweet.", "The rain had made the garden cool and sweet."),
         ("", "The curfew tolls the knell of parting day.", "The curfew tolls the knell of parting night."),
         ("", "He stands so long the river thinks he's stone.", "He stands so long the water thinks he's stone."),
-        ("my kettle has a secret of its own", "My kettle has a secret of its own.", "My kettle has a temper of its own."),
+        (
+            "my kettle has a secret of its own",
+            "My kettle has a secret of its own.",
+            "My kettle has a temper of its own.",
+        ),
     ],
 )
 def test_no_line_of_the_prompt_the_corpus_or_the_anthology_can_be_copied(model, noise, lexicon, topic, old, new):

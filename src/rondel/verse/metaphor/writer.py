@@ -34,6 +34,7 @@ FORM = Form("verse", (Group((Slot(),)),), name="metaphor", about="One sentence t
 OFFERED = 24  # things for the model to choose among, each time
 CONTRAST = 0.8  # against what would be said of anything, so that the reason given is about the topic
 SHARPNESS = 1.5
+VIVID = 0.45
 PARTICLES = 8
 CUTOFF = 1e-3
 BORROWED = 4.0  # nats against a word of substance from the examples, or from an earlier metaphor
@@ -59,7 +60,7 @@ def write_metaphors(
     start, written = list(speller.tokens(f" {verb}")), list[Poem]()
     for seed in seeds:
         used = {word.key for text in (examples, *map(str, written)) for word in split_words(text)} - LIGHT - EVERYDAY
-        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), ())
+        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), (), VIVID)
         rng = np.random.default_rng(seed)
         for _ in range(ATTEMPTS):
             offered = rng.choice(things, OFFERED, replace=False).tolist()

@@ -22,9 +22,10 @@ from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.known import is_known
 from rondel.verse.writer.plan import LinePlan
-from rondel.verse.writer.punctuation import STOPS, TACKED_ON, inner_marks, line_marks
-from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, choose, reserve, settle
+from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
+from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, choose, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
+from rondel.verse.writer.tacked import ADJECTIVES, HUNG, TACKED_ON, may_be_noun
 from rondel.verse.writer.vocabulary import Vocabulary
 
 ENDED: Cursor = (Way(""),)
@@ -33,23 +34,6 @@ STRAIN = 1.0  # the price of each nat beyond that
 
 
 Prices = frozenset[tuple[str, float]]  # words, each with a difference in nats
-
-
-class Aim(NamedTuple):
-    """A line's last word, chosen ahead of it: its syllables up to the line's last beat, and those after that."""
-
-    entry: int = -1
-    syllables: int = 0
-    weak: int = 0
-
-
-class Place(NamedTuple):
-    """A line, its syllables left up to the last beat, how many of those are its aim's, and if that is to be chosen."""
-
-    line: int
-    left: int
-    aim: int = 0
-    ask: bool = False
 
 
 class Spot(NamedTuple):
@@ -65,24 +49,24 @@ class Spot(NamedTuple):
     cursor: Cursor = ()
     segments: tuple[str, ...] = ()
     entry: int = -1  # the word just written, if the writer chose it and no mark has followed
-    asking: bool = False  # for the line's last word
-    aim: Aim = Aim()
 
     @property
     def setting(self) -> int:
-        if not self.keys:
-            return INSIDE if self.asking else LINE
-        return SENTENCE if self.text.rstrip("\"'”’").endswith(STOPS) else INSIDE
+        return LINE if not self.keys else SENTENCE if self.text.rstrip("\"'”’").endswith(STOPS) else INSIDE
 
     @property
     def after_mark(self) -> bool:
         return bool(self.keys) and self.entry < 0 and not self.text[-1].isalpha()
 
     @property
+    def after_noun(self) -> bool:
+        return bool(self.keys) and may_be_noun(self.keys[-1])
+
+    @property
     def identity(self) -> tuple[object, ...]:
         """What tells apart the spots that the same tokens lead to."""
         ends = (self.done[-1].entry if self.done else -1, self.entry if self.cursor == ENDED else -1)
-        return len(self.done), self.cursor, self.segments, self.aim, ends
+        return len(self.done), self.cursor, self.segments, ends
 
 
 class Move(NamedTuple):
@@ -96,17 +80,16 @@ class Move(NamedTuple):
 class Composition:
     def __init__(
         self, endings: Endings, vocabulary: Vocabulary, lexicon: Lexicon, inclusion: Inclusion,
-        prototypes: Mapping[str, str], prompt: str, title: str, guided: bool,
+        prototypes: Mapping[str, str], prompt: str, title: str,
     ) -> None:  # fmt: skip
         self.vocabulary = vocabulary
         self.rhythm = Rhythm(vocabulary.shapes.tolist())
         self._endings, self._lexicon, self._inclusion = endings, lexicon, inclusion
         self._plans = endings.plans
+        self._after_noun = np.exp(-HUNG * vocabulary.entries(ADJECTIVES), dtype=np.float32)
         self._recent = lru_cache(maxsize=64)(self._repeats)
         self._prototypes = {name: Line(text, lexicon) for name, text in prototypes.items()}
-        self._aimed = [guided and self._can_aim(at) for at in range(len(self._plans))]
-        lengths = (self._length(plan) + 1 + aimed for plan, aimed in zip(self._plans, self._aimed))
-        self._offsets = list(accumulate(lengths, initial=0))
+        self._offsets = list(accumulate((self._length(plan) + 1 for plan in self._plans), initial=0))
         quoted = [Line(row, lexicon).keys for row in prompt.splitlines()]
         self._quoted = {
             keys[at : at + COPIED]
@@ -139,31 +122,37 @@ class Composition:
     def line_end(self, spot: Spot) -> int:
         return self._offsets[len(spot.done) + 1] - 1
 
-    def reach(self, spot: Spot) -> int:
-        """The most progress that the next word can bring."""
-        return spot.progress + 1 if spot.asking else self.line_end(spot)
-
-    def place(self, spot: Spot) -> Place:
-        at = len(spot.done)
+    def left(self, spot: Spot) -> int:
+        """The syllables to come, up to the line's last beat."""
         if not spot.cursor:
-            return Place(at, len(self.plan(spot).meter.patterns()[0].rstrip("0")), ask=self._asks(spot))
-        rest = min(spot.cursor, key=lambda way: (way.cost, -len(way.rest))).rest
-        return Place(at, len(rest.rstrip("0")) - spot.aim.weak, spot.aim.syllables)
+            return len(self.plan(spot).meter.patterns()[0].rstrip("0"))
+        return len(min(spot.cursor, key=lambda way: (way.cost, -len(way.rest))).rest.rstrip("0"))
+
+    def bound_ends(self) -> list[int]:
+        """The progress at the end of each line whose last word is to be found, and must answer another."""
+        return [
+            self._offsets[at + 1] - 1
+            for at, plan in enumerate(self._plans)
+            if not plan.kept and plan.copy_of is None
+            if plan.rhyme_class < at or plan.given_word or plan.given_rhymes or plan.near
+        ]
 
     def takes_word(self, spot: Spot) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in spot.cursor)
 
-    def shape_weights(self, cursor: Cursor, triple: bool, asking: bool) -> Floats:
-        return (self.rhythm.ahead if asking else self.rhythm.weights)(cursor, triple)
+    def shape_weights(self, spot: Spot) -> Floats:
+        return self.rhythm.weights(spot.cursor, self.plan(spot).meter.triple)
 
     def end_weights(self, spot: Spot, entries: Entries) -> Floats:
         weights = self._endings.weights(spot.done, entries)
-        return weights * np.float32(exp(-TACKED_ON)) if spot.after_mark else weights
+        if spot.after_mark:
+            return weights * np.float32(exp(-TACKED_ON))
+        return weights * self._after_noun[entries] if spot.after_noun else weights
 
     def foreseen(self, spot: Spot) -> Iterator[Prices]:
         """Words whose price at this spot is not their usual one, in sets that many spots share."""
         plan = self.plan(spot)
-        if spot.aim.entry >= 0 or (plan.word_class == len(spot.done) and not plan.given_word):
+        if plan.word_class == len(spot.done) and not plan.given_word:
             recent = self._recent(spot.done[-12:], spot.owed)
             yield recent
             yield frozenset((key, -REPEAT) for key in spot.keys if key not in LIGHT) - recent
@@ -177,9 +166,6 @@ class Composition:
         """Where the entry leads, with its price there apart from its own weight."""
         vocabulary, plan = self.vocabulary, self.plan(spot)
         word, key = str(vocabulary.word[vocabulary.of[entry]]), str(vocabulary.key[vocabulary.of[entry]])
-        if spot.asking:
-            yield from self._aim(spot, entry, word, key)
-            return
         keys = (*spot.keys, key)
         before = spot.keys[-1] if spot.keys else ""
         if keys[-COPIED:] in self._quoted and len(keys) >= COPIED:
@@ -188,7 +174,7 @@ class Composition:
             return
         shape = self.rhythm.shapes[vocabulary.shape[entry]]
         ways = list(filter(None, (choose(shape, way, plan.meter.triple) for way in spot.cursor)))
-        nats = self._wish(spot, key) - spot.said.cost(spot.keys, key)
+        nats = (self._inclusion.wishes[key][1] if key in spot.owed else 0) - spot.said.cost(spot.keys, key)
         if not ways or nats == -np.inf:
             return
         spaced = " " * bool(spot.keys and not spot.text.endswith(("—", "-", "(", "“")))
@@ -203,50 +189,10 @@ class Composition:
             cost, cursor = settle(going)
             yield exp(nats - cost), self._moved(after, cursor)
         if ending := [way.cost for way in ways if not way.rest]:
-            if weight := self._as_ending(spot, entry, (max(nats, 0) if self._repeats_word(spot) else nats) - min(ending)):
-                yield weight, self._moved(after, ENDED)
-
-    def _wish(self, spot: Spot, key: str) -> float:
-        return self._inclusion.wishes[key][1] if key in spot.owed else 0
-
-    def _as_ending(self, spot: Spot, entry: int, nats: float) -> float:
-        return float(self.end_weights(spot, np.array([entry]))[0]) * exp(nats)
-
-    def _can_aim(self, at: int) -> bool:
-        import os
-        plan = self._plans[at]
-        mode = os.environ.get("AIM", "answer")
-        bound = plan.rhyme_class < at or plan.given_word or plan.given_rhymes or plan.near
-        if mode == "all":
-            bound = bound or any(other.rhyme_class == at for other in self._plans[at + 1 :])
-        return mode != "none" and plan.free and bool(bound) and self._length(plan) > 3
-
-    def _asks(self, spot: Spot) -> bool:
-        return self._aimed[len(spot.done)] and not self._inclusion.frame(len(spot.done), spot.owed)
-
-    def _aim(self, spot: Spot, entry: int, word: str, key: str) -> Iterator[tuple[float, Spot]]:
-        """From here on the line is a draft that ends on the word."""
-        shape, triple = self.rhythm.shapes[self.vocabulary.shape[entry]], self.plan(spot).meter.triple
-        weaks = {
-            after: len(way.rest) - len(way.rest.rstrip("0"))
-            for way in spot.cursor
-            if (after := reserve(shape, way, triple))
-        }
-        if not weaks:
-            return
-        weak = weaks[min(weaks, key=lambda way: way.cost)]
-        cost, cursor = settle([way for way in weaks if weaks[way] == weak])
-        nats = self._wish(spot, key) - REPEAT * (stem(key) in spot.said.stems and not self._repeats_word(spot))
-        if weight := self._as_ending(spot, entry, nats - cost):
-            yield weight, spot._replace(
-                said=spot.said._replace(stems=spot.said.after((), key).stems), owed=spot.owed - {key},
-                progress=spot.progress + 1, cursor=cursor, segments=(word,), asking=False,
-                aim=Aim(entry, len(shape) - weak, weak),
-            )  # fmt: skip
-
-    def _repeats_word(self, spot: Spot) -> bool:
-        """Whether the form itself has the line end on a word that was said before."""
-        return bool(self.plan(spot).given_word) or self.plan(spot).word_class < len(spot.done)
+            if plan.given_word or plan.word_class < len(spot.done):  # this repeat is the form's own
+                nats = max(nats, 0)
+            if weight := float(self.end_weights(spot, np.array([entry]))[0]):
+                yield weight * exp(nats - min(ending)), self._moved(after, ENDED)
 
     def moves(self, spot: Spot) -> Iterator[Move]:
         if not spot.cursor:
@@ -279,8 +225,7 @@ class Composition:
             return
         frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
         if cursor := self._endings.open_ways(spot.done, frame.cursor):
-            begun = spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments, asking=self._asks(spot))
-            yield Move(frame.lead, 1.0, begun)
+            yield Move(frame.lead, 1.0, spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments))
 
     def _given(self, spot: Spot, text: str) -> Spot:
         said, keys = spot.said, spot.keys
@@ -294,11 +239,9 @@ class Composition:
         if not ways:
             return
         text = spot.segments[0]
-        if self.plan(spot).draft is None:  # a word that had to be included, or the line's aim
+        if self.plan(spot).draft is None:  # a word that had to be included
             text = spell(text.strip(), spot.setting)
         after = self._given(spot, text)._replace(segments=spot.segments[1:])
-        if spot.aim.entry >= 0:
-            after = after._replace(entry=spot.aim.entry)
         following = after.keys[len(spot.keys) :]
         if spot.entry >= 0 and following and spot.keys[-1] in ("a", "an"):
             if (spot.keys[-1] == "an") != is_vowel(self._lexicon.plain(following[0])[0][0]):

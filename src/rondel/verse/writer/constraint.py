@@ -16,7 +16,7 @@ import numpy as np
 
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats, Integers
-from rondel.verse.writer.composition import Composition, Move, Place, Prices, Spot
+from rondel.verse.writer.composition import Composition, Move, Prices, Spot
 from rondel.verse.writer.rhythm import Cursor
 from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
 
@@ -71,12 +71,12 @@ class VerseConstraint:
     def complete(self, state: State) -> bool:
         return state.finished is not None
 
-    def place(self, state: State) -> Place:
+    def place(self, state: State) -> tuple[int, int]:
+        """The line that is being written, and about how many syllables it has left up to its last beat."""
         spot, first = state.spot, state.threads[0] if state.threads else None
-        place = self._poem.place(spot)
         if isinstance(first, InText) and first.progress > spot.progress:  # in the middle of given words
-            return place._replace(left=round(self._poem.line_end(spot) - first.progress))
-        return place
+            return len(spot.done), round(self._poem.line_end(spot) - first.progress)
+        return len(spot.done), self._poem.left(spot)
 
     def options(self, state: State) -> Options:
         dense = [thread for thread in state.threads if isinstance(thread, InWord) and thread.node is None]
@@ -100,7 +100,7 @@ class VerseConstraint:
                 weights[tokens[better]] = offered[better]
                 longer = other.node[(own > 0) & (trie.tokens[other.depth, other.node] != END)]
                 least = spot.progress + int(trie.lengths[longer].min(initial=99))
-                progress[tokens[better]] = min(least, self._poem.reach(spot))
+                progress[tokens[better]] = min(least, self._poem.line_end(spot))
         state.charged = weights
         return Options(weights, progress)
 
@@ -154,23 +154,22 @@ class VerseConstraint:
         return thread.progress + (thread.then.progress - thread.progress) / len(thread.tokens)
 
     def _entry_weights(self, spot: Spot, entries: Entries) -> Floats:
-        by_shape = self._poem.shape_weights(spot.cursor, self._poem.plan(spot).meter.triple, spot.asking)
-        inner, last = by_shape[:, self._poem.vocabulary.shape[entries]]
+        inner, last = self._poem.shape_weights(spot)[:, self._poem.vocabulary.shape[entries]]
         if last.any():
             inner = np.maximum(inner, last * self._poem.end_weights(spot, entries))
         return np.asarray(self._weights[entries] * inner)
 
-    def _inner_weights(self, cursor: Cursor, triple: bool, asking: bool, setting: int) -> tuple[Floats, Entries, Floats]:
+    def _inner_weights(self, cursor: Cursor, triple: bool, setting: int) -> tuple[Floats, Entries, Floats]:
         """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
-        inner, last = self._poem.shape_weights(cursor, triple, asking)[:, self._poem.vocabulary.shape] * self._weights
+        inner, last = self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
         enders = np.flatnonzero(last)
         return self._tries[setting].first_weights(slice(None), inner), enders, last[enders]
 
     def _first_weights(self, thread: InWord) -> Floats:
         spot, setting = thread.spot, thread.spot.setting
-        weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, spot.asking, setting)
+        weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, setting)
         if len(enders):
-            key = spot.cursor, setting, spot.after_mark, *(written.entry for written in spot.done)
+            key = spot.cursor, setting, spot.after_mark, spot.after_noun, *(written.entry for written in spot.done)
             if (known := self._ending.get(key)) is None:
                 if len(self._ending) > REMEMBERED:
                     self._ending.clear()
@@ -191,7 +190,7 @@ class VerseConstraint:
         return np.array(list(factors), np.intp), np.array(list(factors.values()), np.float32)
 
     def _first_progress(self, spot: Spot) -> Integers:
-        return self._reach(spot.setting, spot.progress, self._poem.reach(spot))
+        return self._reach(spot.setting, spot.progress, self._poem.line_end(spot))
 
     def _reach_from(self, setting: int, progress: int, limit: int) -> Integers:
         return np.asarray(np.minimum(self._tries[setting].syllables.astype(np.int32) + progress, limit))

@@ -10,7 +10,7 @@ from rondel.verse.words import FUNCTION_WORDS, word_set
 from rondel.verse.writer.vocabulary import Vocabulary
 
 # All in nats.
-VIVID = 0.45  # for each nat by which a word is rarer than "the": left alone, a search favours the blandest
+VIVID = 0.3  # for each nat by which a word is rarer than "the": left alone, a search favours the blandest
 RAREST = 7.0  # beyond which rarity earns nothing more
 OBSCURE = 3.0  # against a word that the corpus and the spelling lists hardly know
 NAME = 3.0  # against a name that the user did not give
@@ -56,13 +56,13 @@ class Said(NamedTuple):
         return Said(stems, self.pairs, (*self.openings, word))
 
 
-def word_weights(vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str]) -> Floats:
+def word_weights(vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str], vivid: float = VIVID) -> Floats:
     """Each entry's weight wherever it stands. `bonuses` are by key."""
     count = vocabulary.count
     by_key = np.isin(vocabulary.key, list(bonuses))
     given = [key for key, nats in bonuses.items() if nats > 0]
     named = ~np.strings.islower(vocabulary.word) & ~np.isin(vocabulary.key, [*LIGHT, "o", *given])
-    nats = VIVID * np.minimum(np.log(count.max() / count), RAREST) - OBSCURE * (count < 4) - NAME * named
+    nats = vivid * np.minimum(np.log(count.max() / count), RAREST) - OBSCURE * (count < 4) - NAME * named
     nats[by_key] += [bonuses[key] for key in vocabulary.key[by_key].tolist()]
     return np.asarray(np.exp(nats[vocabulary.of] - vocabulary.cost) * ~vocabulary.entries(avoid), np.float32)
 

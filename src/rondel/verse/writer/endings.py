@@ -37,6 +37,7 @@ COMMON = 40  # occurrences in the corpus that make a word a common one
 SPARE = 3  # common partners that a rhyme must have beyond those it needs
 FEW = 12  # rhymes with fewer partners than this are opened less readily
 NEAR = 0.1  # the weight of a near rhyme, where one is allowed, against a perfect one
+DOUBTFUL = 1e-5  # the weight of a rhyme that depends on how the reader says a word
 REMEMBERED = 60  # lines after which a rhyme may serve another letter
 
 
@@ -56,7 +57,9 @@ class Endings:
         self._codas = np.unique([text.partition(" ")[2] for text in self._rime_ids], return_inverse=True)[1]
         self._able = usable & ~vocabulary.entries(LEANING)
         self._weak = vocabulary.entries(FUNCTION_WORDS)
-        self._doubtful = vocabulary.entries(HOMOGRAPHS)
+        usual = np.zeros(len(vocabulary.word), np.int32)
+        usual[vocabulary.of[::-1]] = vocabulary.rime[::-1]  # that of each word's first pronunciation
+        self._doubtful = vocabulary.entries(HOMOGRAPHS) | (vocabulary.rime != usual[vocabulary.of])
         self._common = (vocabulary.count >= COMMON)[vocabulary.of] & np.strings.islower(vocabulary.word)[vocabulary.of]
         self._fitting = cache(self._fitting_entries)
         self._opening = cache(self._opening_weights)
@@ -170,7 +173,7 @@ class Endings:
         """Words that can end every line of a class, and whose rhyme has `needed` common words and some to spare."""
         vocabulary = self._vocabulary
         able = np.all([self._fitting(patterns, rhymed) for patterns in shared], axis=0)
-        weights: Floats = (able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, 0.01, 1)).astype(
+        weights: Floats = (able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, DOUBTFUL, 1)).astype(
             np.float32
         )
         if repeated and needed:  # a word that must end many lines had better be a versatile one
@@ -202,4 +205,4 @@ class Endings:
                 weights[weights < 1] = 0
             if weights.any():
                 break
-        return weights * np.where(self._doubtful, 0.01, 1).astype(np.float32)
+        return weights * np.where(self._doubtful, DOUBTFUL, 1).astype(np.float32)

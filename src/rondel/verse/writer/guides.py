@@ -11,11 +11,10 @@ from rondel.form import Form
 from rondel.verse.domain import ECHOES
 from rondel.verse.meter import Meter, parse_meter
 
-LONGEST, FARTHEST, NEAREST = 15, 4, 6
-# Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is; the request
-# for a line's last word ahead of the line; and the syllables to go before that word.
-LEFT, BEAT, PLACE, ANSWER, ASK, AIM, ROWS = accumulate((1, LONGEST + 1, 6, 6, FARTHEST + 2, 1, NEAREST + 1))
-KINDS = 5
+LONGEST, FARTHEST = 15, 4
+# Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is.
+LEFT, BEAT, PLACE, ANSWER, ROWS = accumulate((1, LONGEST + 1, 6, 6, FARTHEST + 2))
+KINDS = 4
 
 
 class LineGuide(NamedTuple):
@@ -25,12 +24,11 @@ class LineGuide(NamedTuple):
     place: int
     answer: int
 
-    def rows(self, left: int, aim: int = 0, ask: bool = False) -> tuple[int, ...]:
-        """`left` counts the syllables up to the line's last beat. `aim` of them are a word that was chosen ahead."""
+    def rows(self, left: int) -> tuple[int, ...]:
+        """`left` counts the syllables up to the line's last beat."""
         left = max(left, 0)
         beat = {0: 0, 2: 1, 3: 3}[self.period] + (left % self.period if self.period else 0)
-        ahead = ASK if ask else AIM + min(max(left - aim, 0), NEAREST) if aim and left else 0
-        return LEFT + min(left, LONGEST), BEAT + beat, PLACE + self.place, ANSWER + self.answer, ahead
+        return LEFT + min(left, LONGEST), BEAT + beat, PLACE + self.place, ANSWER + self.answer
 
 
 def line_guides(form: Form) -> list[LineGuide]:

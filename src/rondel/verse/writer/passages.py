@@ -13,8 +13,14 @@ from rondel.verse.writer.composition import lines_of
 from rondel.verse.writer.constraint import State, VerseConstraint
 
 SHARPNESS = 1.5
+TEMPERATURE = 0.55
 CUTOFF = 1e-3
 ATTEMPTS = 4
+# A rhyme comes naturally after few of the ways to reach it, so many are tried, and a forced one is dearer than any
+# other unlikely word.
+APPROACH = (4.0, 2.5, 1.5)  # times the particles, at one syllable from the rhyme, at two and at three
+LAST_APPROACH = (6.0, 5.0, 4.0, 3.0, 2.0, 2.0)
+AT_RHYME = 1.5  # times the sharpness
 WHOLE, PASSAGE, RECALLED = 20, 14, 4  # lines: of a poem that is one passage, of any other's, and shown before the next
 
 
@@ -35,19 +41,27 @@ def settled(states: Iterable[State]) -> list[str]:
 
 @dataclass(frozen=True)
 class Passages:
-    """`show` gives what the network is fed for a token, from the state after it."""
+    """`show` gives what the network is fed for a token, from the state after it.
+
+    `ends` are the lines at which passages end, and `rhymes` the progress at each rhyme that is to be answered.
+    """
 
     network: Model[Any]
     prompt: Sequence[int]
     constraint: VerseConstraint
     show: Callable[[State, int], int]
     ends: Sequence[int]
+    rhymes: Sequence[int]
 
     def candidates(
         self, seed: int, particles: int, on_step: Callable[[int, Iterable[State]], None]
     ) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
         rng, network = np.random.default_rng(seed), copy(self.network)  # with a cache of its own
+        wider = {end - left: factor for end in self.rhymes for left, factor in enumerate(APPROACH, 1)}
+        if self.rhymes:  # no later line can undo the last rhyme, and it has a sentence to finish too
+            wider |= {self.rhymes[-1] - left: factor for left, factor in enumerate(LAST_APPROACH, 1)}
+        sharper = dict.fromkeys(self.rhymes, AT_RHYME)
 
         def searches(passage: VerseConstraint, past: list[tuple[State, int]]) -> Iterator[list[Particle[State]]]:
             states, tokens = [*(state for state, _ in past), passage.start()], [token for _, token in past]
@@ -55,7 +69,7 @@ class Passages:
             for attempt in range(ATTEMPTS):
                 found = search(
                     network, prompt, passage, rng, particles=particles * (1 + attempt), sharpness=SHARPNESS,
-                    cutoff=CUTOFF * (attempt < 2), show=self.show, on_step=on_step,
+                    temperature=TEMPERATURE, wider=wider, sharper=sharper, cutoff=CUTOFF * (attempt < 2), show=self.show, on_step=on_step,
                 )  # fmt: skip
                 yield sorted(found, key=lambda particle: -particle.score)
 

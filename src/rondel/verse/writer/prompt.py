@@ -87,12 +87,18 @@ And brings up water.""",
 }
 # In the other voices the examples are the anthology's, by title.
 SAMPLES = {
-    "modern": {"iambic": "the laundromat", "short iambic": "a windmill", "trochaic": "morning", "anapestic": "a gallop"},
+    "modern": {
+        "iambic": "the laundromat",
+        "short iambic": "a windmill",
+        "trochaic": "morning",
+        "anapestic": "a gallop",
+    },
     "light": {"iambic": "a lazy dragon", "short iambic": "the printer", "trochaic": "a hamster"},
     "warm": {"iambic": "a wedding day", "short iambic": "a valentine", "trochaic": "for the newlyweds"},
 }
 KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
+OWN_BONUS = 0.5  # for its own words, which are also sought until they are said
 
 
 def prompt_for(schooling: Schooling, voice: str, topic: str, form: Form, meter: Meter) -> tuple[str, str]:
@@ -132,7 +138,7 @@ def numeral(form: Form) -> str:
 
 def topic_bonuses(model: LanguageModel, schooling: Schooling, topic: str) -> dict[str, float]:
     """The topic's words, and those that the model expects far more in a description of it than of anything."""
-    own = {word.key: KIN_BONUS for word in split_words(topic) if word.key not in LIGHT}
+    own = {word.key: OWN_BONUS for word in split_words(topic) if word.key not in LIGHT}
     if not own or schooling == "generator":
         return own
 

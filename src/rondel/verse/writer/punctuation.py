@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 STOPS = (".", "!", "?")
-TACKED_ON = 5.0  # against a last word that stands alone after a mark
 LONG_SENTENCE = 3  # lines after which a sentence is pressed to end
 
 

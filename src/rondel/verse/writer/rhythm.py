@@ -67,13 +67,6 @@ def choose(syllables: Sequence[str], way: Way, triple: bool) -> Way | None:
     return None if after.rest or trailing >= len(syllables) or late_stress else after
 
 
-def reserve(syllables: Sequence[str], way: Way, triple: bool) -> Way | None:
-    """The way of a line that is to end on a word with these syllables, and to have some other before it."""
-    count = len(syllables)
-    end = choose(syllables, Way(way.rest[-count:]), triple) if count < len(way.rest) else None
-    return end and Way(way.rest[:-count] + KEPT.ljust(count, "."), way.cost + end.cost, way.last)
-
-
 def settle(ways: Sequence[Way]) -> tuple[float, Cursor]:
     """The cost of the best of `ways`, and the ways with that taken off."""
     least = min(way.cost for way in ways)
@@ -87,7 +80,6 @@ class Rhythm:
     def __init__(self, shapes: Sequence[str]) -> None:
         self.shapes = [tuple(shape.split()) for shape in shapes]
         self.weights = lru_cache(maxsize=2**12)(self._weights)
-        self.ahead = lru_cache(maxsize=None)(self._ahead)
         self._from = lru_cache(maxsize=None)(self._weights_from)
 
     def _weights(self, cursor: Cursor, triple: bool) -> Floats:
@@ -95,14 +87,6 @@ class Rhythm:
         longest = max(map(len, self.shapes)) + 1
         each = [self._from(way.rest[:longest], way.last, triple) * np.exp(-way.cost) for way in cursor]
         return np.asarray(np.max(each, axis=0), np.float32)
-
-    def _ahead(self, cursor: Cursor, triple: bool) -> Floats:
-        """As `weights`, for a last word that is chosen before its line."""
-        weights = np.zeros((2, len(self.shapes)), np.float32)
-        for number, shape in enumerate(self.shapes):
-            costs = [after.cost for way in cursor if (after := reserve(shape, way, triple))]
-            weights[1, number] = np.exp(-min(costs, default=np.inf))
-        return weights
 
     def _weights_from(self, rest: str, last: str, triple: bool) -> Floats:
         weights = np.zeros((2, len(self.shapes)), np.float32)

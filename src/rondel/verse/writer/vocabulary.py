@@ -30,7 +30,7 @@ Arrays = dict[str, NDArray[Any]]
 
 GIVEN_COUNT = 300  # a word of the user's is taken to be a common one
 ELISION = 2.5  # nats that the writer pays for any elision, on top of its rarity
-PADDED = 3.0  # and for "ev-er-y", where the dictionary has a shorter way too
+PADDED = 3.0  # and for "ev-er-y" or "learn-ed", where the dictionary has a shorter way too
 RAREST = 1.6  # elisions rarer than this, in nats, are for reading only
 
 
@@ -118,7 +118,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
             if (shape, ending) not in seen:
                 seen |= {(shape, ending), (shape, "")}
                 cost = rarity + ELISION * bool(sound.change) + 0.5 * (place > 0)
-                cost += PADDED * (len(stress) > shortest and len(stress) > 2)
+                cost += PADDED * (len(stress) > shortest and (len(stress) > 2 or key.endswith("ed")))
                 onset = number("onsets", " ".join(phones[before + 1 : start][-1:]))
                 tail = len(vowel_places(phones[start + 1 :]))
                 sounded = (cost, bool(sound.change), is_vowel(phones[0]), tail)

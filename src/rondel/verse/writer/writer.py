@@ -68,9 +68,8 @@ class Writer:
             request.schooling, voice, request.topic, request.form, self._plans[0].meter
         )
         self._composition = Composition(
-            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted, self._title,
-            request.schooling == "voiced",
-        )  # fmt: skip
+            endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted, self._title
+        )
 
     def prepare(self, model: LanguageModel) -> Passages:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
@@ -86,16 +85,16 @@ class Writer:
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
         constraint = VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
-        ends = passage_ends(self._request.form.shape)
+        places = passage_ends(self._request.form.shape), self._composition.bound_ends()
         if self._request.schooling != "voiced":
-            return Passages(model.network, prompt, constraint, lambda state, token: token, ends)
+            return Passages(model.network, prompt, constraint, lambda state, token: token, *places)
         guides, guided = line_guides(self._request.form), Guided(model.network, model.size)
 
         def show(state: State, token: int) -> int:
-            line, left, aim, ask = constraint.place(state)
-            return guided.pack(token, guides[line].rows(left, aim, ask))
+            line, left = constraint.place(state)
+            return guided.pack(token, guides[line].rows(left))
 
-        return Passages(guided, prompt, constraint, show, ends)
+        return Passages(guided, prompt, constraint, show, *places)
 
     def write(
         self,
