@@ -69,7 +69,9 @@ def main() -> None:
     verse = Verse(llm, prepared.constraint, start + args.patience * ours)
     asyncio.run(direct_token_sampler(llm * verse).smc(PARTICLES, ess_threshold=0.5, max_tokens=400))
     theirs = time.perf_counter() - start
-    print(f"Rondel: {ours:.1f} s. genlm-control: {verse.lines} lines in {theirs:.0f} s, {theirs / ours:.1f} times that.")
+    print(
+        f"Rondel: {ours:.1f} s. genlm-control: {verse.lines} lines in {theirs:.0f} s, {theirs / ours:.1f} times that."
+    )
 
 
 if __name__ == "__main__":

@@ -175,7 +175,9 @@ def measure(args: argparse.Namespace) -> None:
 
 def pairs(args: argparse.Namespace) -> None:
     both = zip(*map(read, args.poems))
-    write_sheet([(a["title"], *(str(rondel.Poem(r["stanzas"])) for r in (a, b))) for a, b in both], args.sheet, args.seed)
+    write_sheet(
+        [(a["title"], *(str(rondel.Poem(r["stanzas"])) for r in (a, b))) for a, b in both], args.sheet, args.seed
+    )
 
 
 def main() -> None:

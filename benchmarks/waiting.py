@@ -63,7 +63,9 @@ def main() -> None:
     eight = timed("--form", "sonnet", "--seed", 0, "-n", 8)[2]
     print(f"Eight sonnets: {eight:.1f} s, {eight / whole:.1f} times one", flush=True)
     for effort in efforts:
-        print(f"A sonnet at {effort}: {timed('--form', 'sonnet', '--effort', effort, '--seed', 0)[2]:.1f} s", flush=True)
+        print(
+            f"A sonnet at {effort}: {timed('--form', 'sonnet', '--effort', effort, '--seed', 0)[2]:.1f} s", flush=True
+        )
 
 
 if __name__ == "__main__":

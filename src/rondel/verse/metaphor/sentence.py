@@ -12,7 +12,7 @@ from rondel.decoding.interface import Floats
 from rondel.verse.words import word_set
 from rondel.verse.writer.diction import LIGHT, Said
 from rondel.verse.writer.endings import LEANING
-from rondel.verse.writer.spelling import END, Entries, Speller, Trie
+from rondel.verse.writer.spelling import Node, Speller, Trie
 from rondel.verse.writer.vocabulary import Vocabulary
 
 # What may follow the thing, with a nudge for each in nats. Any other word might make it part of a compound.
@@ -39,8 +39,7 @@ class Sentence(NamedTuple):
     thing: str = ""
     text: str = ""
     keys: tuple[str, ...] = ()
-    node: Entries | None = None
-    depth: int = 0
+    node: Node | None = None
 
 
 class SentenceConstraint:
@@ -79,21 +78,21 @@ class SentenceConstraint:
             weights[self._comma] = price * exp(-1) * (count < MOST - 2 and after.text.count(",") < 2)
             weights[self._stop] = price * (count >= FEWEST)
         if state.node is not None:
-            onward, inside = self._trie.next_weights(state.node, state.depth, self._weights[state.node])
+            onward = state.node.tokens[state.node.next_weights(self._weights[state.node.longer]) > 0]
             # The first token was charged for the word, and the word goes on.
-            weights[onward], progress[onward] = inside > 0, len(state.keys) + 1
+            weights[onward], progress[onward] = 1, len(state.keys) + 1
         return Options(weights, progress)
 
     def advance(self, state: Sentence, token: int) -> Sentence:
         if state.openings:
             left = tuple(one._replace(tokens=one.tokens[1:]) for one in state.openings if one.tokens[0] == token)
             return next((self._opened(one) for one in left if not one.tokens), state._replace(openings=left))
-        if state.node is not None and len(node := self._trie.child(state.node, state.depth, token)):
-            return state._replace(node=node, depth=state.depth + 1)
+        if state.node is not None and token in state.node.tokens:
+            return state._replace(node=self._trie.child(state.node, token))
         state = self._with_word(state)[1]
         if token in (self._comma, self._stop):
             return state._replace(text=state.text + ("," if token == self._comma else "."))
-        return state._replace(node=self._trie.child(None, 0, token), depth=1)
+        return state._replace(node=self._trie.child(None, token))
 
     def _opened(self, opening: Opening) -> Sentence:
         said = self._start.said
@@ -105,8 +104,8 @@ class SentenceConstraint:
         """The price of ending the word that is being spelled, which is 0 if it is no word, and the state after."""
         if state.node is None:
             return 1.0, state
-        whole = state.node[(self._trie.tokens[state.depth, state.node] == END) & (self._weights[state.node] > 0)]
-        if not len(whole):
+        whole = [entry for entry in state.node.whole if self._weights[entry]]
+        if not whole:
             return 0.0, state
         at = self._vocabulary.of[whole[0]]
         word, key = str(self._vocabulary.word[at]), str(self._vocabulary.key[at])

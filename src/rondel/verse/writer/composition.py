@@ -1,8 +1,8 @@
 """A poem being written, a word or a mark at a time: what may come next, and at what price. Knows no tokens."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from math import exp
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.known import is_known
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
-from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, choose, settle
+from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
 from rondel.verse.writer.tacked import ADJECTIVES, HUNG, TACKED_ON, may_be_noun
 from rondel.verse.writer.vocabulary import Vocabulary
@@ -70,11 +70,16 @@ class Spot(NamedTuple):
 
 
 class Move(NamedTuple):
-    """Text that is not a word of the writer's choosing."""
+    """Text that is not a word of the writer's choosing. Few are taken, so `then` makes the spot that it leads to."""
 
     text: str
     weight: float
-    then: Spot
+    progress: int
+    then: Callable[[], Spot]
+
+    @classmethod
+    def to(cls, spot: Spot, text: str, weight: float) -> "Move":
+        return cls(text, weight, spot.progress, lambda: spot)
 
 
 class Composition:
@@ -140,23 +145,25 @@ class Composition:
     def takes_word(self, spot: Spot) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in spot.cursor)
 
-    def shape_weights(self, spot: Spot) -> Floats:
-        return self.rhythm.weights(spot.cursor, self.plan(spot).meter.triple)
-
     def end_weights(self, spot: Spot, entries: Entries) -> Floats:
         weights = self._endings.weights(spot.done, entries)
         if spot.after_mark:
             return weights * np.float32(exp(-TACKED_ON))
         return weights * self._after_noun[entries] if spot.after_noun else weights
 
+    def ending_key(self, spot: Spot) -> Hashable:
+        """Spots with the same key have the same `end_weights`."""
+        return spot.after_mark, spot.after_noun, self._endings.key(spot.done)
+
     def foreseen(self, spot: Spot) -> Iterator[Prices]:
         """Words whose price at this spot is not their usual one, in sets that many spots share."""
         plan = self.plan(spot)
         if plan.word_class == len(spot.done) and not plan.given_word:
-            recent = self._recent(spot.done[-12:], spot.owed)
-            yield recent
-            yield frozenset((key, -REPEAT) for key in spot.keys if key not in LIGHT) - recent
-        yield frozenset(self._inclusion.wishes[key] for key in spot.owed)
+            yield (recent := self._recent(spot.done[-12:], spot.owed))
+            own = ((key, -REPEAT) for key in spot.keys if key not in LIGHT)
+            yield from (frozenset([price]) for price in own if price not in recent)
+        if spot.owed:
+            yield frozenset(self._inclusion.wishes[key] for key in spot.owed)
 
     @staticmethod
     def _repeats(done: tuple[Written, ...], owed: frozenset[str]) -> Prices:
@@ -172,10 +179,10 @@ class Composition:
             return
         if before in ("a", "an") and (before == "an") != vocabulary.opens_with_vowel[entry]:
             return
-        shape = self.rhythm.shapes[vocabulary.shape[entry]]
-        ways = list(filter(None, (choose(shape, way, plan.meter.triple) for way in spot.cursor)))
+        shape = int(vocabulary.shape[entry])
+        onward, ending = self.rhythm.follow(spot.cursor, shape, plan.meter.triple)
         nats = (self._inclusion.wishes[key][1] if key in spot.owed else 0) - spot.said.cost(spot.keys, key)
-        if not ways or nats == -np.inf:
+        if not (onward or ending) or nats == -np.inf:
             return
         spaced = " " * bool(spot.keys and not spot.text.endswith(("—", "-", "(", "“")))
         after = spot._replace(
@@ -185,10 +192,9 @@ class Composition:
             keys=keys,
             entry=entry,
         )
-        if going := [way for way in ways if way.rest]:
-            cost, cursor = settle(going)
-            yield exp(nats - cost), self._moved(after, cursor)
-        if ending := [way.cost for way in ways if not way.rest]:
+        if onward:
+            yield exp(nats - onward[0]), self._moved(after, onward[1])
+        if ending:
             if plan.given_word or plan.word_class < len(spot.done):  # this repeat is the form's own
                 nats = max(nats, 0)
             if weight := float(self.end_weights(spot, np.array([entry]))[0]):
@@ -204,7 +210,8 @@ class Composition:
             open_ways = tuple(way for way in spot.cursor if way.rest[0] != KEPT)
             if open_ways and spot.entry >= 0 and spot.keys[-1] not in LEANING:
                 for mark, nats in inner_marks(spot.text):
-                    yield Move(mark, exp(nats), spot._replace(text=spot.text + mark, cursor=open_ways, entry=-1))
+                    then = partial(spot._replace, text=spot.text + mark, cursor=open_ways, entry=-1)
+                    yield Move(mark, exp(nats), spot.progress, then)
 
     def _length(self, plan: LinePlan) -> int:
         if plan.kept:
@@ -221,11 +228,11 @@ class Composition:
             text = plan.draft or ""
             if plan.copy_of is not None:  # a refrain keeps its words, and is punctuated for its new place
                 text = re.sub(r"[\s,;:.!?—]+$", "", spot.done[plan.copy_of].line.text)
-            yield Move(text, 1.0, self._moved(self._given(spot, text), ENDED))
+            yield Move.to(self._moved(self._given(spot, text), ENDED), text, 1.0)
             return
         frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
         if cursor := self._endings.open_ways(spot.done, frame.cursor):
-            yield Move(frame.lead, 1.0, spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments))
+            yield Move.to(spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
 
     def _given(self, spot: Spot, text: str) -> Spot:
         said, keys = spot.said, spot.keys
@@ -251,7 +258,7 @@ class Composition:
         for group in ([way for way in ways if way.rest], [way for way in ways if not way.rest]):
             if group:
                 cost, cursor = settle(group)
-                yield Move(text, exp(-cost), self._moved(after, cursor))
+                yield Move.to(self._moved(after, cursor), text, exp(-cost))
 
     def _close(self, spot: Spot) -> Iterator[Move]:
         at, plan = len(spot.done), self.plan(spot)
@@ -266,18 +273,19 @@ class Composition:
         last = at + 1 == len(self._plans)
         settled = plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
         marks = [(tail, 0.0)] if settled else line_marks(last, plan.closes_stanza, plan.refrain, spot.running)
+        for mark, nats in marks:
+            # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
+            text = mark + "\n" * (1 + last)
+            yield Move(text, ease * exp(nats), self._offsets[at + 1], partial(self._next_line, spot, mark))
+
+    def _next_line(self, spot: Spot, mark: str) -> Spot:
+        plan, text, said, owed = self.plan(spot), spot.text + mark, spot.said, spot.owed
         entry = spot.done[plan.copy_of].entry if plan.copy_of is not None else spot.entry
-        said, owed = spot.said, spot.owed
-        if at + 1 in self._inclusion.returns:
+        done = (*spot.done, Written(Line(text, self._lexicon), entry))
+        if len(done) in self._inclusion.returns:
             owed |= self._inclusion.named
             said = said._replace(stems=said.stems - set(map(stem, self._inclusion.named)))
-        for mark, nats in marks:
-            text = spot.text + mark
-            done = (*spot.done, Written(Line(text, self._lexicon), entry))
-            running = 0 if text.endswith(STOPS) else spot.running + 1
-            then = Spot(done, said, owed, running, self._offsets[at + 1])
-            # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
-            yield Move(mark + "\n" * (1 + last), ease * exp(nats), then)
+        return Spot(done, said, owed, 0 if text.endswith(STOPS) else spot.running + 1, self._offsets[len(done)])
 
     def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
         """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""

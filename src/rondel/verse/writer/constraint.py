@@ -5,7 +5,7 @@ The tokens so far may be read in several ways: " light" may be a word, or the st
 estimate of what its words will cost; each thread carries the difference until the word is known.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +18,7 @@ from rondel.decoding import Options
 from rondel.decoding.interface import Floats, Integers
 from rondel.verse.writer.composition import Composition, Move, Prices, Spot
 from rondel.verse.writer.rhythm import Cursor
-from rondel.verse.writer.spelling import END, LINE, Entries, Speller, Trie, spell
+from rondel.verse.writer.spelling import LINE, Entries, Node, Speller, Trie, spell
 
 REMEMBERED = 64  # sets of weights for the ends of lines
 
@@ -28,15 +28,14 @@ class InWord(NamedTuple):
 
     weight: float
     spot: Spot
-    node: Entries | None = None
-    depth: int = 0
+    node: Node | None = None
 
 
 class InText(NamedTuple):
-    """Spelling punctuation or given words, from one progress to that of `then`."""
+    """Spelling punctuation or given words, from one progress to that of the move."""
 
     weight: float
-    then: Spot
+    move: Move
     tokens: tuple[int, ...]
     progress: float
 
@@ -56,7 +55,7 @@ class VerseConstraint:
         self._inner = lru_cache(maxsize=256)(self._inner_weights)
         self._charges = lru_cache(maxsize=1024)(self._first_charges)
         self._reach = lru_cache(maxsize=16)(self._reach_from)
-        self._ending: dict[tuple[object, ...], Floats] = {}
+        self._ending: dict[Hashable, Floats] = {}
         self._from, self._until = composition.start(), composition.lines
 
     def passage(self, start: Spot, until: int) -> "VerseConstraint":
@@ -93,14 +92,11 @@ class VerseConstraint:
                 if other.weight > weights[token := other.tokens[0]]:
                     weights[token], progress[token] = other.weight, round(self._stride(other))
             elif other.node is not None:
-                spot, trie = other.spot, self._tries[other.spot.setting]
-                own = self._entry_weights(spot, other.node)
-                tokens, offered = trie.next_weights(other.node, other.depth, own * np.float32(other.weight))
-                better = offered > weights[tokens]
-                weights[tokens[better]] = offered[better]
-                longer = other.node[(own > 0) & (trie.tokens[other.depth, other.node] != END)]
-                least = spot.progress + int(trie.lengths[longer].min(initial=99))
-                progress[tokens[better]] = min(least, self._poem.line_end(spot))
+                tokens, offered, least = self._onward(other.spot, other.node)
+                offered = offered * np.float32(other.weight)
+                tokens = tokens[better := offered > weights[tokens]]
+                weights[tokens] = offered[better]
+                progress[tokens] = min(other.spot.progress + least, self._poem.line_end(other.spot))
         state.charged = weights
         return Options(weights, progress)
 
@@ -112,16 +108,16 @@ class VerseConstraint:
             weight = thread.weight / charged
             if isinstance(thread, InText):
                 if thread.tokens[0] == token and len(thread.tokens) == 1:
-                    arrived.append((weight, thread.then))
+                    arrived.append((weight, thread.move.then()))
                 elif thread.tokens[0] == token:
-                    threads.append(InText(weight, thread.then, thread.tokens[1:], self._stride(thread)))
+                    threads.append(InText(weight, thread.move, thread.tokens[1:], self._stride(thread)))
                 continue
-            trie = self._tries[thread.spot.setting]
-            node = trie.child(thread.node, thread.depth, token)
-            whole = trie.tokens[thread.depth + 1, node] == END
-            if not whole.all():
-                threads.append(InWord(weight, thread.spot, node, thread.depth + 1))
-            for entry in node[whole].tolist():
+            if thread.node and token not in thread.node.tokens:
+                continue
+            node = self._tries[thread.spot.setting].child(thread.node, token)
+            if len(node.longer):
+                threads.append(InWord(weight, thread.spot, node))
+            for entry in node.whole:
                 if self._weights[entry]:
                     after = self._poem.after_word(thread.spot, entry)
                     arrived += [(weight * float(self._weights[entry]) * factor, spot) for factor, spot in after]
@@ -145,19 +141,22 @@ class VerseConstraint:
 
     def _spelled(self, weight: float, spot: Spot, move: Move) -> Iterator[InWord | InText]:
         if move.text:
-            yield InText(weight * move.weight, move.then, self._speller.tokens(move.text, not spot.text), spot.progress)
+            yield InText(weight * move.weight, move, self._speller.tokens(move.text, not spot.text), spot.progress)
         else:
-            yield from self._threads(weight * move.weight, move.then)
+            yield from self._threads(weight * move.weight, move.then())
 
     @staticmethod
     def _stride(thread: InText) -> float:
-        return thread.progress + (thread.then.progress - thread.progress) / len(thread.tokens)
+        return thread.progress + (thread.move.progress - thread.progress) / len(thread.tokens)
 
-    def _entry_weights(self, spot: Spot, entries: Entries) -> Floats:
-        inner, last = self._poem.shape_weights(spot)[:, self._poem.vocabulary.shape[entries]]
+    def _onward(self, spot: Spot, node: Node) -> tuple[Entries, Floats, int]:
+        """The tokens that can go on with a word, their weights, and the fewest syllables that it could then have."""
+        by_shape = self._poem.rhythm.weights(spot.cursor, self._poem.plan(spot).meter.triple)
+        inner, last = by_shape[:, self._poem.vocabulary.shape[node.longer]]
         if last.any():
-            inner = np.maximum(inner, last * self._poem.end_weights(spot, entries))
-        return np.asarray(self._weights[entries] * inner)
+            inner = np.maximum(inner, last * self._poem.end_weights(spot, node.longer))
+        least = self._tries[spot.setting].lengths[node.longer[inner > 0]].min(initial=99)
+        return node.tokens, node.next_weights(self._weights[node.longer] * inner), int(least)
 
     def _inner_weights(self, cursor: Cursor, triple: bool, setting: int) -> tuple[Floats, Entries, Floats]:
         """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
@@ -169,7 +168,7 @@ class VerseConstraint:
         spot, setting = thread.spot, thread.spot.setting
         weights, enders, last = self._inner(spot.cursor, self._poem.plan(spot).meter.triple, setting)
         if len(enders):
-            key = spot.cursor, setting, spot.after_mark, spot.after_noun, *(written.entry for written in spot.done)
+            key = spot.cursor, setting, self._poem.ending_key(spot)
             if (known := self._ending.get(key)) is None:
                 if len(self._ending) > REMEMBERED:
                     self._ending.clear()

@@ -56,7 +56,9 @@ class Said(NamedTuple):
         return Said(stems, self.pairs, (*self.openings, word))
 
 
-def word_weights(vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str], vivid: float = VIVID) -> Floats:
+def word_weights(
+    vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str], vivid: float = VIVID
+) -> Floats:
     """Each entry's weight wherever it stands. `bonuses` are by key."""
     count = vocabulary.count
     by_key = np.isin(vocabulary.key, list(bonuses))

@@ -1,6 +1,6 @@
 """Which words may end each line: the fast form of the rhyme relations, and the writer's own rules for rhyme."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -66,8 +66,21 @@ class Endings:
         self._answering = cache(self._answering_weights)
         self.plans = [self._with_weak_ending(plan) for plan in plans]
         self._fixed = [self._fixed_weights(at) for at in range(len(plans))]
+        self._partners = [
+            [other for other in range(at) if plans[other].rhyme_class == plan.rhyme_class]
+            for at, plan in enumerate(plans)
+        ]
+        self._heeded = [
+            [*(partners or range(max(at - REMEMBERED, 0), at)), *(o for o in plans[at].near if isinstance(o, int))]
+            for at, partners in enumerate(self._partners)
+        ]
         self._taken = lru_cache(maxsize=256)(self._taken_rimes)
         self._reserved = [line for plan in plans for line in plan.given_rhymes]
+
+    def key(self, done: tuple[Written, ...]) -> Hashable:
+        """All that `weights` heeds of `done`."""
+        heeded = (done[other] for other in self._heeded[len(done)])
+        return len(done), *(written.entry if written.entry >= 0 else written.line for written in heeded)
 
     def weights(self, done: tuple[Written, ...], entries: Entries) -> Floats:
         """The weight of each of `entries` as the last word of the line after `done`."""
@@ -79,8 +92,7 @@ class Endings:
         if plan.word_class < at:
             return np.where(vocabulary.of[entries] == vocabulary.of[done[plan.word_class].entry], weights, 0)
         rimes = vocabulary.rime[entries]
-        partners = [line.entry for line, other in zip(done, self.plans) if other.rhyme_class == plan.rhyme_class]
-        chosen = [entry for entry in partners if entry >= 0]
+        chosen = [done[other].entry for other in self._partners[at] if done[other].entry >= 0]
         if chosen:
             weights = weights * ((rimes == vocabulary.rime[chosen[0]]) | bool(plan.given_rhymes))
             for entry in chosen:  # "light" and "delight" are one rhyme sound said twice
@@ -89,7 +101,7 @@ class Endings:
                 # "Selves" inside "ourselves" is even the same word.
                 key, others = vocabulary.key[vocabulary.of[entry]], vocabulary.key[vocabulary.of[entries[echo]]]
                 weights[echo] *= np.where(np.strings.endswith(others, key) | np.strings.endswith(key, others), 0, 0.002)
-        elif not plan.given_rhymes and not plan.near:
+        elif not (self._partners[at] or plan.given_rhymes or plan.near):
             weights = weights * ~self._taken(done[-REMEMBERED:])[rimes]
         for target in (done[other] for other in plan.near if isinstance(other, int)):
             sounds = self._rimes_of(target.line) if target.entry < 0 else [vocabulary.rime[target.entry]]
@@ -173,9 +185,9 @@ class Endings:
         """Words that can end every line of a class, and whose rhyme has `needed` common words and some to spare."""
         vocabulary = self._vocabulary
         able = np.all([self._fitting(patterns, rhymed) for patterns in shared], axis=0)
-        weights: Floats = (able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, DOUBTFUL, 1)).astype(
-            np.float32
-        )
+        weights: Floats = (
+            able * np.where(self._weak, 0.15, 1) * np.where(self._doubtful & rhymed, DOUBTFUL, 1)
+        ).astype(np.float32)
         if repeated and needed:  # a word that must end many lines had better be a versatile one
             weights *= np.where(self._common & ~self._weak, 1, 0.01).astype(np.float32)
         if needed > 1:

@@ -80,7 +80,14 @@ class Rhythm:
     def __init__(self, shapes: Sequence[str]) -> None:
         self.shapes = [tuple(shape.split()) for shape in shapes]
         self.weights = lru_cache(maxsize=2**12)(self._weights)
+        self.follow = lru_cache(maxsize=2**12)(self._follow)
         self._from = lru_cache(maxsize=None)(self._weights_from)
+
+    def _follow(self, cursor: Cursor, shape: int, triple: bool) -> tuple[tuple[float, Cursor] | None, list[float]]:
+        """After a word of this shape: the cost and the cursor if the line can go on, and any costs of its ending."""
+        ways = list(filter(None, (choose(self.shapes[shape], way, triple) for way in cursor)))
+        going = [way for way in ways if way.rest]
+        return settle(going) if going else None, [way.cost for way in ways if not way.rest]
 
     def _weights(self, cursor: Cursor, triple: bool) -> Floats:
         """[2, shape]: each shape's weight as a word that leaves more of the line to come, and as its last."""

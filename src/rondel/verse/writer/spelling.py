@@ -1,6 +1,7 @@
 """The vocabulary as a model's tokens. Each word is spelled only in the way that the tokenizer would spell it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -61,12 +62,32 @@ class Speller:
         return arrays
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """The entries that begin with some tokens: those that they spell `whole`, and the `longer` ones.
+
+    Each of those has one of `tokens` next, by its place in `group`, and that `share` of the token's use.
+    """
+
+    depth: int
+    whole: list[int]
+    longer: Entries
+    tokens: Entries
+    group: Entries
+    share: Floats
+
+    def next_weights(self, weights: Floats) -> Floats:
+        """As `Trie.first_weights`, for `tokens`, given the weights of `longer`."""
+        return np.bincount(self.group, self.share * weights).astype(np.float32)
+
+
 class Trie:
-    """The entries in one setting. A node is the entries that begin with the tokens so far."""
+    """The entries in one setting."""
 
     def __init__(self, tokens: NDArray[np.int32], vocabulary: Vocabulary, size: int) -> None:
         self.tokens = np.ascontiguousarray(tokens[vocabulary.of].T)
         self._size = size
+        self.child = lru_cache(maxsize=2**13)(self._child)
         self._by_first = np.argsort(self.tokens[0], kind="stable")
         self._starts = np.searchsorted(self.tokens[0, self._by_first], np.arange(size + 1))
         self._count = vocabulary.count[vocabulary.of]
@@ -85,17 +106,17 @@ class Trie:
         """
         return np.bincount(self.tokens[0, entries], self._share[entries] * weights, self._size).astype(np.float32)
 
-    def next_weights(self, node: Entries, depth: int, weights: Floats) -> tuple[Entries, Floats]:
-        """As `first_weights`, for the tokens that can follow inside a word."""
-        tokens, group = np.unique(self.tokens[depth, node], return_inverse=True)
-        means = np.bincount(group, self._count[node] * weights) / np.bincount(group, self._usual[node])
-        keep = (tokens != END) & (means > 0)
-        return tokens[keep], means[keep].astype(np.float32)
-
-    def child(self, node: Entries | None, depth: int, token: int) -> Entries:
+    def _child(self, node: Node | None, token: int) -> Node:
         if node is None:
-            return self._by_first[self._starts[token] : self._starts[token + 1]]
-        return np.asarray(node[self.tokens[depth, node] == token])
+            depth, entries = 1, self._by_first[self._starts[token] : self._starts[token + 1]]
+        else:
+            depth, entries = node.depth + 1, node.longer[self.tokens[node.depth, node.longer] == token]
+        following = self.tokens[depth, entries]
+        longer, following, whole = entries[following != END], following[following != END], entries[following == END]
+        tokens = np.array(sorted(set(following.tolist())), np.intp)
+        group = tokens.searchsorted(following)
+        share = self._count[longer] / np.bincount(group, self._usual[longer])[group]
+        return Node(depth, whole.tolist(), longer, tokens, group, share)
 
 
 def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary) -> list[Trie]:
