@@ -34,7 +34,7 @@ FORMS = (
     ("ABCB DEFE", "iambic-tetrameter,iambic-trimeter"),
     ("AABB CCDD", "iambic-tetrameter"),
 )
-CANDIDATES, FOLDS, WINDOW, JUDGES = 4, 5, 24, 3
+CANDIDATES, FOLDS, WINDOW, JUDGES = 3, 5, 24, 3
 
 
 class Critic(nn.Module):

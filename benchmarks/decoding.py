@@ -28,14 +28,14 @@ from rondel.runtime.source import Source
 from rondel.training.corpus import records
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.writer import Request, Writer
-from rondel.verse.writer.passages import CUTOFF, SHARPNESS
+from rondel.verse.writer.passages import CUTOFF, SHARPNESS, TEMPERATURE
 
 PARTICLES = 16
 TOPIC = "a lighthouse in winter"
 
 
 def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
-    """The seconds of each step of three sonnets that moved 16 particles or more, the constraint's, and the mean context.
+    """The seconds of each step of three sonnets of 16 particles or more, the constraint's, and the mean context.
 
     A step runs from the end of one to the end of the next: resampling, the model, the masks and the draws.
     """
@@ -58,7 +58,7 @@ def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
         network.extend = lambda contexts, tokens, extend=extend: rows.append(contexts) or extend(contexts, tokens)
         search(
             network, prepared.prompt, constraint, np.random.default_rng(seed), particles=PARTICLES,
-            sharpness=SHARPNESS, cutoff=CUTOFF, show=prepared.show,
+            sharpness=SHARPNESS, temperature=TEMPERATURE, cutoff=CUTOFF, show=prepared.show,
             on_step=lambda *_, clock=clock: clock.append((time.perf_counter(), spent[0], len(rows[-1]))),
         )  # fmt: skip
         steps += [step[:2] for step, (_, _, count) in zip(np.diff(clock, axis=0), clock[1:]) if count >= PARTICLES]

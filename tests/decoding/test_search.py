@@ -57,11 +57,27 @@ def test_with_room_for_all_the_search_is_exact(sharpness):
     assert {particle.tokens: np.exp(particle.score) for particle in found} == exact
 
 
-def test_with_few_particles_the_weights_are_unbiased():
+def test_temperature_and_a_sharper_stage_change_the_target_as_stated():
+    options = {"particles": 999, "temperature": 0.5, "sharper": {5: 3}}
+    found = search(Markov(), [0], FiveSyllables(), np.random.default_rng(0), **options)
+    exact = {tokens: (mass * np.exp(2 * TABLE[tokens[-2:]])) ** 2 for tokens, mass in enumerate_target(1).items()}
+    assert {particle.tokens: np.exp(particle.score) for particle in found} == pytest.approx(exact, rel=1e-4)
+
+
+def test_a_wider_stage_lets_more_through():
+    narrow, wide = (
+        len(search(Markov(), [0], FiveSyllables(), np.random.default_rng(0), particles=2, wider=wider))
+        for wider in ({}, {4: 4, 5: 4})
+    )
+    assert narrow == 2 < wide <= 8
+
+
+@pytest.mark.parametrize("wider", [{}, {3: 2}])
+def test_with_few_particles_the_weights_are_unbiased(wider):
     rng, runs = np.random.default_rng(0), 1500
     estimate, exact = Counter(), Counter()
     for _ in range(runs):
-        found = search(Markov(), [0], FiveSyllables(), rng, particles=4)
+        found = search(Markov(), [0], FiveSyllables(), rng, particles=4, wider=wider)
         assert len({particle.tokens for particle in found}) == len(found)
         for particle in found:
             estimate[particle.tokens[:2]] += np.exp(particle.log_weight) / runs

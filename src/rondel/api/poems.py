@@ -89,9 +89,10 @@ def poem(
     The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
     for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
-    generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic, and
-    `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with a
-    single poem's stanzas as far as they are settled; after a dead end, those start again.
+    generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic,
+    and `effort` fast, normal or best. `progress` is called with the share of the work that is done, from other threads
+    if there are several poems. `on_lines` is given a single poem's stanzas as far as they are settled; after a dead
+    end, those start again.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system

@@ -1,5 +1,6 @@
 """Pretrained networks for transformers, fetched and saved so that nothing is ever unpickled or run."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from rondel.errors import RondelError
+from rondel.files import write_text
 from rondel.runtime.load import read_tokenizer
 from rondel.runtime.source import Source
 from rondel.training.loop import device
@@ -38,6 +40,8 @@ def save_pretrained(network: Any, folder: Path, tokenizer: Any = None) -> None:
     draft = folder.with_name(f"{folder.name}.checkpoint-folder")
     network.save_pretrained(draft)
     (draft / "README.md").unlink(missing_ok=True)
+    if (config := draft / "adapter_config.json").exists():  # it names a folder on this machine, and may be shared
+        write_text(config, json.dumps(json.loads(config.read_bytes()) | {"base_model_name_or_path": None}, indent=2))
     if tokenizer:
         tokenizer.save(str(draft / "tokenizer.json"))
     draft.rename(folder)

@@ -28,11 +28,11 @@ from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem
-from rondel.verse.voices import VOICES, anthology
 from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
 from rondel.verse.tables import table
+from rondel.verse.voices import VOICES, anthology
 from rondel.verse.words import split_words, word_set
 from rondel.verse.writer import guides
 from rondel.verse.writer.barred import barred

@@ -138,6 +138,32 @@ def test_no_line_of_the_prompt_the_corpus_or_the_anthology_can_be_copied(model, 
     assert not can_write(model, constraint, old)
 
 
+def weight_after(model, constraint, text, word):
+    state = constraint.start()
+    for token in model.encode(text):
+        state = constraint.advance(state, token)
+    return constraint.options(state).weights[model.encode(word)[0]] / state.threads[0].weight
+
+
+def test_an_adjective_is_not_hung_after_its_noun_for_a_rhyme(model, noise, lexicon):
+    constraint = prepared(noise, lexicon, verse_form("AA", "iambic-dimeter")).constraint
+
+    def odds(line):
+        clear, year = (
+            weight_after(model, constraint, f"The end is near\n{line}", word) for word in (" clear", " year")
+        )
+        return clear / year
+
+    assert odds("In darkness") < odds("The sky was") / 10
+    assert odds("The sky looks") == pytest.approx(odds("The sky was"), rel=0.1)
+
+
+def test_a_rhyme_does_not_rest_on_a_second_way_to_say_a_word(model, noise, lexicon):
+    constraint = prepared(noise, lexicon, verse_form("AA", "iambic-dimeter")).constraint
+    get, hit = (weight_after(model, constraint, "We had to sit\nAnd try to", word) for word in (" get", " hit"))
+    assert get < hit / 1000
+
+
 def test_the_vocabulary_has_no_slurs_or_fragments():
     words = set(standard_vocabulary().word.tolist())
     assert len(words) > 50_000

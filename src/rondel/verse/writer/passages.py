@@ -16,6 +16,7 @@ SHARPNESS = 1.5
 TEMPERATURE = 0.55
 CUTOFF = 1e-3
 ATTEMPTS = 4
+SHUNNED = 0.5  # of poems, in which "The" is a dear way to begin: it would begin a third of them
 # A rhyme comes naturally after few of the ways to reach it, so many are tried, and a forced one is dearer than any
 # other unlikely word.
 APPROACH = (4.0, 2.5, 1.5)  # times the particles, at one syllable from the rhyme, at two and at three
@@ -69,11 +70,14 @@ class Passages:
             for attempt in range(ATTEMPTS):
                 found = search(
                     network, prompt, passage, rng, particles=particles * (1 + attempt), sharpness=SHARPNESS,
-                    temperature=TEMPERATURE, wider=wider, sharper=sharper, cutoff=CUTOFF * (attempt < 2), show=self.show, on_step=on_step,
+                    temperature=TEMPERATURE, wider=wider, sharper=sharper, cutoff=CUTOFF * (attempt < 2),
+                    show=self.show, on_step=on_step,
                 )  # fmt: skip
                 yield sorted(found, key=lambda particle: -particle.score)
 
         spot, past, score = self.constraint.start().spot, list[tuple[State, int]](), 0.0
+        if rng.random() < SHUNNED:
+            spot = spot._replace(said=spot.said._replace(openings=("the",)))
         for end in self.ends[:-1]:
             passage = self.constraint.passage(spot, end)
             if not (found := next(filter(None, searches(passage, past)), None)):

@@ -1,15 +1,18 @@
 """What the model is shown before it writes, and which words it finds akin to the topic."""
 
+import random
 import zlib
+from collections.abc import Sequence
+from copy import copy
 from typing import Literal
 
 import numpy as np
 
 from rondel.form import Form
 from rondel.runtime import LanguageModel
-from rondel.verse.voices import VOICES, anthology
 from rondel.verse.meter import Meter
 from rondel.verse.tables import table
+from rondel.verse.voices import VOICES, anthology
 from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
@@ -96,6 +99,15 @@ SAMPLES = {
     "light": {"iambic": "a lazy dragon", "short iambic": "the printer", "trochaic": "a hamster"},
     "warm": {"iambic": "a wedding day", "short iambic": "a valentine", "trochaic": "for the newlyweds"},
 }
+# For a voiced model that is given no topic.
+SUBJECTS = """
+a balcony; a barn; a canal; a chimney; a courtyard; a crossroads; a ditch; a doorstep; a farmhouse; a fountain;
+a gate; a hayloft; a hillside; a hotel; a jetty; a meadow; a pasture; a playground; a quarry; a rooftop;
+a staircase; a valley; a village; a window; a badger; a blackbird; a deer; a hawk; a hare; a lamb; a moth; an otter;
+a salmon; a seal; a sparrow; a swan; a birch; clover; ivy; lilac; moss; a pear tree; poppies; a willow; a blanket;
+a bell; a coat; a ladder; a mailbox; a rowboat; a suitcase; a wheelbarrow; dusk; dawn; drizzle; hail; the thaw;
+January; June; September; Sunday; absence; comfort; a dream; farewell; home; mending; a neighbor; rest; a stranger;
+a visit; a walk"""
 KIN = 60  # words related to the topic that are encouraged
 KIN_BONUS = 2.0  # nats, for the closest of them
 OWN_BONUS = 0.5  # for its own words, which are also sought until they are said
@@ -130,6 +142,16 @@ def heading(topic: str) -> str:
     return " ".join(w if at and w.lower() in LIGHT else w[0].upper() + w[1:] for at, w in enumerate(words)) or "Lines"
 
 
+def subject_for(seed: int) -> str:
+    return random.Random(seed).choice(SUBJECTS.split(";")).strip()
+
+
+def subject_in(draft: Sequence[str | None]) -> str:
+    """A voiced model writes about its title, so a draft that has none is named for one of its words."""
+    words = (word.key for line in draft for word in split_words(line or ""))
+    return max((word for word in words if word not in LIGHT and "'" not in word), key=len, default="")
+
+
 def numeral(form: Form) -> str:
     """With no topic, an adapted model is given a numbered section, as it would write about any word of a heading."""
     tens, ones = divmod(zlib.crc32(str(form).encode()) % 30, 10)
@@ -145,7 +167,7 @@ def topic_bonuses(model: LanguageModel, schooling: Schooling, topic: str) -> dic
     def expected(subject: str) -> np.ndarray:
         lead = "Words and images for a poem about"
         prompt = f"{lead} a kitchen: bread, steam, kettle, warm, spoon\n{lead} {subject}:"
-        logits = model.network.start(model.encode(prompt))[1]
+        logits = copy(model.network).start(model.encode(prompt))[1]  # another poem may be using its cache
         return np.asarray(logits - np.logaddexp.reduce(logits))
 
     here = expected(" ".join(topic.split()))

@@ -6,12 +6,12 @@ from rondel.verse.writer.diction import LIGHT, stem
 TACKED_ON = 5.0  # nats, against a last word that stands alone after a mark
 HUNG = 3.5  # and against one of these after what may be a noun. It is no ban: a fence may be painted white.
 ADJECTIVES = word_set(
-    """all bare black blind blue bold brave brief bright broad brown calm clean clear cold complete cool dark dead dear
-    deep dense dim divine dry dull fair far fast fine firm free fresh full gay glad good grand gray great green grey grim
-    high hot keen kind large lean lone long loud low mean meek mild near neat new nice nigh old pale plain proud pure
-    quick rare raw real red rich round rude sad serene sharp sheer shy sincere slight slim slow small smart soft sore
-    steep strange strong sublime supreme sweet swift tall thick thin tight true vast warm weak wet white whole wide wild
-    wise young"""
+    """all bare black blind blue bold brave brief bright broad brown calm clean clear cold complete cool dark dead
+    dear deep dense dim divine dry dull fair far fast fine firm free fresh full gay glad good grand gray great
+    green grey grim high hot keen kind large lean lone long loud low mean meek mild near neat new nice nigh
+    old pale plain proud pure quick rare raw real red rich round rude sad serene sharp sheer shy sincere
+    slight slim slow small smart soft sore steep strange strong sublime supreme sweet swift tall thick thin
+    tight true vast warm weak wet white whole wide wild wise young"""
 )
 # Words that an adjective follows by right: verbs that link, and adverbs of degree.
 _LEADING = word_set(

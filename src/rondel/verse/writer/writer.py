@@ -23,7 +23,7 @@ from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.passages import WHOLE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.prompt import Schooling, prompt_for, topic_bonuses
+from rondel.verse.writer.prompt import Schooling, prompt_for, subject_for, subject_in, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
@@ -63,10 +63,9 @@ class Writer:
         endings = Endings(plans, self._vocabulary, ~self._vocabulary.entries(self._avoid), lexicon)
         self._plans = endings.plans
         inclusion = Inclusion(include, own_words([request.topic]), self._plans, lexicon)
-        voice = request.voice or voice_for(request.topic, request.form)
-        self._quoted, self._title = prompt_for(
-            request.schooling, voice, request.topic, request.form, self._plans[0].meter
-        )
+        self._voice = request.voice or voice_for(request.topic, request.form)
+        self._subject = request.topic.strip() or (subject_in(request.draft) if request.schooling == "voiced" else "")
+        self._quoted, self._title = self._prompt(self._subject)
         self._composition = Composition(
             endings, self._vocabulary, lexicon, inclusion, request.form.prototypes, self._quoted, self._title
         )
@@ -74,7 +73,7 @@ class Writer:
     def prepare(self, model: LanguageModel) -> Passages:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
         speller = Speller(model)
-        prompt = [*model.encode(self._quoted + self._title), *speller.tokens("\n\n") * bool(self._title)]
+        prompt = self._tokens(model, self._subject)
         if len(prompt) + 1.5 * self._composition.total * min(WHOLE / len(self._plans), 1) > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
@@ -120,7 +119,9 @@ class Writer:
                     shown[:] = lines
                     on_lines(self._stanzas(lines))
 
-            found = passages.candidates(seed, particles, report)
+            aimless = self._request.schooling == "voiced" and not self._subject
+            prompt = self._tokens(model, subject_for(seed)) if aimless else passages.prompt
+            found = replace(passages, prompt=prompt).candidates(seed, particles, report)
             accepted = filter(None, (self._accept(lines, score, seed) for lines, score in found))
             return chain(list(islice(accepted, 1)), accepted)
 
@@ -133,6 +134,13 @@ class Writer:
                 raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
             poems.append(poem)
         return sorted(poems, key=lambda poem: -(poem.score or 0))
+
+    def _prompt(self, subject: str) -> tuple[str, str]:
+        return prompt_for(self._request.schooling, self._voice, subject, self._request.form, self._plans[0].meter)
+
+    def _tokens(self, model: LanguageModel, subject: str) -> list[int]:
+        quoted, title = self._prompt(subject)
+        return [*model.encode(quoted + title), *Speller(model).tokens("\n\n") * bool(title)]
 
     def _stanzas(self, lines: Sequence[str]) -> list[list[str]]:
         return [list(stanza) for stanza in cut(lines, self._request.form.shape) if stanza]

@@ -1,0 +1,62 @@
+"""Long poems, and lines as they settle."""
+
+import os
+import pty
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+import rondel
+from rondel.verse.domain import verse_form
+from rondel.verse.writer import Request, Writer
+from rondel.verse.writer.passages import passage_ends
+
+
+@pytest.mark.parametrize(
+    ("shape", "ends"),
+    [([3] * 5 + [4], [19]), ([6] * 6 + [3], [12, 24, 39]), ([45], [14, 28, 45]), ([2, 30], [14, 32]), ([1], [1])],
+)
+def test_passages_end_with_stanzas_where_they_can(shape, ends):
+    assert passage_ends(shape) == ends
+
+
+def test_a_long_poem_rhymes_across_passages_and_the_model_is_shown_only_its_last_lines(model, lexicon):
+    prompts = []
+
+    class Watched(type(model.network)):
+        def start(self, prompt):
+            prompts.append(model.tokenizer.decode(prompt))
+            return super().start(prompt)
+
+    watched = Watched.__new__(Watched)
+    vars(watched).update(vars(model.network))
+    form = verse_form("ABA BCB CDC DED EFE FGF GHG HH", "iambic-dimeter")
+    (poem,) = Writer(Request("", form, [None] * len(form), lexicon)).write(replace(model, network=watched), [0], 3)
+    assert rondel.check(poem, form, strict=True)
+    assert prompts[-1] == prompts[0] + "".join(f"{line}\n" for line in poem.lines[8:12])
+
+
+def test_settled_lines_are_those_of_the_poem(small):
+    seen = []
+    poem = rondel.poem("rain", form="AB AB CC", meter="6", model=small, seed=1, particles=3, on_lines=seen.append)
+    assert len(seen) > 2
+    for stanzas in seen:
+        assert str(poem).startswith(str(rondel.Poem(stanzas)))
+
+
+def test_a_terminal_sees_the_first_line_before_the_poem_is_done(small):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "rondel", "poem", "rain", "--form", "AABBCC", "--model", small, "--effort", "fast"]
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    with subprocess.Popen([*command, "--seed", "1"], stdout=subprocess.PIPE, stderr=terminal, env=environment) as child:
+        os.close(terminal)
+        shown = b""
+        with os.fdopen(screen, "rb", buffering=0) as rows, pytest.raises(OSError, match="Input/output"):
+            while chunk := rows.read(4096):
+                shown += chunk
+        lines = child.stdout.read().splitlines()
+    assert len(lines) == 6
+    assert lines[0] in shown
+    assert lines[-1] not in shown[: shown.index(lines[0]) + 400]

@@ -1,0 +1,92 @@
+"""The default model with its adapter, and the choice of voice and effort."""
+
+import pytest
+
+import rondel
+from rondel import RondelError
+from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
+from rondel.training.voices import example
+from rondel.verse.analysis import analyze_poem
+from rondel.verse.voices import VOICES, anthology, voice_for
+from rondel.verse.writer import Request, Writer
+from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
+
+
+@pytest.mark.parametrize(
+    ("topic", "form", "voice"),
+    [
+        ("Ann's 40th BIRTHDAY", "sonnet", "warm"),
+        ("Mother’s Day", "ballad", "warm"),
+        ("Ann's birthday", "limerick", "light"),
+        ("the eastern front", "sonnet", "modern"),
+        ("", "haiku", "modern"),
+    ],
+)
+def test_the_voice_follows_the_occasion_and_the_form(topic, form, voice):
+    assert voice_for(topic, rondel.forms(form)) == voice
+
+
+def test_effort_buys_a_larger_model_unless_one_is_named(small):
+    fast, normal, best = (choose_language(None, None, effort) for effort in ("fast", "normal", "best"))
+    assert (fast.name, normal.name, best.name) == (DEFAULT_MODEL, DEFAULT_MODEL, BEST_MODEL)
+    assert fast.particles("fast") < normal.particles("normal")
+    named = choose_language(None, small, "best")
+    assert (named.name, named.schooling, named.particles("best")) == (small, "pretrained", 48)
+    assert all((folder / "guides.safetensors").exists() for folder in VOICED.values())
+
+
+@pytest.mark.parametrize("options", [{"voice": "pirate"}, {"effort": "most"}])
+def test_an_unknown_voice_or_effort_lists_the_known(options):
+    with pytest.raises(RondelError, match="must be one of"):
+        rondel.poem("rain", form="haiku", model="/no/such/model", **options)
+
+
+def test_a_style_keeps_its_own_voice(cases):
+    with pytest.raises(RondelError, match="voice of its own"):
+        rondel.poem("rain", form="haiku", style=cases / "awd-lstm-v1", voice="light")
+
+
+def test_another_model_is_shown_a_poem_in_the_voice(model, lexicon):
+    def shown(voice):
+        request = Request("rain", rondel.forms("couplet"), [None] * 2, lexicon, voice=voice)
+        return model.tokenizer.decode(Writer(request).prepare(model).prompt)
+
+    assert len(set(map(shown, VOICES))) == len(VOICES)
+    assert heading(SAMPLES["warm"]["iambic"]) in shown("warm")
+    for voice, titles in SAMPLES.items():
+        assert set(titles) <= set(EXAMPLES)
+        assert set(titles.values()) <= {poem.title for poem in anthology(voice)}
+
+
+def test_the_guides_are_the_same_in_writing_as_in_training(model, lexicon):
+    text = "We left the gate ajar\nAnd walked beside the stream.\nThe town was not so far,\nAnd yet it seemed a dream."
+    poem = rondel.Poem([text.split("\n")], "a walk")
+    analysis = analyze_poem(poem, lexicon)
+    tokens, rows, _ = example("modern", poem, analysis, model.tokenizer, lexicon)
+    request = Request(poem.title, analysis.form, [None] * 4, lexicon, schooling="voiced")
+    prepared = Writer(request).prepare(model)
+    lead = len(prepared.prompt)
+    assert tokens[:lead].tolist() == prepared.prompt
+    state = prepared.constraint.start()
+    shown = [prepared.show(state, prepared.prompt[-1])]
+    for token in tokens[lead:].tolist():
+        state = prepared.constraint.advance(state, token)
+        shown.append(prepared.show(state, token))
+    assert shown == list(map(prepared.network.pack, tokens[lead - 1 :].tolist(), rows[lead - 1 :].tolist()))
+
+
+def test_the_default_model_writes_on_its_topic_in_each_voice_asked():
+    poems = [
+        rondel.poem("a lighthouse", form="couplet", seed=1, effort="fast", voice=voice) for voice in (None, "classic")
+    ]
+    assert poems[0].lines != poems[1].lines
+    for poem in poems:
+        assert rondel.check(poem, "couplet", strict=True)
+        assert "light" in str(poem).lower()
+
+
+def test_with_no_topic_the_seed_finds_one():
+    assert len(set(map(subject_for, range(20)))) > 10
+    poems = rondel.poem(form="A", seed=1, n=2, effort="fast")
+    assert [poem.title for poem in poems] == ["", ""]
+    assert rondel.poem(form="A", seed=poems[1].seed, effort="fast") == poems[1]
