@@ -56,6 +56,7 @@ def test_a_style_of_limericks_gives_limericks_back_on_the_fast_path(limericks, s
     forms = [next(sampled_forms(load_prior(style.holds(PRIOR)), seed)) for seed in range(20)]
     assert sum(scheme_of(form) == ["AABBA"] and "anapestic" in form.about for form in forms) >= 15
 
+    assert "/" not in (style.holds(ADAPTER) / "adapter_config.json").read_text()  # no folder of the user's is named
     base, name = AutoModelForCausalLM.from_pretrained(small, dtype=torch.float32), "model.layers.3.mlp.up_proj.weight"
     before = base.state_dict()[name].numpy().copy()
     theirs = PeftModel.from_pretrained(base, style.holds(ADAPTER)).merge_and_unload().state_dict()[name].numpy()

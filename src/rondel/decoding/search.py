@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -139,5 +139,6 @@ def search(
             if propose(particle, context, logits) > candidate.progress:
                 stages[candidate.progress].passed.append(candidate.priority)
         if on_step:
-            on_step(now, (one.parent.state for stage in stages.values() for one in stage.waiting))
+            alive = chain(finished, (one.parent for stage in stages.values() for one in stage.waiting))
+            on_step(now, (particle.state for particle in alive))
     return sorted(finished, key=lambda particle: -particle.log_weight)

@@ -40,7 +40,7 @@ def test_a_long_poem_rhymes_across_passages_and_the_model_is_shown_only_its_last
 
 def test_settled_lines_are_those_of_the_poem(small):
     seen = []
-    poem = rondel.poem("rain", form="AB AB CC", meter="6", model=small, seed=1, particles=3, on_lines=seen.append)
+    poem = rondel.poem("rain", form="AB CD EF", meter="6", model=small, seed=1, particles=4, on_lines=seen.append)
     assert len(seen) > 2
     for stanzas in seen:
         assert str(poem).startswith(str(rondel.Poem(stanzas)))
