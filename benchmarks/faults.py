@@ -12,8 +12,8 @@ import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
-TASK = """List each line that is ungrammatical where it stands, or whose last word is tacked on for the rhyme and makes no sense
-there. Do not list a line merely for being dull, odd, old-fashioned or off the topic."""
+TASK = """List each line that is ungrammatical where it stands, or whose last word is tacked on for the rhyme and
+makes no sense there. Do not list a line merely for being dull, odd, old-fashioned or off the topic."""
 
 
 def sheet(args: argparse.Namespace) -> None:

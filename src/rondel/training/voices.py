@@ -1,6 +1,6 @@
 """Train an adapter that ships: it teaches a model the voices, and to follow the guides.
 
-python -m rondel.training.voices --data DIR --work DIR --model NAME [--classics N] [--passes N] [--bfloat16]
+python -m rondel.training.voices --data DIR --work DIR --model NAME
 """
 
 import argparse
@@ -126,6 +126,7 @@ def main() -> None:
     parser.add_argument("--model", required=True)
     parser.add_argument("--classics", type=int, help="at most this many public-domain poems")
     parser.add_argument("--passes", type=int, default=2, help="over the anthology")
+    parser.add_argument("--syllables-only", action="store_true", help="blank the other guides after training")
     parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
@@ -148,6 +149,8 @@ def main() -> None:
         model = Guided(base.bfloat16() if args.bfloat16 else base)
     run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
     fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
+    if args.syllables_only:
+        model.guides.weight.data[guides.BEAT :] = 0
     with torch.no_grad():
         for name, factor in (("with", 1), ("without", 0)):
             nats = [model(one.tokens[None], factor * one.rows[None], one.labels[None]).item() for one in held]
