@@ -70,12 +70,11 @@ def search(
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
 
-    The target is the product, over a sequence's tokens, of the model's probability to the power
-    `sharpness` and the constraint's weight, all to the power 1 / `temperature`.
-    At a progress that decides much, `wider` multiplies the particles,
-    and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times the mass
-    of the particle's best. `show` gives what the model is fed for a token, from the state after it.
-    After each call of the model, `on_step` is told the progress and the states that are still alive.
+    The target is the product, over a sequence's tokens, of the model's probability to the power `sharpness` and the
+    constraint's weight, all to the power 1 / `temperature`. At a progress that decides much, `wider` multiplies the
+    particles, and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times
+    the mass of the particle's best. `show` gives what the model is fed for a token, from the state after it. After each
+    call of the model, `on_step` is told the progress and the states that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     widths = defaultdict(lambda: particles, {place: round(particles * factor) for place, factor in wider.items()})

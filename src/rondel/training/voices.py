@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -106,7 +106,7 @@ def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, le
 class Guided(nn.Module):
     def __init__(self, base: nn.Module) -> None:
         super().__init__()
-        self.network = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=4 * RANK, target_modules="all-linear"))
+        self.network: Any = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=4 * RANK, target_modules="all-linear"))
         self.guides = nn.Embedding(guides.ROWS, self.network.config.hidden_size, padding_idx=0)
         nn.init.zeros_(self.guides.weight)
 
@@ -133,8 +133,10 @@ def main() -> None:
     lexicon = Lexicon()
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     base.set_attn_implementation("eager")  # quicker, on rows so short
-    ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)]
-    theirs = [("classic", *found) for found in islice(classics(args.data, lexicon), args.classics)]
+    ours: list[tuple[str, Poem, Analysis]] = [
+        (voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)
+    ]
+    theirs = [("classic", poem, analysis) for poem, analysis in islice(classics(args.data, lexicon), args.classics)]
     held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
     shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
     examples = sorted((example(*one, tokenizer, lexicon) for one in shown), key=lambda one: len(one.tokens))

@@ -19,7 +19,14 @@ from rondel.verse.writer.passages import passage_ends
     [([3] * 5 + [4], [19]), ([6] * 6 + [3], [12, 24, 39]), ([45], [14, 28, 45]), ([2, 30], [14, 32]), ([1], [1])],
 )
 def test_passages_end_with_stanzas_where_they_can(shape, ends):
-    assert passage_ends(shape) == ends
+    assert passage_ends(shape, sum(shape) - 1) == ends
+
+
+def test_a_gap_early_in_a_long_draft_has_as_many_candidates_as_any(small):
+    draft = "The ___ is on the hill\n" + "And all the birds are still\n" * 21
+    form = verse_form("ABCDEFGHIJKLMNOPQRSTUV", "iambic-trimeter")
+    poems = rondel.poem(fill=draft, form=form, model=small, seed=1, particles=1, n=3)
+    assert len({poem.lines[0] for poem in poems}) == 3
 
 
 def test_a_long_poem_rhymes_across_passages_and_the_model_is_shown_only_its_last_lines(model, lexicon):

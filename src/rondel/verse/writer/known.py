@@ -15,7 +15,7 @@ BITS = 28  # so that about one new line in 400 is taken for an old one
 
 def is_known(keys: Sequence[str]) -> bool:
     hashes, wanted = _hashes(), np.uint32(_hash(keys))
-    return bool(hashes[min(hashes.searchsorted(wanted), len(hashes) - 1)] == wanted)
+    return bool(hashes[min(int(hashes.searchsorted(wanted)), len(hashes) - 1)] == wanted)
 
 
 def save_known(lines: Iterable[Sequence[str]]) -> None:

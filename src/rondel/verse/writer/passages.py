@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 from typing import Any
 
@@ -21,17 +21,24 @@ SHUNNED = 0.5  # of poems, in which "The" is a dear way to begin: it would begin
 # other unlikely word.
 APPROACH = (4.0, 2.5, 1.5)  # times the particles, at one syllable from the rhyme, at two and at three
 LAST_APPROACH = (6.0, 5.0, 4.0, 3.0, 2.0, 2.0)
+WIDEST = 256  # particles, beyond which an approach is not widened
 AT_RHYME = 1.5  # times the sharpness
 WHOLE, PASSAGE, RECALLED = 20, 14, 4  # lines: of a poem that is one passage, of any other's, and shown before the next
 
+Past = list[tuple[State, int]]  # tokens, each with the state before it
+OnStep = Callable[[int, Iterable[State]], None]
 
-def passage_ends(shape: Sequence[int]) -> list[int]:
-    """They fall at the end of a stanza, where there is one near."""
+
+def passage_ends(shape: Sequence[int], last_open: int) -> list[int]:
+    """They fall at the end of a stanza, where there is one near.
+
+    Candidates differ in the last passage, so that holds `last_open`, the last line that is not given.
+    """
     ends, stanzas = [0], list(accumulate(shape))
     while stanzas[-1] - ends[-1] > WHOLE:
         latest = ends[-1] + PASSAGE
         ends.append(max((end for end in stanzas if latest - PASSAGE / 2 < end <= latest), default=latest))
-    return [*ends[1:], stanzas[-1]]
+    return [*(end for end in ends[1:] if end <= last_open), stanzas[-1]]
 
 
 def settled(states: Iterable[State]) -> list[str]:
@@ -54,36 +61,40 @@ class Passages:
     ends: Sequence[int]
     rhymes: Sequence[int]
 
-    def candidates(
-        self, seed: int, particles: int, on_step: Callable[[int, Iterable[State]], None]
-    ) -> Iterator[tuple[Sequence[str], float]]:
+    def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
-        rng, network = np.random.default_rng(seed), copy(self.network)  # with a cache of its own
-        wider = {end - left: factor for end in self.rhymes for left, factor in enumerate(APPROACH, 1)}
-        if self.rhymes:  # no later line can undo the last rhyme, and it has a sentence to finish too
-            wider |= {self.rhymes[-1] - left: factor for left, factor in enumerate(LAST_APPROACH, 1)}
-        sharper = dict.fromkeys(self.rhymes, AT_RHYME)
+        rng, own = np.random.default_rng(seed), replace(self, network=copy(self.network))  # with a cache of its own
+        # A passage cannot mend the ones before it, so a long poem gets a second start.
+        for _ in range(min(len(self.ends), 2)):
+            spot, past, score = self.constraint.start().spot, Past(), 0.0
+            if rng.random() < SHUNNED:
+                spot = spot._replace(said=spot.said._replace(openings=("the",)))
+            for end in self.ends:
+                passage = self.constraint.passage(spot, end)
+                found = own._search(passage, past, rng, particles, on_step)
+                if end == self.ends[-1]:
+                    yield from ((lines_of(particle.state.spot), score + particle.score) for particle in found)
+                elif best := next(found, None):
+                    spot, score = best.state.spot, score + best.score
+                    steps = zip(accumulate(best.tokens, passage.advance, initial=passage.start()), best.tokens)
+                    past = [(state, token) for state, token in steps if len(state.spot.done) >= end - RECALLED]
+                else:
+                    break
 
-        def searches(passage: VerseConstraint, past: list[tuple[State, int]]) -> Iterator[list[Particle[State]]]:
-            states, tokens = [*(state for state, _ in past), passage.start()], [token for _, token in past]
-            prompt = [*self.prompt[:-1], *map(self.show, states, [self.prompt[-1], *tokens])]
-            for attempt in range(ATTEMPTS):
-                found = search(
-                    network, prompt, passage, rng, particles=particles * (1 + attempt), sharpness=SHARPNESS,
-                    temperature=TEMPERATURE, wider=wider, sharper=sharper, cutoff=CUTOFF * (attempt < 2),
-                    show=self.show, on_step=on_step,
-                )  # fmt: skip
-                yield sorted(found, key=lambda particle: -particle.score)
-
-        spot, past, score = self.constraint.start().spot, list[tuple[State, int]](), 0.0
-        if rng.random() < SHUNNED:
-            spot = spot._replace(said=spot.said._replace(openings=("the",)))
-        for end in self.ends[:-1]:
-            passage = self.constraint.passage(spot, end)
-            if not (found := next(filter(None, searches(passage, past)), None)):
-                return
-            spot, score = found[0].state.spot, score + found[0].score
-            states = accumulate(found[0].tokens, passage.advance, initial=passage.start())
-            past = [pair for pair in zip(states, found[0].tokens) if len(pair[0].spot.done) >= end - RECALLED]
-        for found in searches(self.constraint.passage(spot, self.ends[-1]), past):
-            yield from ((lines_of(particle.state.spot), score + particle.score) for particle in found)
+    def _search(
+        self, passage: VerseConstraint, past: Past, rng: np.random.Generator, particles: int, on_step: OnStep
+    ) -> Iterator[Particle[State]]:
+        states, tokens = [*(state for state, _ in past), passage.start()], [token for _, token in past]
+        prompt = [*self.prompt[:-1], *map(self.show, states, [self.prompt[-1], *tokens])]
+        approaches = {end - left: factor for end in self.rhymes for left, factor in enumerate(APPROACH, 1)}
+        for end in self.rhymes[-1:]:  # no later line can undo the last rhyme, and it has a sentence to finish too
+            approaches |= {end - left: factor for left, factor in enumerate(LAST_APPROACH, 1)}
+        for attempt in range(ATTEMPTS):
+            width = particles * (1 + attempt)
+            found = search(
+                self.network, prompt, passage, rng, particles=width, sharpness=SHARPNESS, temperature=TEMPERATURE,
+                wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
+                sharper=dict.fromkeys(self.rhymes, AT_RHYME), cutoff=CUTOFF * (attempt < 2), show=self.show,
+                on_step=on_step,
+            )  # fmt: skip
+            yield from sorted(found, key=lambda particle: -particle.score)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from rondel.errors import RondelError
 from rondel.form import Finding, Form, check
@@ -21,7 +21,7 @@ from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
-from rondel.verse.writer.passages import WHOLE, Passages, passage_ends, settled
+from rondel.verse.writer.passages import RECALLED, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Schooling, prompt_for, subject_for, subject_in, topic_bonuses
 from rondel.verse.writer.spelling import Speller, tries
@@ -74,7 +74,12 @@ class Writer:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
         speller = Speller(model)
         prompt = self._tokens(model, self._subject)
-        if len(prompt) + 1.5 * self._composition.total * min(WHOLE / len(self._plans), 1) > model.window:
+        last_open = max(
+            (at for at, plan in enumerate(self._plans) if not plan.kept and plan.copy_of is None), default=0
+        )
+        ends = passage_ends(self._request.form.shape, last_open)
+        longest = max(end - max(start - RECALLED, 0) for start, end in pairwise([0, *ends]))
+        if len(prompt) + 1.5 * self._composition.total * longest / len(self._plans) > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(
@@ -84,7 +89,7 @@ class Writer:
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
         constraint = VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
-        places = passage_ends(self._request.form.shape), self._composition.bound_ends()
+        places = ends, self._composition.bound_ends()
         if self._request.schooling != "voiced":
             return Passages(model.network, prompt, constraint, lambda state, token: token, *places)
         guides, guided = line_guides(self._request.form), Guided(model.network, model.size)
