@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypedDict, Unpack, overload
 
-from rondel.api.language import choose_language
+from rondel.api.language import Language, choose_language
 from rondel.api.options import choose_seed, refuse_outputs
 from rondel.api.poems import MAX_COUNT, format_poems, wants_json
 from rondel.errors import require
@@ -48,6 +48,8 @@ def metaphor(
     require(len(topic) <= MAX_TOPIC, f"a metaphor's topic may have at most {MAX_TOPIC} characters")
     refuse_outputs([output])
     language = choose_language(None if style is None else load_style(style, "verse"), model)
+    if language.schooling == "voiced":  # that adapter is for verse
+        language = Language(language.name)
     written = write_metaphors(language.load, language.schooling, printable(topic), seeds, progress)
     if output is not None:
         write_text(output, format_metaphors(written, wants_json(output)))

@@ -60,7 +60,7 @@ def run(args: Namespace) -> int:
     settled: list[str] = []
 
     def show(stanzas: list[list[str]]) -> None:
-        settled[:] = str(rondel.Poem(stanzas)).split("\n")
+        settled[:] = "\n\n".join(map("\n".join, stanzas)).splitlines()
 
     with progress_bar("Writing", settled) as report:
         poems = rondel.poem(

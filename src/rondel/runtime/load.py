@@ -90,7 +90,11 @@ def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path
 def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
     from rondel.runtime.convert import convert
 
-    log.info("Fetching %s and converting it to 8 bits. This happens once%s.", source.name, " a style" * bool(adapter))
+    log.info(
+        "Fetching %s and converting it to 8 bits. This happens once%s.",
+        source.name,
+        " for each adapter" * bool(adapter),
+    )
     tokenizer = read_tokenizer(source.file("tokenizer.json"))
     weights = source.weights()
     shutil.copyfile(source.file("config.json"), folder / "config.json")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ class TorchModel:
             raise RondelError(
                 f"cannot load {folder} as a causal language model: {str(error).splitlines()[0]}"
             ) from error
+        self._lock = Lock()  # neither every device nor every model can serve two threads
         self._model = model.to(self._device).eval()
         self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self.size = len(self.start([0])[1])
@@ -75,8 +77,9 @@ class TorchModel:
     def _run(
         self, rows: Sequence[Sequence[int]], cache: DynamicCache | None
     ) -> tuple[list[tuple[torch.Tensor, ...]], Floats]:
-        output = self._model(torch.tensor(rows, device=self._device), use_cache=True, **{self._cache_name: cache})
-        logits = output.logits[:, -1].float().cpu().numpy()
+        with self._lock:
+            output = self._model(torch.tensor(rows, device=self._device), use_cache=True, **{self._cache_name: cache})
+            logits = output.logits[:, -1].float().cpu().numpy()
         layers: list[Any] = next((item.layers for item in output.values() if isinstance(item, DynamicCache)), [])
         plain = all(type(layer) is DynamicLayer and layer.keys is not None for layer in layers)
         if not plain or len({part.shape for layer in layers for part in (layer.keys, layer.values)}) != 1:

@@ -29,6 +29,7 @@ from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretraine
 from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.lexicon import Lexicon
+from rondel.verse.meter import parse_meter
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
 from rondel.verse.tables import table
@@ -87,8 +88,9 @@ def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, le
     tokens = tokenizer.encode(f"{VOICES[voice]}\n\n{heading(poem.title)}\n").ids
     lead, rows = len(tokens) + 1, [(0,) * guides.KINDS] * len(tokens)
     stresses = [stress for stanza in analysis.stress for stress in stanza]
+    meters = (parse_meter(str(s.traits["meter"])) if "meter" in s.traits else None for s in analysis.form.slots)
     (newline,) = tokenizer.encode("\n").ids
-    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form), strict=True):
+    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form, meters), strict=True):
         length = syllables(line) - (len(stress) - len(stress.rstrip("0")) if guide.period else 0)
         tokens.append(newline)
         rows.append(guide.rows(length))

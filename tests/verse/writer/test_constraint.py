@@ -103,6 +103,7 @@ def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
     [
         ("", "The lighthouse isn't shivering tonight."),
         ("", "Unfathomable winds, I'll wait for you."),
+        ("the last train", "We took the last train out of town today."),
         ("Ozymandias", "But Ozymandias has gone to sleep."),
     ],
 )
@@ -143,6 +144,14 @@ def weight_after(model, constraint, text, word):
     for token in model.encode(text):
         state = constraint.advance(state, token)
     return constraint.options(state).weights[model.encode(word)[0]] / state.threads[0].weight
+
+
+def test_of_two_sought_words_that_begin_alike_the_more_wanted_sets_the_price(model, noise, lexicon):
+    def lift(topic):
+        constraint = prepared(noise, lexicon, verse_form("ABC"), topic).constraint
+        return weight_after(model, constraint, "The", " moon")
+
+    assert lift("moon moonlight") == pytest.approx(lift("moon"), rel=0.2)
 
 
 def test_an_adjective_is_not_hung_after_its_noun_for_a_rhyme(model, noise, lexicon):

@@ -19,7 +19,12 @@ from rondel.verse.writer.passages import passage_ends
     [([3] * 5 + [4], [19]), ([6] * 6 + [3], [12, 24, 39]), ([45], [14, 28, 45]), ([2, 30], [14, 32]), ([1], [1])],
 )
 def test_passages_end_with_stanzas_where_they_can(shape, ends):
-    assert passage_ends(shape, sum(shape) - 1) == ends
+    assert passage_ends(shape, [False] * sum(shape)) == ends
+
+
+@pytest.mark.parametrize(("gaps", "ends"), [({11, 22}, [13, 24]), ({3}, [24]), ({3, 12}, [12, 24])])
+def test_a_gap_stays_with_the_poet_s_next_line_and_the_last_gap_in_the_last_passage(gaps, ends):
+    assert passage_ends([4] * 6, [at not in gaps for at in range(24)]) == ends
 
 
 def test_a_gap_early_in_a_long_draft_has_as_many_candidates_as_any(small):
@@ -49,6 +54,7 @@ def test_settled_lines_are_those_of_the_poem(small):
     seen = []
     poem = rondel.poem("rain", form="AB CD EF", meter="6", model=small, seed=1, particles=4, on_lines=seen.append)
     assert len(seen) > 2
+    assert seen[-1] == poem.stanzas
     for stanzas in seen:
         assert str(poem).startswith(str(rondel.Poem(stanzas)))
 
@@ -66,4 +72,4 @@ def test_a_terminal_sees_the_first_line_before_the_poem_is_done(small):
         lines = child.stdout.read().splitlines()
     assert len(lines) == 6
     assert lines[0] in shown
-    assert lines[-1] not in shown[: shown.index(lines[0]) + 400]
+    assert b"Writing" in shown[shown.index(lines[0]) : (shown + lines[-1]).index(lines[-1])]

@@ -9,6 +9,7 @@ from rondel import RondelError
 from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
 from rondel.training.voices import example
 from rondel.verse.analysis import analyze_poem
+from rondel.verse.domain import verse_form
 from rondel.verse.voices import VOICES, anthology, voice_for
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
@@ -75,6 +76,14 @@ def test_the_guides_are_the_same_in_writing_as_in_training(model, lexicon):
         state = prepared.constraint.advance(state, token)
         shown.append(prepared.show(state, token))
     assert shown == list(map(prepared.network.pack, tokens[lead - 1 :].tolist(), rows[lead - 1 :].tolist()))
+
+
+def test_a_scheme_alone_is_guided_in_the_meter_that_it_is_written_in(model, lexicon):
+    def first_guide(form):
+        prepared = Writer(Request("", form, [None] * 2, lexicon, schooling="voiced")).prepare(model)
+        return prepared.show(prepared.constraint.start(), 0)
+
+    assert first_guide(verse_form("AA")) == first_guide(verse_form("AA", "iambic-pentameter"))
 
 
 def test_the_default_model_writes_on_its_topic_in_each_voice_asked():

@@ -101,7 +101,8 @@ class Composition:
             for keys in quoted
             for at in range(len(keys) - COPIED + 1)
             if not LIGHT.issuperset(keys[at : at + COPIED])
-        } | {*quoted, Line(title, lexicon).keys}
+        } | set(quoted)
+        self._title = Line(title, lexicon).keys
 
     @property
     def total(self) -> int:
@@ -265,7 +266,7 @@ class Composition:
         tail = plan.frame(self._lexicon).tail if plan.draft and not plan.kept else ""
         if not plan.kept and not self._links_hold(spot, Line(spot.text, self._lexicon)):
             return
-        if plan.free and (spot.keys in self._quoted or is_known(spot.keys)):
+        if plan.free and (spot.keys == self._title or spot.keys in self._quoted or is_known(spot.keys)):
             return
         ease = self._ease(plan, spot.keys) if plan.free else 1.0
         if not ease:

@@ -185,7 +185,8 @@ class VerseConstraint:
 
     def _first_charges(self, words: Prices, setting: int) -> tuple[Entries, Floats]:
         spelled = ((self._speller.tokens(spell(word, setting), setting == LINE), nats) for word, nats in words)
-        factors = {tokens[0]: exp(nats / len(tokens)) for tokens, nats in spelled if len(tokens) == 1 or nats > 0}
+        ranked = sorted(spelled, key=lambda pair: pair[1] / len(pair[0]))  # of two on one token, the higher counts
+        factors = {tokens[0]: exp(nats / len(tokens)) for tokens, nats in ranked if len(tokens) == 1 or nats > 0}
         return np.array(list(factors), np.intp), np.array(list(factors.values()), np.float32)
 
     def _first_progress(self, spot: Spot) -> Integers:

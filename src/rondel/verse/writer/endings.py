@@ -80,7 +80,7 @@ class Endings:
     def key(self, done: tuple[Written, ...]) -> Hashable:
         """All that `weights` heeds of `done`."""
         heeded = (done[other] for other in self._heeded[len(done)])
-        return len(done), *(written.entry if written.entry >= 0 else written.line for written in heeded)
+        return len(done), *((written.entry, ending(written.line)) for written in heeded)
 
     def weights(self, done: tuple[Written, ...], entries: Entries) -> Floats:
         """The weight of each of `entries` as the last word of the line after `done`."""

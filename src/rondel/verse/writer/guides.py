@@ -9,7 +9,7 @@ from rondel.decoding import Model
 from rondel.decoding.interface import Floats
 from rondel.form import Form
 from rondel.verse.domain import ECHOES
-from rondel.verse.meter import Meter, parse_meter
+from rondel.verse.meter import Meter
 
 LONGEST, FARTHEST = 15, 4
 # Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is.
@@ -31,10 +31,9 @@ class LineGuide(NamedTuple):
         return LEFT + min(left, LONGEST), BEAT + beat, PLACE + self.place, ANSWER + self.answer
 
 
-def line_guides(form: Form) -> list[LineGuide]:
+def line_guides(form: Form, meters: Iterable[Meter | None]) -> list[LineGuide]:
     ends, classes, guides = set(accumulate(form.shape)), form.classes(ECHOES), []
-    for at, slot in enumerate(form.slots):
-        meter: Meter | None = parse_meter(str(slot.traits["meter"])) if "meter" in slot.traits else None
+    for at, meter in enumerate(meters):
         period = (3 if meter.triple else 2) if meter and meter.foot else 0
         kinds = (at + 1 == len(form), at + 2 == len(form), at + 1 in ends, at == 0, at in ends, True)
         partner = max((other for other in range(at) if classes[other] == classes[at]), default=None)

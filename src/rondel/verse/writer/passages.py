@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import accumulate, takewhile
+from itertools import accumulate, islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -29,16 +29,18 @@ Past = list[tuple[State, int]]  # tokens, each with the state before it
 OnStep = Callable[[int, Iterable[State]], None]
 
 
-def passage_ends(shape: Sequence[int], last_open: int) -> list[int]:
-    """They fall at the end of a stanza, where there is one near.
+def passage_ends(shape: Sequence[int], given: Sequence[bool]) -> list[int]:
+    """They fall at the end of a stanza, where there is one near. `given` marks the lines that are the poet's.
 
-    Candidates differ in the last passage, so that holds `last_open`, the last line that is not given.
+    A written line is judged by the poet's next one, so none falls between the two. Candidates differ in the last
+    passage, so that has something to write.
     """
     ends, stanzas = [0], list(accumulate(shape))
     while stanzas[-1] - ends[-1] > WHOLE:
         latest = ends[-1] + PASSAGE
-        ends.append(max((end for end in stanzas if latest - PASSAGE / 2 < end <= latest), default=latest))
-    return [*(end for end in ends[1:] if end <= last_open), stanzas[-1]]
+        end = max((end for end in stanzas if latest - PASSAGE / 2 < end <= latest), default=latest)
+        ends.append(end + (given[end] and not given[end - 1]))
+    return [*(end for end in ends[1:] if not all(given[end:])), stanzas[-1]]
 
 
 def settled(states: Iterable[State]) -> list[str]:
@@ -64,8 +66,8 @@ class Passages:
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
         rng, own = np.random.default_rng(seed), replace(self, network=copy(self.network))  # with a cache of its own
-        # A passage cannot mend the ones before it, so a long poem gets a second start.
-        for _ in range(min(len(self.ends), 2)):
+        # A passage cannot mend the ones before it, so a long poem gets a second start, with other choices.
+        for start in range(min(len(self.ends), 2)):
             spot, past, score = self.constraint.start().spot, Past(), 0.0
             if rng.random() < SHUNNED:
                 spot = spot._replace(said=spot.said._replace(openings=("the",)))
@@ -74,7 +76,8 @@ class Passages:
                 found = own._search(passage, past, rng, particles, on_step)
                 if end == self.ends[-1]:
                     yield from ((lines_of(particle.state.spot), score + particle.score) for particle in found)
-                elif best := next(found, None):
+                elif leaders := list(islice(found, 1 + start)):
+                    best = leaders[-1]
                     spot, score = best.state.spot, score + best.score
                     steps = zip(accumulate(best.tokens, passage.advance, initial=passage.start()), best.tokens)
                     past = [(state, token) for state, token in steps if len(state.spot.done) >= end - RECALLED]

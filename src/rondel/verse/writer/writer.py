@@ -74,14 +74,12 @@ class Writer:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
         speller = Speller(model)
         prompt = self._tokens(model, self._subject)
-        last_open = max(
-            (at for at, plan in enumerate(self._plans) if not plan.kept and plan.copy_of is None), default=0
-        )
-        ends = passage_ends(self._request.form.shape, last_open)
+        ends = passage_ends(self._request.form.shape, [plan.kept or plan.copy_of is not None for plan in self._plans])
         longest = max(end - max(start - RECALLED, 0) for start, end in pairwise([0, *ends]))
         if len(prompt) + 1.5 * self._composition.total * longest / len(self._plans) > model.window:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
-        borrowed = with_inflections({word.key for word in split_words(self._quoted)} - LIGHT - EVERYDAY)
+        example = self._quoted.partition("\n\n")[2]  # after the heading
+        borrowed = with_inflections({word.key for word in split_words(example)} - LIGHT - EVERYDAY)
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(
             model, self._request.schooling, self._request.topic
         )
@@ -92,7 +90,8 @@ class Writer:
         places = ends, self._composition.bound_ends()
         if self._request.schooling != "voiced":
             return Passages(model.network, prompt, constraint, lambda state, token: token, *places)
-        guides, guided = line_guides(self._request.form), Guided(model.network, model.size)
+        guides = line_guides(self._request.form, (plan.meter for plan in self._plans))
+        guided = Guided(model.network, model.size)
 
         def show(state: State, token: int) -> int:
             line, left = constraint.place(state)
@@ -120,7 +119,7 @@ class Writer:
                 shares[seed] = reached / self._composition.total
                 if progress:
                     progress(sum(shares.values()) / len(seeds))
-                if on_lines and len(seeds) == 1 and (lines := settled(states)) and lines != shown:
+                if on_lines and len(seeds) == 1 and (lines := settled(states)) != shown:
                     shown[:] = lines
                     on_lines(self._stanzas(lines))
 
@@ -138,6 +137,8 @@ class Writer:
                 what = f"only {len(poems)} different poems" if poems else "no poem"
                 raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
             poems.append(poem)
+        if on_lines and len(seeds) == 1:
+            on_lines(poems[0].stanzas)
         return sorted(poems, key=lambda poem: -(poem.score or 0))
 
     def _prompt(self, subject: str) -> tuple[str, str]:
