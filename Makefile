@@ -7,7 +7,7 @@ demo: .venv/.base
 	$(BIN)/rondel poem "a lighthouse in winter" --form sonnet --seed 1
 
 test: .venv/.dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
