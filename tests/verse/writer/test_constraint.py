@@ -151,7 +151,7 @@ def test_of_two_sought_words_that_begin_alike_the_more_wanted_sets_the_price(mod
         constraint = prepared(noise, lexicon, verse_form("ABC"), topic).constraint
         return weight_after(model, constraint, "The", " moon")
 
-    assert lift("moon moonlight") == pytest.approx(lift("moon"), rel=0.2)
+    assert lift("moon moonlight") >= lift("moon")
 
 
 def test_an_adjective_is_not_hung_after_its_noun_for_a_rhyme(model, noise, lexicon):
