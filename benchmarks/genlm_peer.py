@@ -61,7 +61,7 @@ def main() -> None:
     writer = Writer(Request("a lighthouse in winter", form, [None] * len(form), Lexicon()))
     prepared = writer.prepare(model)
     options = {"hf_opts": {"torch_dtype": getattr(torch, args.dtype)}, "batch_size": PARTICLES}
-    llm = PromptedLLM.from_name(DEFAULT_MODEL, "hf", prompt_ids=prepared.prompt, llm_opts=options)
+    llm = PromptedLLM.from_name(DEFAULT_MODEL, "hf", prompt_ids=prepared.prompt, **options)
     llm.model.cache_kv(list(prepared.prompt))
     start = time.perf_counter()
     writer.write(model, [0], PARTICLES)

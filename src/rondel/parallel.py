@@ -4,11 +4,11 @@ import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 from multiprocessing import parent_process
-from threading import Event, Thread
+from threading import Thread
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -36,27 +36,6 @@ def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()
-
-
-def side_by_side(work: Callable[[Item, Callable[[], None]], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `map`, in two threads, for work that takes turns between Python and a library that lets go of it.
-
-    `work` is also given a function to call now and then, which raises once its result is no longer wanted.
-    """
-    stopped = Event()
-
-    def go_on() -> None:
-        if stopped.is_set():
-            raise CancelledError
-
-    if len(items) == 1:
-        yield work(items[0], go_on)
-        return
-    with ThreadPoolExecutor(2) as pool:
-        try:
-            yield from pool.map(lambda item: work(item, go_on), items)
-        finally:
-            stopped.set()
 
 
 def _prepare() -> None:

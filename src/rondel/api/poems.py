@@ -14,7 +14,6 @@ from rondel.errors import located, require
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
-from rondel.parallel import side_by_side
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.language import require_english
@@ -90,9 +89,8 @@ def poem(
     for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
     generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic,
-    and `effort` fast, normal or best. `progress` is called with the share of the work that is done, from other threads
-    if there are several poems. `on_lines` is given a single poem's stanzas as far as they are settled; after a dead
-    end, those start again.
+    and `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with
+    a single poem's stanzas as far as they are settled; after a dead end, those start again.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
@@ -137,19 +135,12 @@ def poem(
         asked = _words(include), _words(avoid)
         return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words, voice))
 
-    shares = dict.fromkeys(seeds, 0.0)
-
-    def in_own_form(seed: int, go_on: Callable[[], None]) -> Poem:
+    def in_own_form(form: Form, seed: int) -> Poem:
         def report(share: float) -> None:
-            go_on()
-            shares[seed] = share
             if progress:
-                progress(sum(shares.values()) / len(seeds))
+                progress((seed - seeds[0] + share) / len(seeds))
 
-        def write(form: Form, seed: int) -> Poem:
-            return prepared(form).write(language.load(), [seed], width, report, None if seeds[1:] else on_lines)[0]
-
-        return first_written(forms(prior, seed), write, seed)
+        return prepared(form).write(language.load(), [seed], width, report, None if seeds[1:] else on_lines)[0]
 
     if free:
         poems = [_free_poem(language, subject, words, lexicon, seed) for seed in seeds]
@@ -164,7 +155,8 @@ def poem(
         prior = choice.prior(SHIPPED_PRIOR)
         first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
         language.load()  # so that its faults are not taken for a form's
-        poems = sorted(side_by_side(in_own_form, seeds), key=lambda one: -(one.score or 0))
+        poems = [first_written(forms(prior, seed), in_own_form, seed) for seed in seeds]
+        poems.sort(key=lambda one: -(one.score or 0))
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:
