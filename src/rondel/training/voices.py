@@ -141,7 +141,8 @@ def main() -> None:
     theirs = [("classic", poem, analysis) for poem, analysis in islice(classics(args.data, lexicon), args.classics)]
     held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
     shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
-    examples = sorted((example(*one, tokenizer, lexicon) for one in shown), key=lambda one: len(one.tokens))
+    examples = [example(voice, poem, analysis, tokenizer, lexicon) for voice, poem, analysis in shown]
+    examples.sort(key=lambda one: len(one.tokens))
     batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
     print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
 
