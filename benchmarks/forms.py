@@ -1,6 +1,6 @@
-"""Write every named form on five topics; count the poems that pass `check`, and their misplaced stresses.
+"""Write every named form in turn; count the poems that pass `check`, and their misplaced stresses.
 
-python benchmarks/forms.py POEMS.jsonl --data DIR
+python benchmarks/forms.py POEMS.jsonl --data DIR [--rounds N]
 
 The poems are kept in POEMS.jsonl, and a run that is stopped goes on from there.
 """
@@ -8,7 +8,10 @@ The poems are kept in POEMS.jsonl, and a run that is stopped goes on from there.
 import argparse
 import json
 import time
+from itertools import cycle
 from pathlib import Path
+
+from topics import FINAL, topics
 
 import rondel
 from rondel.training.corpus import records
@@ -17,7 +20,6 @@ from rondel.verse.line import Line
 from rondel.verse.meter import parse_meter
 from rondel.verse.scansion.exact import exact_reading, misplaced
 
-TOPICS = ("the first frost", "a train station at dawn", "forgiveness", "a cat who hates Mondays", "learning to swim")
 NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"]
 LEXICON = Lexicon()
 
@@ -33,10 +35,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("poems", type=Path)
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--rounds", type=int, default=1)
     args = parser.parse_args()
     path = args.poems
     rows = list(map(json.loads, path.read_text().splitlines())) if path.exists() else []
-    tasks = [(name, topic) for topic in TOPICS for name in NAMES]
+    tasks = zip(NAMES * args.rounds, cycle(topics(FINAL)))
     for seed, (name, topic) in list(enumerate(tasks))[len(rows) :]:
         start = time.perf_counter()
         poem = rondel.poem(topic, form=name, seed=seed)

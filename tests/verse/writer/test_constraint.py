@@ -92,6 +92,13 @@ def test_the_constraint_alone_keeps_any_scheme_and_meter(noise, lexicon, scheme,
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
 
 
+def test_a_chorus_returns_with_its_own_punctuation(noise, lexicon):
+    again = [Slot({"meter": "4-syllables"}, (Link(at, ("identical",)),)) for at in range(4)]
+    form = Form("verse", (Group((Slot({"meter": "4-syllables"}),) * 4), Group(tuple(again))))
+    for written in unfiltered(noise, lexicon, form):
+        assert written[4:7] == written[:3]
+
+
 def test_near_rhymes_prototypes_and_forbidden_links(noise, lexicon, cases):
     form = rondel.load_form(cases / "form-v1.toml")
     for lines in unfiltered(noise, lexicon, form):

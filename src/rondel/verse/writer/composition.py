@@ -274,6 +274,8 @@ class Composition:
         last = at + 1 == len(self._plans)
         settled = plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
         marks = [(tail, 0.0)] if settled else line_marks(last, plan.closes_stanza, plan.refrain, spot.running)
+        if plan.copy_of is not None and not last and self._plans[at + 1].copy_of == plan.copy_of + 1:
+            marks = [(spot.done[plan.copy_of].line.text[len(spot.text) :], 0.0)]  # inside a chorus, as it was before
         for mark, nats in marks:
             # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
             text = mark + "\n" * (1 + last)
