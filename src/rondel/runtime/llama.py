@@ -13,6 +13,7 @@ from rondel.errors import RondelError
 class Llama:
     vocabulary: int
     hidden: int
+    inner: int
     layers: int
     heads: int
     shared_heads: int
@@ -39,6 +40,7 @@ class Llama:
             return cls(
                 vocabulary=config["vocab_size"],
                 hidden=config["hidden_size"],
+                inner=config["intermediate_size"],
                 layers=config["num_hidden_layers"],
                 heads=heads,
                 shared_heads=config.get("num_key_value_heads") or heads,

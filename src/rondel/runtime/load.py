@@ -18,7 +18,7 @@ from rondel.runtime.llama import Llama
 from rondel.runtime.source import Source, cache_folder
 
 # Part of a converted model's folder name: raise it when conversion changes.
-LAYOUT = 1
+LAYOUT = 2
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -87,7 +87,7 @@ class OnnxModel:
             "embedded": embedded.reshape(len(tokens), -1, self._shape.hidden).sum(1, dtype=np.float32),
             "cos": np.cos(angles).astype(np.float32),
             "sin": np.sin(angles).astype(np.float32),
-            "mask": mask,
+            "mask": np.tile(mask, (self._shape.heads // self._shape.shared_heads, 1)),
             "wanted": wanted.astype(np.int64),
             "split": np.array([capacity, len(tokens)], np.int64),
         }

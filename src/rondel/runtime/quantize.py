@@ -1,10 +1,11 @@
 """Weights as 8-bit integers, in a form that the plain integer matrix product keeps accurate.
 
 That product is much faster than the block-wise one, but has a single scale for each row of activations,
-which a few huge channels would use up. So both sides are first turned by the same Hadamard rotation: the
-product is unchanged, and each outlier is spread over a block of channels.
+which a few huge channels would use up. So both sides are first turned by the same rotation: the product is
+unchanged, and each outlier is spread over many channels.
 """
 
+from functools import cache
 from math import gcd
 
 import numpy as np
@@ -12,20 +13,39 @@ from numpy.typing import NDArray
 
 BLOCK = 64
 
+Matrix = NDArray[np.float32]
 
-def rotation(inputs: int) -> NDArray[np.float32]:
-    """The orthogonal matrix that turns each block of a row of `inputs` channels."""
-    size = gcd(inputs, BLOCK)
+
+def hadamard(width: int) -> Matrix:
+    """The orthogonal matrix that turns each block of a row of `width` channels."""
+    size = gcd(width, BLOCK)
     index = np.arange(size)
     signs = np.where(np.bitwise_count(index[:, None] & index) % 2, -1, 1)
-    matrix: NDArray[np.float32] = (signs / np.sqrt(size)).astype(np.float32)
+    matrix: Matrix = (signs / np.sqrt(size)).astype(np.float32)
     return matrix
 
 
-def quantize(weight: NDArray[np.floating]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """The rotated rows of an [outputs, inputs] matrix as integers, and each row's scale."""
-    turn = rotation(weight.shape[1])
-    rows = (weight.astype(np.float32).reshape(-1, len(turn)) @ turn).reshape(weight.shape)
+def turned(rows: NDArray[np.floating], turn: Matrix) -> Matrix:
+    return (rows.astype(np.float32).reshape(-1, len(turn)) @ turn).reshape(rows.shape)
+
+
+def stirred(rows: NDArray[np.floating]) -> Matrix:
+    """Turned within blocks and then across them, so that each channel is spread evenly over the whole row."""
+    signs, turn, across = _stirring(rows.shape[-1])
+    blocks = turned(rows * signs, turn).reshape(-1, len(across), len(turn))
+    return np.asarray(across @ blocks).reshape(rows.shape)
+
+
+@cache
+def _stirring(width: int) -> tuple[Matrix, Matrix, Matrix]:
+    turn = hadamard(width)
+    index = np.arange(count := width // len(turn)) + 0.5
+    cosines = np.sqrt(2 / count) * np.cos(np.pi / count * index[:, None] * index)  # orthogonal, at any size
+    return np.random.default_rng(0).choice([-1, 1], width).astype(np.float32), turn, cosines.astype(np.float32)
+
+
+def quantize(rows: Matrix) -> tuple[NDArray[np.int8], Matrix]:
+    """The rows of an [outputs, inputs] matrix as integers, and each row's scale."""
     # A processor without VNNI adds each two neighbouring products in 16 bits. With activations up to 255,
     # that is exact so long as no two neighbouring weights add up to more than 128.
     pairs = np.abs(rows[:, ::2] + rows[:, 1::2]).max(1)

@@ -31,7 +31,7 @@ from rondel.verse.writer.vocabulary import Vocabulary
 ENDED: Cursor = (Way(""),)
 EASY = 0.25  # nats of strain a syllable that cost a line nothing
 STRAIN = 1.0  # the price of each nat beyond that
-
+ROOM = 2  # syllables
 
 Prices = frozenset[tuple[str, float]]  # words, each with a difference in nats
 
@@ -129,7 +129,13 @@ class Composition:
         return self._offsets[len(spot.done) + 1] - 1
 
     def left(self, spot: Spot) -> int:
-        """The syllables to come, up to the line's last beat."""
+        """The syllables to come, up to the line's last beat.
+
+        Told that a stanza is over, a model puts a full stop after anything. So it is told that there is room to go on,
+        and the stop is then likely only where the sentence is whole.
+        """
+        if spot.cursor == ENDED and self.plan(spot).closes_stanza:
+            return ROOM
         if not spot.cursor:
             return len(self.plan(spot).meter.patterns()[0].rstrip("0"))
         return len(min(spot.cursor, key=lambda way: (way.cost, -len(way.rest))).rest.rstrip("0"))

@@ -20,7 +20,7 @@ SHUNNED = 0.5  # of poems, in which "The" is a dear way to begin: it would begin
 # A rhyme comes naturally after few of the ways to reach it, so many are tried, and a forced one is dearer than any
 # other unlikely word.
 APPROACH = (4.0, 2.5, 1.5)  # times the particles, at one syllable from the rhyme, at two and at three
-LAST_APPROACH = (6.0, 5.0, 4.0, 3.0, 2.0, 2.0)
+LAST_APPROACH = (3.0, 6.0, 5.0, 4.0, 3.0, 2.0, 2.0)  # from the rhyme itself, as only a full stop can follow it
 WIDEST = 256  # particles, beyond which an approach is not widened
 AT_RHYME = 1.5  # times the sharpness
 WHOLE, PASSAGE, RECALLED = 20, 14, 4  # lines: of a poem that is one passage, of any other's, and shown before the next
@@ -94,7 +94,7 @@ class Passages:
         prompt = [*self.prompt[:-1], *map(self.show, states, [self.prompt[-1], *tokens])]
         approaches = {end - left: factor for end in self.rhymes for left, factor in enumerate(APPROACH, 1)}
         for end in self.rhymes[-1:]:  # no later line can undo the last rhyme, and it has a sentence to finish too
-            approaches |= {end - left: factor for left, factor in enumerate(LAST_APPROACH, 1)}
+            approaches |= {end - left: factor for left, factor in enumerate(LAST_APPROACH)}
         for attempt in range(ATTEMPTS):
             width = particles * (1 + attempt)
             found = search(
