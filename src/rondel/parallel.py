@@ -1,23 +1,27 @@
-"""Work through a stream on all cores, keeping its order."""
+"""Share work among the cores, keeping its order."""
 
 import gc
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from functools import partial
 from itertools import chain, islice
 from multiprocessing import parent_process
-from threading import Thread
+from statistics import fmean
+from threading import Event, Thread
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 FEW = 16  # items that are not worth starting processes for
 BATCH = 2
+THREADS = 6  # beyond which they would only wait for Python
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Progress = Callable[[float], None]
 
 
 def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
@@ -36,6 +40,42 @@ def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()
+
+
+def cores() -> int:
+    """Those that may be used: OMP_NUM_THREADS, or else all."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(limit), 1) if limit.isdecimal() else os.cpu_count() or 1
+
+
+def side_by_side(
+    work: Callable[[Item, Progress], Result], items: Sequence[Item], progress: Progress | None = None
+) -> Iterator[Result]:
+    """As `map`, in threads, for work that is mostly in a library that lets go of Python.
+
+    `work` reports its share that is done to a function, which raises once its result is no longer wanted. `progress`
+    is told the share of the whole, in the caller's thread.
+    """
+    stopped, shares, tell = Event(), [0.0] * len(items), progress or (lambda share: None)
+
+    def report(at: int, share: float) -> None:
+        if stopped.is_set():
+            raise CancelledError
+        shares[at] = share
+
+    if len(items) == 1:
+        yield work(items[0], tell)
+        return
+    pool = ThreadPoolExecutor(min(cores(), THREADS))
+    try:
+        for future in [pool.submit(work, item, partial(report, at)) for at, item in enumerate(items)]:
+            while wait([future], 0.05).not_done:
+                if any(shares):
+                    tell(fmean(shares))
+            yield future.result()
+    finally:
+        stopped.set()
+        pool.shutdown(cancel_futures=True)
 
 
 def _prepare() -> None:

@@ -7,6 +7,7 @@ import transformers
 
 from rondel import RondelError
 from rondel.runtime import convert, load_model
+from rondel.runtime.load import converted_folder
 from rondel.runtime.onnx_model import OnnxModel
 from rondel.runtime.quantize import quantize
 from rondel.runtime.source import Source
@@ -34,8 +35,8 @@ def saved(tmp_path, monkeypatch, small):
         torch.manual_seed(0)
         reference = transformers.AutoModelForCausalLM.from_config(CONFIGS[kind]).eval()
         for name, parameter in reference.named_parameters():
-            if name.endswith("proj.bias"):
-                parameter.data.normal_(0, 0.3)
+            if name.endswith(("proj.bias", "norm.weight")):
+                parameter.data += 0.3 * torch.randn_like(parameter)
         reference.save_pretrained(tmp_path / kind, max_shard_size="300KB")
         shutil.copyfile(tokenizer, tmp_path / kind / "tokenizer.json")
         return str(tmp_path / kind), reference
@@ -87,7 +88,7 @@ def test_an_interrupted_conversion_leaves_nothing_in_the_way(saved, monkeypatch,
         patch.setattr(convert, "quantize", interrupt)
         load_model(folder)
     assert not [path for path in (tmp_path / "cache" / "models").iterdir() if path.is_dir()]
-    killed = tmp_path / "cache" / "models" / f"{Source(folder).key}-v1.partial"
+    killed = converted_folder(Source(folder).key).with_suffix(".partial")
     killed.mkdir()
     (killed / "weights.bin").write_bytes(b"half")
     assert load_model(folder).network.start([1, 2])[1].shape == (300,)
@@ -116,3 +117,10 @@ def test_another_family_names_the_extra_that_it_needs(saved, monkeypatch):
     monkeypatch.setattr("rondel.errors.find_spec", lambda name: None)
     with pytest.raises(RondelError, match=r"pip install '\.\[train\]'"):
         load_model(folder)
+
+
+def test_the_number_of_threads_changes_no_logit(model, small, sonnet):
+    network = model.network
+    several = OnnxModel(converted_folder(Source(small).key), network._shape, threads=2)
+    tokens = model.encode(sonnet)[:40]
+    assert (several.logits(tokens) == several.single_threaded().logits(tokens)).all()

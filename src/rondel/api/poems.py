@@ -14,6 +14,7 @@ from rondel.errors import located, require
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
+from rondel.parallel import Progress, side_by_side
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.language import require_english
@@ -135,12 +136,11 @@ def poem(
         asked = _words(include), _words(avoid)
         return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words, voice))
 
-    def in_own_form(form: Form, seed: int) -> Poem:
-        def report(share: float) -> None:
-            if progress:
-                progress((seed - seeds[0] + share) / len(seeds))
+    def in_own_form(seed: int, report: Progress) -> Poem:
+        def write(form: Form, seed: int) -> Poem:
+            return prepared(form).write(loaded, [seed], width, report, None if seeds[1:] else on_lines)[0]
 
-        return prepared(form).write(language.load(), [seed], width, report, None if seeds[1:] else on_lines)[0]
+        return first_written(forms(prior, seed), write, seed)
 
     if free:
         poems = [_free_poem(language, subject, words, lexicon, seed) for seed in seeds]
@@ -150,13 +150,12 @@ def poem(
             logging.getLogger(__name__).warning("The paper's systems take no topic, so '%s' is not used.", subject)
         poems = write_by_system(choice, seeds, SHIPPED_PRIOR, forms, progress)
     elif wanted:
-        poems = prepared(wanted).write(language.load(), seeds, width, progress, on_lines)
+        poems = prepared(wanted).write(language.load().for_pieces(len(seeds)), seeds, width, progress, on_lines)
     else:
         prior = choice.prior(SHIPPED_PRIOR)
         first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
-        language.load()  # so that its faults are not taken for a form's
-        poems = [first_written(forms(prior, seed), in_own_form, seed) for seed in seeds]
-        poems.sort(key=lambda one: -(one.score or 0))
+        loaded = language.load().for_pieces(len(seeds))  # here, so that its faults are not taken for a form's
+        poems = sorted(side_by_side(in_own_form, seeds, progress), key=lambda one: -(one.score or 0))
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:

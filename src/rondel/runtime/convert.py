@@ -93,7 +93,9 @@ class _Decoder:
         coded = graph.op("QuantizeLinear", normed, step, self.zero)
 
         def read(name: str, outward: Turn | None = None) -> str:
-            return self.biased(self.product(coded, step, name, lambda rows: stirred(rows * gain), outward), name, outward)
+            return self.biased(
+                self.product(coded, step, name, lambda rows: stirred(rows * gain), outward), name, outward
+            )
 
         return read
 

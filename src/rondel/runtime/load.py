@@ -4,7 +4,7 @@ import hashlib
 import logging
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 
 from rondel.decoding import Model
 from rondel.errors import RondelError, require, require_extra
+from rondel.parallel import THREADS, cores
 from rondel.runtime.llama import Llama
 from rondel.runtime.source import Source, cache_folder
 
@@ -37,6 +38,14 @@ class LanguageModel:
     def encode(self, text: str) -> list[int]:
         """The tokens of a new document."""
         return [*self.opening, *self.tokenizer.encode(text, add_special_tokens=False).ids]
+
+    def for_pieces(self, count: int) -> "LanguageModel":
+        """The model as it should run when so many pieces are written side by side."""
+        from rondel.runtime.onnx_model import OnnxModel
+
+        if isinstance(self.network, OnnxModel) and min(count, THREADS) >= cores() / 2 and count > 1:
+            return replace(self, network=self.network.single_threaded())
+        return self
 
 
 def load_model(name: str, adapter: Path | None = None) -> LanguageModel:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,20 +22,33 @@ Slots = NDArray[np.intp]
 Token = int | Sequence[int]
 
 
+def _open(folder: Path, threads: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # shapes change at every step
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+
+
 class OnnxModel:
+    """A copy shares the weights and, once started, has a cache of its own."""
+
     def __init__(self, folder: Path, shape: Llama, threads: int = 0) -> None:
         """With no number of `threads`, there are OMP_NUM_THREADS, or else one for each core."""
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
         limit = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = threads or (int(limit) if limit.isdecimal() else 0)
-        options.enable_mem_pattern = False  # shapes change at every step
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._sessions = cache(partial(_open, folder))
+        self._session = self._sessions(threads or (int(limit) if limit.isdecimal() else 0))
         self._embedding = np.load(folder / "embedding.npy", mmap_mode="r").view(np.ndarray)
         self._shape = shape
         self._clear()
+
+    def single_threaded(self) -> "OnnxModel":
+        """The same model, with the same results. Several copies of this at once do more than one on all the cores."""
+        twin = copy(self)
+        twin._session = self._sessions(1)
+        return twin
 
     def start(self, prompt: Sequence[Token]) -> tuple[Slots, Floats]:
         context, logits = self._read(prompt, every=False)

@@ -132,3 +132,10 @@ def test_gpt2_writes_through_transformers(write):
 def test_requests_that_cannot_be_met(write, options, message):
     with pytest.raises(RondelError, match=message):
         write(**options)
+
+
+def test_poems_written_side_by_side_are_those_of_their_seeds(small, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    options = {"form": "AA", "meter": "iambic-trimeter", "model": small, "particles": 4}
+    for poem in rondel.poem("rain", seed=1, n=2, **options):
+        assert rondel.poem("rain", seed=poem.seed, **options) == poem

@@ -12,6 +12,8 @@ from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.voices import VOICES, anthology, voice_for
 from rondel.verse.writer import Request, Writer
+from rondel.verse.writer.composition import ROOM
+from rondel.verse.writer.guides import LEFT
 from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
 
 
@@ -61,7 +63,7 @@ def test_another_model_is_shown_a_poem_in_the_voice(model, lexicon):
         assert set(titles.values()) <= {poem.title for poem in anthology(voice)}
 
 
-def test_the_guides_are_the_same_in_writing_as_in_training(model, lexicon):
+def test_the_guides_are_those_of_training_but_for_room_after_the_last_word(model, lexicon):
     text = "We left the gate ajar\nAnd walked beside the stream.\nThe town was not so far,\nAnd yet it seemed a dream."
     poem = rondel.Poem([text.split("\n")], "a walk")
     analysis = analyze_poem(poem, lexicon)
@@ -75,6 +77,8 @@ def test_the_guides_are_the_same_in_writing_as_in_training(model, lexicon):
     for token in tokens[lead:].tolist():
         state = prepared.constraint.advance(state, token)
         shown.append(prepared.show(state, token))
+    assert rows[-3, 0] == LEFT
+    rows[-3, 0] += ROOM
     assert shown == list(map(prepared.network.pack, tokens[lead - 1 :].tolist(), rows[lead - 1 :].tolist()))
 
 

@@ -1,6 +1,7 @@
 """Put the network, the constraint and the search together."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -68,7 +69,7 @@ def write_tune(request: Request, seed: int) -> Tune:
             return _assemble(request, form, plans, start.bars, setting, seed)
         # A form that likely tunes cannot meet needs more particles, and then less likely tunes.
         width, sharpness = PARTICLES * (1 + attempt // 2), request.sharpness * 0.85 ** max(attempt - 3, 0)
-        model = MelodyModel(network(request.folder), constraint, start)
+        model = MelodyModel(copy(network(request.folder)), constraint, start)  # with a cache of its own
         if found := search(
             model, [], constraint, rng, particles=width, sharpness=sharpness, cutoff=CUTOFF * (attempt < 4)
         ):

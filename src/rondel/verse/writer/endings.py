@@ -25,7 +25,8 @@ from rondel.verse.writer.vocabulary import Vocabulary
 LEANING = ARTICLES | word_set(
     """and but or nor as if than of to at from with for into unto onto upon my your thy our their its whose every
     i i'm i'll i'd i've you're you'll you'd you've he's he'll he'd she's she'll she'd it's we're we'll we'd we've
-    they're they'll they'd they've that's there's who's here's where's what's let's 'tis 'twas 'twill because which whom when o'er o very"""
+    they're they'll they'd they've that's there's who's here's where's what's let's
+    'tis 'twas 'twill because which whom when o'er o very"""
 )
 # Spelled alike and said in two ways: a reader might choose the one that does not rhyme.
 HOMOGRAPHS = word_set(

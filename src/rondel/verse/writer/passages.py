@@ -65,10 +65,7 @@ class Passages:
 
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
-        rng, own = (
-            np.random.default_rng(seed),
-            replace(self, network=copy(self.network)),
-        )  # other threads have other caches
+        rng, own = np.random.default_rng(seed), replace(self, network=copy(self.network))  # with a cache of its own
         # A passage cannot mend the ones before it, so a long poem gets a second start, with other choices.
         for start in range(min(len(self.ends), 2)):
             spot, past, score = self.constraint.start().spot, Past(), 0.0

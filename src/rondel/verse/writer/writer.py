@@ -1,12 +1,13 @@
 """Put the model, the constraint and the search together."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from rondel.errors import RondelError
 from rondel.form import Finding, Form, check
 from rondel.form.model import cut
+from rondel.parallel import Progress, side_by_side
 from rondel.runtime import LanguageModel
 from rondel.verse.domain import verse_domain
 from rondel.verse.lexicon import Lexicon
@@ -103,27 +104,31 @@ class Writer:
         model: LanguageModel,
         seeds: Sequence[int],
         particles: int,
-        progress: Callable[[float], None] | None = None,
+        progress: Progress | None = None,
         on_lines: Callable[[list[list[str]]], None] | None = None,
     ) -> list[Poem]:
         """A different poem for each seed, the best first.
 
         `progress` is told the share that is done, and `on_lines` the stanzas of a single poem as far as it is settled.
         """
-        passages, poems, shown = self.prepare(model), list[Poem](), list[str]()
+        passages, shown = self.prepare(model), list[str]()
 
-        def report(reached: int, states: Iterable[State]) -> None:
-            if progress:
-                progress((len(poems) + reached / self._composition.total) / len(seeds))
-            if on_lines and len(seeds) == 1 and (lines := settled(states)) != shown:
-                shown[:] = lines
-                on_lines(self._stanzas(lines))
+        def first(seed: int, tell: Progress) -> Iterator[Poem]:
+            def report(reached: int, states: Iterable[State]) -> None:
+                tell(reached / self._composition.total)
+                if on_lines and len(seeds) == 1 and (lines := settled(states)) != shown:
+                    shown[:] = lines
+                    on_lines(self._stanzas(lines))
 
-        for seed in seeds:
-            if self._request.schooling == "voiced" and not self._subject:
-                passages = replace(passages, prompt=self._tokens(model, subject_for(seed)))
-            found, seen = passages.candidates(seed, particles, report), [self._words(poem) for poem in poems]
+            aimless = self._request.schooling == "voiced" and not self._subject
+            prompt = self._tokens(model, subject_for(seed)) if aimless else passages.prompt
+            found = replace(passages, prompt=prompt).candidates(seed, particles, report)
             accepted = filter(None, (self._accept(lines, score, seed) for lines, score in found))
+            return chain(list(islice(accepted, 1)), accepted)
+
+        poems: list[Poem] = []
+        for accepted in side_by_side(first, seeds, progress):
+            seen = [self._words(poem) for poem in poems]
             poem = next((poem for poem in accepted if self._words(poem) not in seen), None)
             if poem is None:
                 what = f"only {len(poems)} different poems" if poems else "no poem"
