@@ -58,7 +58,7 @@ def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
         network.extend = lambda contexts, tokens, extend=extend: rows.append(contexts) or extend(contexts, tokens)
         search(
             network, prepared.prompt, constraint, np.random.default_rng(seed), particles=PARTICLES,
-            sharpness=SHARPNESS, temperature=TEMPERATURE, cutoff=CUTOFF, show=prepared.show,
+            sharpness=SHARPNESS, temperature=TEMPERATURE, cutoff=CUTOFF, show=prepared.show, veto=prepared.veto,
             on_step=lambda *_, clock=clock: clock.append((time.perf_counter(), spent[0], len(rows[-1]))),
         )  # fmt: skip
         steps += [step[:2] for step, (_, _, count) in zip(np.diff(clock, axis=0), clock[1:]) if count >= PARTICLES]

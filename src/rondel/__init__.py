@@ -5,12 +5,14 @@ from rondel.api.metaphors import metaphor
 from rondel.api.poems import poem
 from rondel.api.reading import analyze, check, forms, pieces
 from rondel.api.reproduction import reproduce
+from rondel.api.songs import song
 from rondel.api.training import train
 from rondel.api.tunes import tune
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Link, Report, Slot, load_form, save_form
 from rondel.melody.analysis import TuneAnalysis
 from rondel.melody.tune import Tune
+from rondel.songs.song import Song
 from rondel.synthesis import Solution, synthesize
 from rondel.verse.analysis import Analysis
 from rondel.verse.poem import Poem
@@ -26,6 +28,7 @@ __all__ = [
     "RondelError",
     "Slot",
     "Solution",
+    "Song",
     "Tune",
     "TuneAnalysis",
     "analyze",
@@ -38,6 +41,7 @@ __all__ = [
     "poem",
     "reproduce",
     "save_form",
+    "song",
     "synthesize",
     "train",
     "tune",

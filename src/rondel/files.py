@@ -5,6 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from threading import get_native_id
 
 from charset_normalizer import from_bytes
 
@@ -61,7 +62,7 @@ def write_bytes(path: StrPath, content: bytes) -> None:
             target.write_bytes(content)
             return
         target = target.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        draft = target.with_name(f".{target.name}.{get_native_id()}.tmp")
         try:
             draft.write_bytes(content)
             if target.exists():

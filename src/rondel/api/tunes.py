@@ -11,7 +11,9 @@ from rondel.errors import RondelError, located, require
 from rondel.files import StrPath
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
+from rondel.form.palette import colours
 from rondel.melody.analysis import analyze_tune
+from rondel.melody.chords import with_chords
 from rondel.melody.domain import kind_of, parse_bar
 from rondel.melody.drafts import bars_that_stand, given_bars
 from rondel.melody.files import TuneSource, output_paths, read_tunes, require_writable, save_tunes
@@ -19,7 +21,6 @@ from rondel.melody.key import parse_key, parse_range
 from rondel.melody.phrases import PHRASE, melody_form, through_composed, with_traits
 from rondel.melody.time import parse_time
 from rondel.melody.tune import Bar, Tune
-from rondel.synthesis.palette import colours
 
 if TYPE_CHECKING:
     from rondel.melody.writer.writer import Request
@@ -34,6 +35,7 @@ class Options(TypedDict, total=False):
     time: str | None
     bars: int | None
     range: str | None
+    chords: bool
     like: TuneSource | None
     fill: TuneSource | None
     revise: TuneSource | None
@@ -57,6 +59,7 @@ def tune(
     time: str | None = None,
     bars: int | None = None,
     range: str | None = None,
+    chords: bool = False,
     like: TuneSource | None = None,
     fill: TuneSource | None = None,
     revise: TuneSource | None = None,
@@ -72,7 +75,7 @@ def tune(
     The form is `form` (a name, phrases like "AABA'", a file or a Form), or that of the tune `like`, or else drawn
     from the prior for each tune. `save_form` saves the first one's. `fill` is a tune whose empty bars are written,
     and which is continued to the form's length or to `bars`. `revise` is a tune of which only the bars that break the
-    form are rewritten. `range` is like "C4-G5". `style` is a folder made by `train`.
+    form are rewritten. `range` is like "C4-G5". `chords` adds chord symbols. `style` is a folder made by `train`.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
@@ -121,6 +124,7 @@ def tune(
             for seed in seeds
         ]
     tunes = [_titled(one if wanted else sampling.described(one), number) for one, number in zip(tunes, seeds)]
+    tunes = list(map(with_chords, tunes)) if chords else tunes
     if output is not None:
         save(tunes, output)
     if save_form is not None and tunes[0].form:

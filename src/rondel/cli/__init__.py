@@ -8,13 +8,14 @@ import sys
 from collections.abc import Sequence
 
 from rondel import __version__
-from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, train, tune
+from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, train, tune
 from rondel.cli.terminal import complain
 from rondel.errors import RondelError
 
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
   rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
+  rondel song "the harvest moon" --form ballad -o song.musicxml
   rondel metaphor memory -n 5
   rondel analyze ozymandias.txt -o form.toml
   rondel check my-poem.txt --form villanelle
@@ -30,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (poem, tune, metaphor, analyze, check, forms, train, evaluate, reproduce):
+    for module in (poem, tune, song, metaphor, analyze, check, forms, train, evaluate, reproduce):
         name = module.__name__.rpartition(".")[2]
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(

@@ -6,9 +6,9 @@ from rich.text import Text
 from rondel import Analysis, TuneAnalysis
 from rondel.files import printable
 from rondel.form.model import cut
+from rondel.form.palette import colours
 from rondel.melody.domain import miscounted
 from rondel.melody.files.abc_writer import bar_to_abc
-from rondel.synthesis.palette import colours
 
 
 def render(analysis: Analysis | TuneAnalysis) -> str:

@@ -2,7 +2,8 @@
 
 from argparse import _ActionsContainer
 
-from rondel.api.language import DEFAULT_MODEL
+from rondel.api.language import DEFAULT_MODEL, PARTICLES
+from rondel.verse.voices import VOICES
 
 
 def add_form(parser: _ActionsContainer, required: bool = False) -> None:
@@ -41,6 +42,14 @@ def add_model(parser: _ActionsContainer) -> None:
         "--model",
         metavar="NAME",
         help=f"a causal language model on Hugging Face, or a folder (default: {DEFAULT_MODEL}, or the style's)",
+    )
+
+
+def add_voice_and_effort(parser: _ActionsContainer) -> None:
+    usual = "by default, light for a limerick, warm for an occasion, or modern"
+    parser.add_argument("--voice", type=str.lower, choices=VOICES, help=usual)
+    parser.add_argument(
+        "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"
     )
 
 

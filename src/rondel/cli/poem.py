@@ -12,12 +12,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.language import PARTICLES
 from rondel.api.options import refuse_outputs
 from rondel.api.poems import format_poems, wants_json
-from rondel.cli.options import add_form, add_json, add_model, add_pronunciations, add_save_form, add_style
-from rondel.cli.terminal import deliver, progress_bar, tell
-from rondel.verse.voices import VOICES
+from rondel.cli.options import (
+    add_form,
+    add_json,
+    add_model,
+    add_pronunciations,
+    add_save_form,
+    add_style,
+    add_voice_and_effort,
+)
+from rondel.cli.terminal import deliver, tell, writing
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,15 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     search = parser.add_argument_group("the search")
     add_style(search)
     add_model(search)
-    search.add_argument(
-        "--voice",
-        type=str.lower,
-        choices=VOICES,
-        help="by default, light for a limerick, warm for an occasion, or modern",
-    )
-    search.add_argument(
-        "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"
-    )
+    add_voice_and_effort(search)
     search.add_argument("--particles", metavar="N", type=int, help="the width of the search, in place of the effort's")
     search.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same poem")
     result = parser.add_argument_group("the result")
@@ -57,12 +55,7 @@ def run(args: Namespace) -> int:
     inputs = {name: getattr(args, name) for name in ("form", "like", "fill", "revise", "pronunciations")}
     inputs |= {name: Path(inputs[name]) for name in ("like", "fill", "revise") if inputs[name] is not None}
     refuse_outputs([args.output, args.save_form], *inputs.values())
-    settled: list[str] = []
-
-    def show(stanzas: list[list[str]]) -> None:
-        settled[:] = "\n\n".join(map("\n".join, stanzas)).splitlines()
-
-    with progress_bar("Writing", settled) as report:
+    with writing() as (report, show):
         poems = rondel.poem(
             args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
             particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, free=args.free,

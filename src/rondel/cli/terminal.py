@@ -62,6 +62,18 @@ def progress_bar(label: str, above: Sequence[str] = ()) -> Iterator[Callable[[fl
 
 
 @contextmanager
+def writing() -> Iterator[tuple[Callable[[float], None], Callable[[list[list[str]]], None]]]:
+    """A poem's `progress` and `on_lines`."""
+    settled: list[str] = []
+
+    def show(stanzas: list[list[str]]) -> None:
+        settled[:] = "\n\n".join(map("\n".join, stanzas)).splitlines()
+
+    with progress_bar("Writing", settled) as report:
+        yield report, show
+
+
+@contextmanager
 def stages() -> Iterator[Callable[[str, float], None]]:
     """The progress of long work: a bar on a terminal, and elsewhere a line at each stage and every half minute."""
     from rich.console import Console

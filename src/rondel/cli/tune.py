@@ -32,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     result = parser.add_argument_group("the result")
     result.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same tune")
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many tunes")
+    result.add_argument("--chords", action="store_true", help="add chord symbols")
     add_json(result)
     result.add_argument(
         "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav or .jsonl"
@@ -41,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "style", "writer", "seed")
-    tunes = rondel.tune(n=args.n, output=args.output, save_form=args.save_form, **{n: getattr(args, n) for n in names})
+    tunes = rondel.tune(n=args.n, **{name: getattr(args, name) for name in (*names, "chords", "output", "save_form")})
     if args.json or not args.output:
         print(format_tunes(tunes, args.json), end="", flush=True)
     own = args.fill or args.revise

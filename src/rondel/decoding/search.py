@@ -16,13 +16,15 @@ from rondel.decoding.interface import Constraint, Context, Floats, Model, State
 class Particle(Generic[State]):
     """`score` is the log of the sequence's own probability under the target, up to a constant.
 
-    `log_weight` is its importance weight, which also stands for the sequences that were dropped for it.
+    `log_weight` is its importance weight, which also stands for the sequences that were dropped for it. `surprises` are
+    the model's own, in nats, at each token.
     """
 
     state: State
     tokens: tuple[int, ...]
     score: float
     log_weight: float
+    surprises: tuple[float, ...] = ()
 
 
 class _Candidate(NamedTuple, Generic[State, Context]):
@@ -35,6 +37,7 @@ class _Candidate(NamedTuple, Generic[State, Context]):
     context: Context
     token: int
     gain: float
+    surprise: float
 
 
 @dataclass
@@ -66,6 +69,7 @@ def search(
     sharper: Mapping[int, float] = {},
     cutoff: float = 0.0,
     show: Callable[[State, int], int] = lambda state, token: token,
+    veto: Callable[[State, Particle[State]], bool] = lambda before, particle: False,
     on_step: Callable[[int, Iterable[State]], None] | None = None,
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
@@ -73,8 +77,9 @@ def search(
     The target is the product, over a sequence's tokens, of the model's probability to the power `sharpness` and the
     constraint's weight, all to the power 1 / `temperature`. At a progress that decides much, `wider` multiplies the
     particles, and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times
-    the mass of the particle's best. `show` gives what the model is fed for a token, from the state after it. After each
-    call of the model, `on_step` is told the progress and the states that are still alive.
+    the mass of the particle's best. `show` gives what the model is fed for a token, from the state after it. `veto` may
+    drop a particle, given the state before its last token. After each call of the model, `on_step` is told the progress
+    and the states that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     widths = defaultdict(lambda: particles, {place: round(particles * factor) for place, factor in wider.items()})
@@ -88,19 +93,20 @@ def search(
         # The floor keeps a forced token from rounding to nothing.
         np.exp(np.maximum(np.multiply(shifted, sharpness, out=mass), -60, out=mass), out=mass)
         tokens = np.flatnonzero(np.multiply(mass, weights, out=mass) > cutoff * mass.max())
-        reached, likelihoods = progress[tokens], sharpness * (shifted[tokens].astype(np.float64) - log_total)
+        reached, surprises = progress[tokens], log_total - shifted[tokens].astype(np.float64)
+        likelihoods = -sharpness * surprises
         open_places = set(reached.tolist())
         for place in open_places & sharper.keys():
             likelihoods[reached == place] *= sharper[place]
         gains = (likelihoods + np.log(weights[tokens])) / temperature
         priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
         order = np.argsort(-priorities)
-        columns = (column[order].tolist() for column in (priorities, reached, tokens, gains))
-        for priority, place, token, gain in zip(*columns):
+        columns = (column[order].tolist() for column in (priorities, reached, tokens, gains, surprises))
+        for priority, place, token, gain, surprise in zip(*columns):
             waiting = stages[place].waiting
             if (room := len(waiting) <= widths[place]) or priority > waiting[0].priority:
                 push = heapq.heappush if room else heapq.heappushpop
-                push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain))
+                push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain, surprise))
             else:  # the rest are lower still
                 open_places.discard(place)
                 if not open_places:
@@ -121,7 +127,10 @@ def search(
         for candidate, log_weight in admitted:
             parent, token = candidate.parent, candidate.token
             state = constraint.advance(parent.state, token)
-            particle = Particle(state, (*parent.tokens, token), parent.score + candidate.gain, log_weight)
+            surprises = (*parent.surprises, candidate.surprise)
+            particle = Particle(state, (*parent.tokens, token), parent.score + candidate.gain, log_weight, surprises)
+            if veto(parent.state, particle):
+                continue
             if constraint.complete(state):
                 finished.append(particle)
                 stages[candidate.progress].passed.append(candidate.priority)

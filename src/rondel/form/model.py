@@ -81,8 +81,13 @@ class Form:
         rows += [f"{name} = {text}" for name, text in self.prototypes.items()]
         for group, numbers in zip(self.groups, cut(range(1, len(self) + 1), self.shape)):
             rows += ["", f"[{group.label}]"] if group.label else [""]
-            rows += [f"{number:>3}  {_describe(slot)}".rstrip() for number, slot in zip(numbers, group.slots)]
+            rows += [f"{number:>3}  {describe(slot)}".rstrip() for number, slot in zip(numbers, group.slots)]
         return "\n".join(rows).strip("\n")
+
+    def _repr_svg_(self) -> str:
+        from rondel.form.drawing import to_svg
+
+        return to_svg(self)
 
     def with_slots(self, slots: Iterable[Slot]) -> "Form":
         """The same groups, holding other slots."""
@@ -113,7 +118,7 @@ class Form:
         return components(len(self) + len(named), ties)[: len(self)]
 
 
-def _describe(slot: Slot) -> str:
+def describe(slot: Slot) -> str:
     words = [name if value is True else f"{name}: {value}" for name, value in slot.traits.items()]
     for link in slot.links:
         relations = [*link.must, *(f"not {relation}" for relation in link.must_not)]

@@ -30,6 +30,12 @@ class Time(NamedTuple):
         """What a foot would tap: a dotted quarter in 6/8."""
         return WHOLE // self.unit * (3 if self.compound else 1)
 
+    def strength(self, tick: int) -> int:
+        """Of a moment in the bar: 0 on a beat, more at the bar's start and middle, and less between beats."""
+        part = self.beat // (3 if self.compound else 2)
+        middle = self.length // 2 if self.length == 4 * self.beat else self.length
+        return sum(tick % unit == 0 for unit in (self.length, middle, self.beat, part, part // 2)) - 3
+
 
 def parse_time(text: str) -> Time:
     plain = {"c": "4/4", "c|": "2/2"}.get(text.strip().lower(), text)

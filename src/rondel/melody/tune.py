@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from rondel.form import Form, to_dict
+from rondel.form.palette import form_colours
 from rondel.melody.key import Key
 from rondel.melody.time import QUARTER, Time
 
@@ -67,6 +68,7 @@ class Bar:
 class Tune:
     """`chords` and `lyrics` are (start, text). `melody` says which voice or track was taken, if there was a choice.
 
+    `slurs` are the starts of the first and last notes of a syllable, and `breaks` the bars that end a system.
     `form`, `seed` and `remarks` (on the user's own bars that break the form) are known of a tune that Rondel wrote.
     """
 
@@ -80,6 +82,8 @@ class Tune:
     form: Form | None = None
     seed: int | None = None
     remarks: tuple[str, ...] = field(default=())
+    slurs: tuple[tuple[int, int], ...] = ()
+    breaks: tuple[int, ...] = ()
 
     @property
     def key(self) -> Key:
@@ -106,6 +110,10 @@ class Tune:
         """The number, from 1, of each bar that ends a phrase of the tune's form."""
         return frozenset(accumulate(self.form.shape if self.form else ()))
 
+    def ends_system(self, bar: int) -> bool:
+        """Whether a line of the score ends with that bar, counted from 1."""
+        return bar in self.breaks if self.breaks else bar % 4 == 0
+
     @property
     def pace(self) -> str:
         return pace_of(self.bars)
@@ -115,6 +123,11 @@ class Tune:
         """Quarter notes a minute: the tune's own, or what suits its pace."""
         quick = 165 if self.time.compound else 190 if self.time.length >= 4 * QUARTER else 130
         return self.tempo or {"slow": 100, "moderate": 120, "quick": quick, "running": 100}[self.pace]
+
+    def _repr_svg_(self) -> str:
+        from rondel.melody.files.engraving import to_svg
+
+        return to_svg(self, form_colours(self.form) if self.form and len(self.form) == len(self.bars) else ())
 
     def to_dict(self) -> dict[str, Any]:
         def quarters(ticks: int) -> float:

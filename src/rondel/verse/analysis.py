@@ -101,10 +101,7 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
         scheme=" ".join(scheme),
         schemes=schemes,
         stress=[list(stanza) for stanza in cut([path.stress for path in scansion.paths], form.shape)],
-        word_stress=[
-            list(map("".join, cut(path.stress, (len(way.odds) for way in path.reading.ways))))
-            for path in scansion.paths
-        ],
+        word_stress=[path.by_word for path in scansion.paths],
         rhymes=[
             Rhyme(at + 1, link.to + 1, rhyme_kind(lines[at], lines[link.to]))
             for at, slot in enumerate(form.slots)

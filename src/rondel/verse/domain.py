@@ -120,6 +120,7 @@ def verse_domain(lexicon: Lexicon) -> Domain[Line]:
             "meter": Trait(lambda value: parse_meter(str(value)), judge_meter),
             "ending": Trait(one_of("ending", ENDINGS)),
             "loose": Trait(switch),
+            "steady": Trait(switch),
             "any_meter": Trait(switch),
             "unrhymed": Trait(switch),
             "text": Trait(str, lambda line, traits: fixed(line, dict(traits))),
@@ -138,7 +139,7 @@ def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
     if meter is None:
         return form
     meters = [str(parse_meter(name)) for name in meter.split(",")]
-    metrical = ("ending", "loose", "any_meter")
+    metrical = ("ending", "loose", "steady", "any_meter")
     return form.with_slots(
         replace(
             slot,

@@ -6,7 +6,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rondel.files import printable
-from rondel.synthesis.palette import colours
+from rondel.form.palette import colours
 from rondel.verse.analysis import Analysis
 from rondel.verse.words import split_words
 
@@ -61,7 +61,7 @@ def to_svg(analysis: Analysis) -> str:
         )
         add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line),
             style="white-space: pre", font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
-        for column, beat in _marks(line, analysis.word_stress[at]):
+        for column, beat in beat_marks(line, analysis.word_stress[at]):
             x, top = left + ADVANCE * column, y - 22
             shape = f"M{x - 2:.1f} {top + 6}l4 -7" if beat == "1" else f"M{x - 3:.1f} {top + 2}q3 6 6 0"
             add(
@@ -93,7 +93,7 @@ def to_svg(analysis: Analysis) -> str:
     return tostring(svg, encoding="unicode") + "\n"
 
 
-def _marks(line: str, word_stress: Sequence[str]) -> Iterator[tuple[float, str]]:
+def beat_marks(line: str, word_stress: Sequence[str]) -> Iterator[tuple[float, str]]:
     """Each syllable's column and beat: over its vowel where the letters show it, and otherwise spread evenly."""
     words = iter(word_stress)
     for chunk in re.finditer(r"(?:'[Tt] )?[^\s—–]+", line):

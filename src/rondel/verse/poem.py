@@ -1,6 +1,7 @@
 """A poem, read or written."""
 
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from rondel.errors import RondelError
@@ -48,6 +49,11 @@ class Poem:
 
     def __str__(self) -> str:
         return "\n\n".join("\n".join(stanza) for stanza in self.stanzas)
+
+    def _repr_html_(self) -> str:
+        stanzas = "".join(f"<p>{'<br>'.join(map(escape, stanza))}</p>" for stanza in self.stanzas)
+        title = f"<h4>{escape(self.title)}</h4>" * bool(self.title)
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="font-family: Georgia, serif">{title}{stanzas}</div>'
 
     def to_dict(self) -> dict[str, Any]:
         form = to_dict(self.form) if self.form else None

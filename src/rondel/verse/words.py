@@ -28,7 +28,8 @@ FUNCTION_WORDS = ARTICLES | word_set(
     beneath beside between beyond within without until because any every"""
 )
 
-_TOKEN = re.compile(r"(\d+(?:[,.]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?|'?[a-zè]+(?:'[a-zè]+)*'?|[&%])")
+_NUMBER = r"\d+(?:[,.]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?"
+_TOKEN = re.compile(rf"({_NUMBER}|'?[a-zè]+(?:'[a-zè]+)*'?|[&%])")
 _PAUSE = re.compile(r"[,;:.!?()]|--| - ")
 _SHORTENED = word_set(
     "'tis 'twas 'twere 'twill 'twould 'twixt 'neath 'gainst 'mongst 'mong 'em 't 's th' t' o' i' a' wi' an' tho' thro'"
@@ -68,6 +69,17 @@ def split_words(text: str) -> tuple[Word, ...]:
                 key = words.pop().key + key
         words.append(Word(key, between != " " and bool(_PAUSE.search(between)), between == "-"))
     return tuple(words)
+
+
+def spelled_out(text: str) -> str:
+    """With its numbers and signs as the words that `split_words` reads them as."""
+
+    def words(found: re.Match[str]) -> str:
+        said = " ".join(word.key for word in split_words(found[0]))
+        before, after = text[: found.start()][-1:], text[found.end() :][:1]
+        return " " * before.isalnum() + said + " " * after.isalpha()
+
+    return re.sub(rf"(?i){_NUMBER}|[&%]", words, text)
 
 
 def _unquoted(token: str) -> str:

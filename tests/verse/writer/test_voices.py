@@ -15,6 +15,7 @@ from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.composition import ROOM
 from rondel.verse.writer.guides import LEFT
 from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
+from rondel.verse.writer.recital import recital_test
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,25 @@ def test_with_no_topic_the_seed_finds_one():
     poems = rondel.poem(form="A", seed=1, n=2, effort="fast")
     assert [poem.title for poem in poems] == ["", ""]
     assert rondel.poem(form="A", seed=poems[1].seed, effort="fast") == poems[1]
+
+
+def test_a_famous_title_does_not_set_the_model_reciting():
+    options = {"form": "AA", "meter": "iambic-tetrameter", "voice": "classic", "seed": 1}
+    assert "lovely, dark and deep" not in str(rondel.poem("Stopping by Woods on a Snowy Evening", **options))
+
+
+@pytest.mark.parametrize(
+    ("text", "surprises", "recited"),
+    [
+        ("We left the gate open", [5, 0.1, 0.1, 0.1, 0.1], True),
+        ("We left the gate open", [5, 0.1, 0.1, 2, 0.1], False),
+        ("We left the gate", [0.1] * 4, True),
+        ("We left the old gate open.\n", [3, 0.3, 0.3, 2, 0.3, 0.3, 9, 0], True),
+        ("We left the old gate open.\n", [3, 0.3, 1, 2, 0.3, 0.3, 0, 0], False),
+        ("We left.\nThe gate", [0] * 6, False),
+    ],
+)
+def test_a_recital_is_a_run_of_words_in_one_line_with_no_surprise(model, text, surprises, recited):
+    tokens = model.encode(text)
+    assert len(tokens) == len(surprises)
+    assert recital_test(model.tokenizer)(tokens, surprises) == recited

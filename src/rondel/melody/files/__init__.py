@@ -19,6 +19,7 @@ TuneSource = Tune | StrPath
 MIDI = (".mid", ".midi", ".kar")
 SCORES = {".xml": "musicxml", ".musicxml": "musicxml", ".mxl": "musicxml", ".krn": "humdrum", ".kern": "humdrum"}
 READABLE = (".abc", *MIDI, *SCORES)
+COLLECTIONS = (".abc", ".json", ".jsonl")
 WRITABLE = (".abc", ".mid", ".midi", ".musicxml", ".xml", ".mxl", ".svg", ".wav", ".json", ".jsonl")
 
 
@@ -85,26 +86,25 @@ def format_tunes(tunes: Sequence[Tune], as_json: bool) -> str:
 def save_tunes(tunes: Sequence[Tune], path: StrPath, colours: Callable[[Tune], Sequence[str | None]]) -> None:
     """ABC and JSON Lines hold any number of tunes. In other formats, several go to name-1, name-2 and so on."""
     require_writable(path)
-    target = Path(path)
-    suffix = target.suffix.lower()
-    if suffix in (".abc", ".json", ".jsonl"):
-        write_bytes(target, format_tunes(tunes, suffix != ".abc").encode())
+    suffix = Path(path).suffix.lower()
+    if suffix in COLLECTIONS:
+        write_bytes(path, format_tunes(tunes, suffix != ".abc").encode())
         return
-    from rondel.melody.files import midi, musicxml, wav
+    from rondel.melody.files import engraving, midi, musicxml, wav
 
     formats: dict[str, Callable[[Tune], bytes]] = {
         ".mid": midi.to_midi,
         ".midi": midi.to_midi,
         ".mxl": musicxml.to_mxl,
         ".wav": wav.to_wav,
-        ".svg": lambda tune: musicxml.to_svg(tune, colours(tune)).encode(),
+        ".svg": lambda tune: engraving.to_svg(tune, colours(tune)).encode(),
     }
-    for tune, name in zip(tunes, output_paths(target, len(tunes))):
+    for tune, name in zip(tunes, output_paths(path, len(tunes))):
         write_bytes(name, formats[suffix](tune) if suffix in formats else musicxml.to_musicxml(tune).encode())
 
 
 def output_paths(path: StrPath, count: int) -> list[Path]:
     target = Path(path)
-    if count == 1 or target.suffix.lower() in (".abc", ".json", ".jsonl"):
+    if count == 1 or target.suffix.lower() in COLLECTIONS:
         return [target]
     return [target.with_stem(f"{target.stem}-{number}") for number in range(1, count + 1)]

@@ -8,21 +8,21 @@ from rondel.melody.key import Key
 from rondel.melody.time import EIGHTH
 from rondel.melody.tune import Bar, Span, Tune
 
-BARS_TO_A_LINE = 4
-
 
 def to_abc(tune: Tune, number: int = 1) -> str:
     rows = [f"X:{number}", f"T:{escape(tune.title) or 'Untitled'}", f"M:{tune.time}", "L:1/8", f"Q:1/4={tune.speed}"]
     rows.append(f"K:{tune.key}")
     time, key, count = tune.time, tune.key, 0
-    line, words = "", []
+    line, words, mid_word = "", [], False
     for span, signs in notate(tune):
         line += f"[M:{span.time}] " * (span.time != time) + f"[K:{span.key}] " * (span.key != key)
         time, key, count = span.time, span.key, count + span.bar
         last = span is tune.spans[-1]
-        line += _music(signs, key) + (" |]" if last else " || " if span.bar and count in tune.phrase_ends else " | ")
-        words += [_syllable(sign.lyric) for sign in signs if sign.pitch is not None]
-        if last or (span.bar and count % BARS_TO_A_LINE == 0):
+        line += music(signs, key) + (" |]" if last else " || " if span.bar and count in tune.phrase_ends else " | ")
+        for sign in (sign for sign in signs if sign.pitch is not None):
+            words.append("_-"[mid_word] if sign.held else _syllable(sign.lyric))
+            mid_word = sign.lyric.endswith("-") if sign.lyric else mid_word
+        if last or (span.bar and tune.ends_system(count)):
             rows += [line.rstrip()] + [f"w: {' '.join(words)}"] * (set(words) - {"*"} != set())
             line, words = "", []
     return "\n".join(rows) + "\n"
@@ -31,21 +31,21 @@ def to_abc(tune: Tune, number: int = 1) -> str:
 def bar_to_abc(bar: Bar) -> str:
     """One bar, with the fields that it needs to be read alone."""
     ((_, signs),) = notate(Tune(bar.notes, (Span(0, bar.time.length, bar.time, bar.key),)))
-    return f"[M:{bar.time}][L:1/8][K:{bar.key}] {_music(signs, bar.key)}"
+    return f"[M:{bar.time}][L:1/8][K:{bar.key}] {music(signs, bar.key)}"
 
 
 def _syllable(lyric: str) -> str:
     return escape(lyric.removesuffix("-"), "-_*|~").replace(" ", "~") + "-" * lyric.endswith("-") or "*"
 
 
-def _music(signs: list[Sign], key: Key) -> str:
+def music(signs: list[Sign], key: Key) -> str:
     text = ""
     for sign in signs:
         text += " " * (not sign.beamed)
         if sign.tuplet_size:
             plain = (*sign.tuplet, sign.tuplet_size) == (3, 2, 3)
             text += "(3" if plain else f"({sign.tuplet[0]}:{sign.tuplet[1]}:{sign.tuplet_size}"
-        text += f'"{escape(sign.chord)}"' * bool(sign.chord)
+        text += f'"{escape(sign.chord)}"' * bool(sign.chord) + "(" * sign.slur_opens
         if sign.pitch is None:
             text += "z"
         else:
@@ -55,5 +55,5 @@ def _music(signs: list[Sign], key: Key) -> str:
         units = Fraction(sign.value, EIGHTH)
         text += str(units.numerator) * (units.numerator > 1)
         text += {1: "", 2: "/" if units.numerator == 1 else "/2"}.get(units.denominator, f"/{units.denominator}")
-        text += "-" * sign.tied_on
+        text += "-" * sign.tied_on + ")" * sign.slur_closes
     return text.strip()

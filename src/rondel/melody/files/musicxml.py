@@ -1,4 +1,4 @@
-"""Write MusicXML 4.0, plain or compressed, and engrave it as SVG."""
+"""Write MusicXML 4.0, plain or compressed."""
 
 import io
 import re
@@ -49,11 +49,11 @@ def to_musicxml(tune: Tune, colours: Sequence[str | None] = ()) -> str:
     measures = list(notate(tune))
     tick = gcd(QUARTER, *(sign.length for _, signs in measures for sign in signs))
     before: Span | None = None
-    count, mid_word = 0, False
+    count, mid_word, lyric = 0, False, None
     for span, signs in measures:
         count += span.bar
         measure = _add(part, "measure", number=str(count), **{} if span.bar else {"implicit": "yes"})
-        if before and before.bar and span.bar and count % 4 == 1:
+        if before and before.bar and span.bar and tune.ends_system(count - 1):
             _add(measure, "print", **{"new-system": "yes"})
         if not before or (before.time, before.key) != (span.time, span.key):
             _attributes(measure, span, before, tune, QUARTER // tick)
@@ -67,6 +67,8 @@ def to_musicxml(tune: Tune, colours: Sequence[str | None] = ()) -> str:
                 _add(lyric, "syllabic", ("single", "begin", "end", "middle")[2 * mid_word + goes_on])
                 _add(lyric, "text", sign.lyric.removesuffix("-"))
                 mid_word = goes_on
+            elif sign.held and not mid_word and lyric is not None and lyric.find("extend") is None:
+                _add(lyric, "extend")
         if span is tune.spans[-1] or (span.bar and count in tune.phrase_ends):
             style = "light-heavy" if span is tune.spans[-1] else "light-light"
             _add(_add(measure, "barline", location="right"), "bar-style", style)
@@ -146,6 +148,7 @@ def _beams(note: Element, signs: list[Sign], at: int) -> None:
 def _notations(note: Element, sign: Sign) -> None:
     marks = [("tied", "stop")] * sign.tied_from + [("tied", "start")] * sign.tied_on
     marks += [("tuplet", "start")] * bool(sign.tuplet_size) + [("tuplet", "stop")] * sign.tuplet_ends
+    marks += [("slur", "start")] * sign.slur_opens + [("slur", "stop")] * sign.slur_closes
     if marks:
         notations = _add(note, "notations")
         for tag, kind in marks:
@@ -160,14 +163,3 @@ def to_mxl(tune: Tune) -> bytes:
         for name, text in {"META-INF/container.xml": container, "score.musicxml": to_musicxml(tune)}.items():
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return content.getvalue()
-
-
-def to_svg(tune: Tune, colours: Sequence[str | None]) -> str:
-    import verovio
-
-    verovio.enableLog(verovio.LOG_OFF)
-    toolkit = verovio.toolkit()
-    layout = {"breaks": "line", "pageWidth": 2300, "pageHeight": 60000, "adjustPageHeight": True, "scale": 45}
-    toolkit.setOptions(layout | {"footer": "none", "minLastJustification": 0.4, "xmlIdSeed": 1})
-    toolkit.loadData(to_musicxml(tune, colours))
-    return str(toolkit.renderToSVG(1))

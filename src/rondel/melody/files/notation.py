@@ -36,11 +36,15 @@ class Sign:
     beamed: bool = False  # to the sign before
     chord: str = ""
     lyric: str = ""
+    held: bool = False  # the syllable of an earlier sign is still being sung
+    slur_opens: bool = False
+    slur_closes: bool = False
 
 
 def notate(tune: Tune) -> Iterator[tuple[Span, list[Sign]]]:
     chords, lyrics = dict(tune.chords), dict(tune.lyrics)
-    at = 0
+    opening, closing = dict(tune.slurs), {last for _, last in tune.slurs}
+    at, slurred_to, sung = 0, -1, False
     for span in tune.spans:
         now, end = span.start, span.start + span.length
         origin = span.start if span.bar else end - span.time.length
@@ -53,6 +57,9 @@ def notate(tune: Tune) -> Iterator[tuple[Span, list[Sign]]]:
             sign = _first_sign(note.pitch if note else None, now - origin, until - now, span)
             sign.chord, sign.lyric = chords.get(now, ""), lyrics.get(now, "")
             sign.tied_from = note is not None and note.start < now
+            sign.slur_opens, sign.slur_closes, slurred_to = now in opening, now in closing, opening.get(now, slurred_to)
+            sign.held = not sign.lyric and note is not None and (now <= slurred_to or (sign.tied_from and sung))
+            sung = sign.held or bool(sign.lyric)
             now += sign.length
             sign.tied_on = note is not None and now < note.end
             signs.append(sign)

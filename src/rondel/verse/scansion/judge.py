@@ -76,6 +76,8 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
         return Verdict(0, f"{has}, not {meter.length}")
     ending = str(traits.get("ending", ""))
     patterns = meter.patterns(ending)
+    if traits.get("steady"):
+        patterns = tuple(pattern for pattern in patterns if pattern[0] == patterns[0][0])
     path = read_as(line, meter, bool(traits.get("loose")))
     if path and bearable(path):
         if any(exact_reading(line, pattern) for pattern in patterns):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rondel.form.model import cut
 from rondel.verse.line import Line
 from rondel.verse.meter import LENGTHS
 from rondel.verse.scansion.evidence import Reading, readings
@@ -34,6 +35,10 @@ class Scanned(NamedTuple):
     stress: str
     reading: Reading
     strain: float
+
+    @property
+    def by_word(self) -> list[str]:
+        return list(map("".join, cut(self.stress, (len(way.odds) for way in self.reading.ways))))
 
 
 class Lattice:

@@ -1,14 +1,16 @@
 """Infer a poem's meter from all its lines, then read each line in that light."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from rondel.form import TraitValue
 from rondel.verse.line import Line
-from rondel.verse.meter import LENGTHS, Meter
+from rondel.verse.meter import LENGTHS, Meter, parse_meter
 from rondel.verse.scansion.evidence import Reading, readings
+from rondel.verse.scansion.judge import bearable, read_as
 from rondel.verse.scansion.lattice import CHUNK, Array, Scanned, lattice
 from rondel.verse.scansion.styles import FREE, STYLES, Style
 
@@ -66,6 +68,15 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
         found = part.best(style, lengths[style, chunk])
         paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
     return Scansion(STYLES[style], tuple(paths))
+
+
+def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
+    """The line in its slot's meter, if it can be read so; and otherwise as it would be heard alone."""
+    if "meter" in traits and (meter := parse_meter(str(traits["meter"]))).foot:
+        for loose in (False, True):
+            if (path := read_as(line, meter, loose or bool(traits.get("loose")))) and bearable(path):
+                return path
+    return scan([[line]], rhymed=False).paths[0]
 
 
 def _expected_lengths(fits: Array, places: np.ndarray) -> Array:

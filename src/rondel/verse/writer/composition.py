@@ -23,7 +23,7 @@ from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.known import is_known
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
-from rondel.verse.writer.rhythm import KEPT, Cursor, Rhythm, Way, settle
+from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Rhythm, Way, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
 from rondel.verse.writer.tacked import ADJECTIVES, HUNG, TACKED_ON, may_be_noun
 from rondel.verse.writer.vocabulary import Vocabulary
@@ -238,7 +238,8 @@ class Composition:
             yield Move.to(self._moved(self._given(spot, text), ENDED), text, 1.0)
             return
         frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
-        if cursor := self._endings.open_ways(spot.done, frame.cursor):
+        ways = tuple(way for way in frame.cursor if not (plan.steady and way.last == INVERTING)) or frame.cursor
+        if cursor := self._endings.open_ways(spot.done, ways):
             yield Move.to(spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
 
     def _given(self, spot: Spot, text: str) -> Spot:

@@ -62,6 +62,7 @@ class Passages:
     show: Callable[[State, int], int]
     ends: Sequence[int]
     rhymes: Sequence[int]
+    veto: Callable[[State, Particle[State]], bool]
 
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
@@ -98,6 +99,6 @@ class Passages:
                 self.network, prompt, passage, rng, particles=width, sharpness=SHARPNESS, temperature=TEMPERATURE,
                 wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
                 sharper=dict.fromkeys(self.rhymes, AT_RHYME), cutoff=CUTOFF * (attempt < 2), show=self.show,
-                on_step=on_step,
+                veto=self.veto, on_step=on_step,
             )  # fmt: skip
             yield from sorted(found, key=lambda particle: -particle.score)

@@ -33,6 +33,7 @@ class LinePlan:
 
     meter: Meter
     ending: str
+    steady: bool
     draft: str | None
     copy_of: int | None
     word_class: int
@@ -85,11 +86,13 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
         if "ending" in slot.traits:
             endings[same_line[at]] = str(slot.traits["ending"])
 
+    steady = {first for first, slot in zip(same_line, form.slots) if slot.traits.get("steady")}
     closing = set(accumulate(form.shape))
     return [
         LinePlan(
             meter=meter,
             ending=endings.get(same_line[at], ""),
+            steady=same_line[at] in steady,
             draft=texts[at],
             copy_of=same_line[at] if same_line[at] < at and texts[at] is None else None,
             word_class=same_word[at],

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
+from rondel.decoding import Particle
 from rondel.errors import RondelError
 from rondel.form import Finding, Form, check
 from rondel.form.model import cut
@@ -24,6 +25,7 @@ from rondel.verse.writer.own_words import own_words
 from rondel.verse.writer.passages import RECALLED, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Schooling, prompt_for, subject_for, subject_in, topic_bonuses
+from rondel.verse.writer.recital import recital_test
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
@@ -87,7 +89,12 @@ class Writer:
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
         constraint = VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
-        places = ends, self._composition.bound_ends()
+        recites = recital_test(model.tokenizer)
+
+        def veto(before: State, particle: Particle[State]) -> bool:
+            return self._plans[len(before.spot.done)].free and recites(particle.tokens, particle.surprises)
+
+        places = ends, self._composition.bound_ends(), veto
         if self._request.schooling != "voiced":
             return Passages(model.network, prompt, constraint, lambda state, token: token, *places)
         guides = line_guides(self._request.form, (plan.meter for plan in self._plans))

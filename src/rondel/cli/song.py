@@ -1,0 +1,55 @@
+"""Write a song: words and tune from one form.
+
+examples:
+  rondel song "the harvest moon" --form ballad -o song.musicxml
+  rondel song --words poem.txt --time 3/4 -o song.svg
+  rondel song "going home" --tune air.abc"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import rondel
+from rondel.api.songs import format_songs
+from rondel.cli import options
+from rondel.cli.terminal import tell, writing
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("topic", nargs="?", metavar="TOPIC", help="what the song is about")
+    words = parser.add_argument_group("the words")
+    options.add_form(words)
+    words.add_argument("--words", metavar="FILE", type=Path, help="set this poem")
+    options.add_voice_and_effort(words)
+    options.add_model(words)
+    words.add_argument("--style", metavar="DIR", help="a folder made by `rondel train` from poems")
+    options.add_pronunciations(words)
+    tune = parser.add_argument_group("the tune")
+    tune.add_argument("--tune", metavar="FILE", type=Path, help="sing to this tune")
+    options.add_track(tune)
+    tune.add_argument("--key", metavar="K", help="like G, Em or Ador (default: a major key)")
+    tune.add_argument("--time", metavar="T", help="4/4, 3/4, 6/8, 2/4 or 2/2")
+    tune.add_argument("--range", metavar="R", help="the lowest and highest notes (default: C4-E5)")
+    result = parser.add_argument_group("the result")
+    result.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same song")
+    result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many songs")
+    options.add_json(result)
+    result.add_argument(
+        "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav, .jsonl or .txt"
+    )
+    options.add_save_form(result)
+
+
+def run(args: Namespace) -> int:
+    with writing() as (report, show):
+        given = {name: value for name, value in vars(args).items() if name not in ("run", "json", "n")}
+        songs = rondel.song(n=args.n, progress=report, on_lines=show, **given)
+    if args.json or not args.output:
+        print(format_songs(songs, args.json), end="", flush=True)
+    for song in songs:
+        if song.form and song.form.about and not (args.form or args.words or args.tune):
+            tell(f"form: {song.form.about}")
+    for remark in dict.fromkeys(remark for song in songs for remark in song.tune.remarks):
+        tell(f"Note: {remark}")
+    if args.seed is None and not (args.words and args.tune):
+        tell(f"seed: {min(song.seed or 0 for song in songs)}")
+    return 0

@@ -1,0 +1,133 @@
+"""A song: a poem, a tune with every verse written out, and which note each syllable begins on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf
+from typing import Any, NamedTuple
+
+from rondel.errors import require
+from rondel.form import Form
+from rondel.form.palette import form_colours
+from rondel.melody.chords import with_chords
+from rondel.melody.time import EIGHTH
+from rondel.melody.tune import Note, Span, Tune
+from rondel.songs.phrase import Phrase, bar_lines
+from rondel.songs.syllables import Sung
+from rondel.songs.underlay import PLIANT, sung_notes, underlay
+from rondel.verse.poem import Poem
+
+SYSTEM_SYLLABLES, SYSTEM_BARS = 20, 8  # at most, in a line of the score
+
+
+class Syllable(NamedTuple):
+    """`note` indexes the tune's notes, and `line` the poem's lines. A word `goes_on` from all its syllables but one.
+
+    `stressed` is the main stress of a word of several syllables, or a word of one that takes the meter's beat.
+    """
+
+    text: str
+    stressed: bool
+    note: int
+    line: int
+    goes_on: bool
+
+
+@dataclass(frozen=True)
+class Song:
+    poem: Poem
+    tune: Tune
+    syllables: tuple[Syllable, ...]
+    seed: int | None = None
+
+    @property
+    def stanzas(self) -> list[list[str]]:
+        return self.poem.stanzas
+
+    @property
+    def form(self) -> Form | None:
+        return self.poem.form
+
+    @property
+    def cuts(self) -> list[int]:
+        """The first note of each line."""
+        return sorted({syllable.line: syllable.note for syllable in reversed(self.syllables)}.values())
+
+    @property
+    def colours(self) -> list[str | None]:
+        """For each bar, that of the line that it begins in."""
+        lines = bar_lines(self.tune)
+        tints = list(zip((lines[at] for at in self.cuts), form_colours(self.form) if self.form else ()))
+        bars = (span.start for span in self.tune.spans if span.bar)
+        return [next((tint for origin, tint in reversed(tints) if origin <= start), None) for start in bars]
+
+    def __str__(self) -> str:
+        return str(self.poem)
+
+    def _repr_svg_(self) -> str:
+        return self.tune._repr_svg_()
+
+    def to_dict(self) -> dict[str, Any]:
+        words = {name: value for name, value in self.poem.to_dict().items() if name != "notes"}
+        remarks = [*self.poem.notes, *self.tune.remarks]
+        own = {"seed": self.seed, "syllables": [syllable._asdict() for syllable in self.syllables]}
+        return self.tune.to_dict() | words | own | ({"remarks": remarks} if remarks else {})
+
+
+def assemble(poem: Poem, lines: Sequence[Sequence[Sung]], phrases: Sequence[Phrase], change: float) -> Song:
+    """Each line under its phrase. `change` is the cost of altering the notes for the sake of the words."""
+    notes: list[Note] = []
+    spans: list[Span] = []
+    chords: dict[int, str] = {}
+    placed: list[tuple[int, Sung, int]] = []
+    ends = []
+    for number, (line, phrase) in enumerate(zip(lines, phrases, strict=True)):
+        cost, onsets = underlay(line, phrase, change)
+        require(cost < inf, f"line {number + 1} has too many syllables for its phrase of the tune")
+        own = sung_notes(phrase, onsets, joined=change <= PLIANT)
+        now = _make_room(notes, spans, phrase, own[0].start)
+        starts = [note.start for note in own]
+        placed += [(number, sung, len(notes) + starts.index(onset)) for sung, onset in zip(line, onsets)]
+        notes += [note._replace(start=note.start + now) for note in own]
+        spans += [span._replace(start=span.start + now) for span in phrase.spans]
+        chords |= {now + at: name for at, name in phrase.chords if now + at >= 0}
+        ends.append(sum(span.bar for span in spans))
+    firsts = [*(at for _, _, at in placed), len(notes)]
+    tune = Tune(
+        tuple(notes),
+        tuple(spans),
+        chords=tuple(sorted(chords.items())),
+        lyrics=tuple((notes[at].start, sung.lyric) for _, sung, at in placed),
+        slurs=tuple((notes[a].start, notes[b - 1].start) for a, b in pairwise(firsts) if b - a > 1),
+    )
+    syllables = (
+        Syllable(sung.text, sung.accent or (sung.beat and not sung.goes_on and not within), at, number, sung.goes_on)
+        for (number, sung, at), within in zip(placed, [False, *(sung.goes_on for _, sung, _ in placed)])
+    )
+    return Song(poem, with_chords(replace(tune, breaks=_breaks(tune, ends, poem))), tuple(syllables))
+
+
+def _make_room(notes: list[Note], spans: list[Span], phrase: Phrase, onset: int) -> int:
+    """End what has been sung before the phrase's first `onset`, with a bar more if need be. Returns its bar line."""
+    if not notes:
+        if lead := max(-onset, phrase.pickup):
+            spans.append(phrase.opening._replace(start=0, length=lead, bar=lead >= phrase.time.length, upbeat=0))
+        return lead
+    while (now := spans[-1].start + spans[-1].length) + onset < min(notes[-1].start + EIGHTH, notes[-1].end):
+        spans.append(Span(now, phrase.time.length, phrase.time, phrase.opening.key))
+    notes[-1] = notes[-1]._replace(length=min(notes[-1].end, now + onset) - notes[-1].start)
+    return now
+
+
+def _breaks(tune: Tune, ends: Sequence[int], poem: Poem) -> tuple[int, ...]:
+    """A line of the score ends with a stanza; or else, before it is crowded, with a line of words if it can."""
+    bars = [span for span in tune.spans if span.bar]
+    sung = [0, *(sum(at < span.start + span.length for at, _ in tune.lyrics) for span in bars)]
+    lines = iter(ends)
+    breaks = [0]
+    for end in ([next(lines) for _ in stanza][-1] for stanza in poem.stanzas):
+        while (start := breaks[-1]) < end:
+            reach = range(start + 1, min(end, start + SYSTEM_BARS) + 1)
+            fitting = [bar for bar in reach if sung[bar] - sung[start] <= SYSTEM_SYLLABLES] or [start + 1]
+            breaks.append(max(fitting, key=lambda bar: (bar in ends, bar)))
+    return tuple(breaks[1:])

@@ -1,0 +1,82 @@
+"""A line's syllables, as they are sung and as they are printed under the notes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from rondel.form import TraitValue
+from rondel.form.model import cut
+from rondel.songs.hyphens import divide
+from rondel.verse.lexicon import Pronunciation
+from rondel.verse.line import Line
+from rondel.verse.meter import parse_meter
+from rondel.verse.scansion import read_in
+from rondel.verse.scansion.exact import exact_reading
+from rondel.verse.words import fold, spelled_out
+
+LONGEST_WORD = 60
+
+
+class Sung(NamedTuple):
+    """`beat` is the meter's. In a word of several, `accent` marks the main one, `goes_on` all but the last."""
+
+    text: str
+    beat: bool
+    accent: bool = False
+    goes_on: bool = False
+
+    @property
+    def lyric(self) -> str:
+        return self.text.removesuffix("-") + "-" if self.goes_on else self.text
+
+
+def syllables_of(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
+    """A singer has time for each syllable that a reader would slur. Only a `steady` line is held to its count."""
+    line = Line(spelled_out(line.text), line.lexicon)
+    marks: list[tuple[int, Sung]] = []  # each with the count of the line's letters before it
+    before, waiting = 0, None
+    for key, (sound, beats) in zip(line.keys, _said(line, traits)):
+        letters = key.replace("'", "")
+        starts = [0, *divide(letters, sound.phones)] if len(letters) <= LONGEST_WORD else [0]
+        main = min(sound.stress.find("1"), len(starts) - 1)
+        for at, start in enumerate(starts if sound.stress else ()):
+            accent = len(starts) > 1 and at == main
+            beat = accent or (beats[at] == "1" and (len(starts) == 1 or abs(at - main) > 1))
+            marks.append((before + start if waiting is None else waiting, Sung("", beat, accent, start != starts[-1])))
+            waiting = None
+        if not sound.stress and waiting is None:  # th' is sung with the next word
+            waiting = before
+        before += len(letters)
+    texts = _pieces(line.text, [start for start, _ in marks])
+    return [sung._replace(text=text) for (_, sung), text in zip(marks, texts)]
+
+
+def _said(line: Line, traits: Mapping[str, TraitValue]) -> Iterator[tuple[Pronunciation, str]]:
+    if not line.keys:
+        return
+    if traits.get("steady") and "meter" in traits:
+        for pattern in parse_meter(str(traits["meter"])).patterns(str(traits.get("ending", ""))):
+            if said := exact_reading(line, pattern):
+                yield from zip(said, map("".join, cut(pattern, (len(sound.stress) for sound in said))))
+                return
+    for key, beats in zip(line.keys, read_in(line, traits).by_word):
+        sounds = [sound for sound in line.lexicon.pronunciations(key) if not sound.change]
+        fitting = [sound for sound in sounds if len(sound.stress) == len(beats)]
+        if re.search(r"(ire|our|oir|yre)[sd]?$", key):  # "fire" has no place for a hyphen
+            fitting = [sound for sound in sounds if len(sound.stress) == 1] or fitting
+        if fitting:
+            yield max(fitting, key=lambda sound: ("1", "1") in zip(sound.stress, beats)), beats
+        else:
+            yield sounds[0], sounds[0].stress.replace("2", "1") if len(sounds[0].stress) > 1 else "0"
+
+
+def _pieces(text: str, starts: list[int]) -> list[str]:
+    """The text cut before those of its letters, with all its punctuation. An opening mark goes with its word."""
+    places = [at for at, character in enumerate(text) for letter in fold(character) if letter.isalpha()]
+    cuts = [places[start] if start < len(places) else len(text) for start in starts[1:]]
+    for number, at in enumerate(cuts):
+        opening = len(text[:at]) - len(text[:at].rstrip("\"'‘’“([«¡¿"))
+        if opening and not text[: at - opening][-1:].isalpha() and (text[at - 1] != "’" or text[at - 2].isspace()):
+            cuts[number] -= opening
+    return [" ".join(text[start:end].split()) for start, end in pairwise([0, *cuts, len(text)])]
