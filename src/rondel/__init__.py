@@ -16,6 +16,7 @@ from rondel.songs.song import Song
 from rondel.synthesis import Solution, synthesize
 from rondel.verse.analysis import Analysis
 from rondel.verse.poem import Poem
+from rondel.web import studio
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "reproduce",
     "save_form",
     "song",
+    "studio",
     "synthesize",
     "train",
     "tune",

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from rondel import __version__
-from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, train, tune
+from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
 from rondel.cli.terminal import complain
 from rondel.errors import RondelError
 
@@ -19,7 +19,8 @@ EXAMPLES = """examples:
   rondel metaphor memory -n 5
   rondel analyze ozymandias.txt -o form.toml
   rondel check my-poem.txt --form villanelle
-  rondel train my-poems/ -o mine"""
+  rondel train my-poems/ -o mine
+  rondel studio"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (poem, tune, song, metaphor, analyze, check, forms, train, evaluate, reproduce):
+    for module in (poem, tune, song, metaphor, analyze, check, forms, train, evaluate, reproduce, studio):
         name = module.__name__.rpartition(".")[2]
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(

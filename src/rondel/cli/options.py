@@ -48,6 +48,10 @@ def add_model(parser: _ActionsContainer) -> None:
 def add_voice_and_effort(parser: _ActionsContainer) -> None:
     usual = "by default, light for a limerick, warm for an occasion, or modern"
     parser.add_argument("--voice", type=str.lower, choices=VOICES, help=usual)
+    add_effort(parser)
+
+
+def add_effort(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"
     )

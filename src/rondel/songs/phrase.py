@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from rondel.errors import require
 from rondel.melody.time import Time
 from rondel.melody.tune import Note, Span, Tune
 
@@ -45,6 +46,7 @@ def bar_lines(tune: Tune) -> list[int]:
 
 def phrases_of(tune: Tune, cuts: Sequence[int]) -> list[Phrase]:
     """`cuts` has the first note of each. One after another they are the tune, with its last bar made whole."""
+    require(cuts[0] == 0 and all(a < b for a, b in pairwise([*cuts, len(tune.notes)])), "the lines are out of order")
     last, lines = tune.spans[-1], bar_lines(tune)
     spans = [*tune.spans[:-1], last._replace(length=max(last.length, last.time.length))]
     origins = [*(lines[at] for at in cuts), spans[-1].start + spans[-1].length]

@@ -1,0 +1,46 @@
+"""The studio: a local page on which a form is edited by hand while the piece follows."""
+
+import logging
+import socket
+import webbrowser
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from rondel.api.language import choose_language
+from rondel.errors import RondelError, require, require_extra
+from rondel.files import StrPath
+
+PORT = 8712
+
+
+def studio(
+    *, port: int = PORT, browser: bool = True, folder: StrPath | None = None, model: StrPath | None = None,
+    effort: str = "normal",
+) -> None:  # fmt: skip
+    """Serve the studio on this machine alone, until interrupted. Port 0 is any that is free.
+
+    Work is kept in `folder`, or else in the user's data folder. `model` and `effort` are as for `poem`.
+    """
+    require_extra("studio", "the studio", "fastapi", "uvicorn")
+    import uvicorn
+
+    from rondel.web.app import create_app
+    from rondel.web.shelf import Shelf
+    from rondel.web.writing import Pen
+
+    require(0 <= port < 2**16, "the port must be from 0 to 65535")
+    choose_language(None, model, effort)
+    shelf = Shelf(Path(folder or user_data_path("rondel") / "studio"))
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise RondelError(f"cannot listen on port {port} ({error.strerror}); choose another with --port") from error
+    with listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        logging.getLogger(__name__).info("The studio is at %s and keeps its work in %s", address, shelf.folder)
+        if browser:
+            webbrowser.open(address)
+        app = create_app(shelf, Pen(model, effort))
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,137 @@
+"""The studio's routes. They are the page's own, and no stable interface."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path as FilePath
+from typing import Annotated, Any, Literal
+
+from fastapi import Body, FastAPI, Path, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import Field
+
+import rondel
+from rondel.errors import RondelError
+from rondel.web.draft import Draft, Strict
+from rondel.web.edits import Edit, Retitle, SetText
+from rondel.web.exports import export
+from rondel.web.guard import MAX_BODY, Guard
+from rondel.web.intake import Start, from_upload
+from rondel.web.shelf import NAME, Shelf, Work
+from rondel.web.stream import streamed
+from rondel.web.view import view_of
+from rondel.web.writing import Pen, Scope
+
+Name = Annotated[str, Path(pattern=NAME)]
+Json = dict[str, Any]
+
+
+class Seen(Strict):
+    """What a tab is showing. If another has since changed the piece, this one goes on with a copy of its own."""
+
+    stamp: str
+    draft: Draft
+    width: int = 800
+
+
+class Editing(Seen):
+    edit: Annotated[Edit, Field(discriminator="do")] | Literal["undo", "redo"]
+
+
+class Writing(Seen):
+    scope: Scope
+
+
+class Asking(Seen):
+    at: int
+
+
+def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Guard)
+
+    @app.exception_handler(RondelError)
+    def refuse(request: Request, error: RondelError) -> Response:
+        return JSONResponse({"error": str(error)}, 400)
+
+    @app.exception_handler(RequestValidationError)
+    def malformed(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return JSONResponse({"error": f"{str(first['loc'][-1])!a}: {first['msg']}"}, 422)
+
+    def shown(work: Work, name: str, view: Json) -> Json:
+        state = {"name": name, "stamp": work.stamp, "undo": len(work.past) > 1, "redo": bool(work.future)}
+        return state | {"draft": work.draft.model_dump(mode="json"), "view": view}
+
+    def saved(work: Work, name: str = "", stamp: str = "", width: int = 800) -> Json:
+        view = view_of(work.draft, width)  # first, so that what cannot be shown is not kept
+        name, work = shelf.save(work, name, stamp)
+        return shown(work, name, view)
+
+    def current(name: str, seen: Seen) -> Work:
+        with suppress(RondelError):
+            if (work := shelf.load(name)).stamp == seen.stamp:
+                return work
+        return Work(past=(seen.draft,))
+
+    def listed() -> Iterator[Json]:
+        for name in shelf.names():
+            try:
+                draft = shelf.load(name).draft
+            except RondelError:
+                yield {"name": name, "kind": "", "title": "A piece that cannot be opened"}
+            else:
+                opening = "" if draft.kind == "tune" else next(filter(None, draft.parts), "")
+                yield {"name": name, "kind": draft.kind, "title": draft.title.strip() or opening or "Untitled"}
+
+    @app.get("/api/home")
+    def home() -> Json:
+        forms = [{"name": name, "domain": form.domain, "about": form.about} for name, form in rondel.forms().items()]
+        return {"forms": forms, "works": list(listed()), "limit": MAX_BODY}
+
+    @app.post("/api/works")
+    def start(request: Start) -> Json:
+        return saved(Work(past=(request.draft(),)))
+
+    @app.post("/api/uploads")
+    def upload(content: Annotated[bytes, Body(media_type="application/octet-stream")], name: str = "") -> Json:
+        return saved(Work(past=(from_upload(name, content),)))
+
+    @app.get("/api/works/{name}")
+    def load(name: Name, width: int = 800) -> Json:
+        work = shelf.load(name)
+        return shown(work, name, view_of(work.draft, width))
+
+    @app.delete("/api/works/{name}")
+    def delete(name: Name) -> None:
+        shelf.delete(name)
+
+    @app.post("/api/works/{name}/edit")
+    def edit(name: Name, request: Editing) -> Json:
+        work, change = current(name, request), request.edit
+        if isinstance(change, str):
+            work = work.undone() if change == "undo" else work.redone()
+        else:
+            typed = f"part {change.at}" * change.typed if isinstance(change, SetText) else ""
+            work = work.then(change.apply(work.draft), "title" if isinstance(change, Retitle) else typed)
+        return saved(work, name, request.stamp, request.width)
+
+    @app.post("/api/works/{name}/write")
+    def write(name: Name, request: Writing) -> Response:
+        work = current(name, request)
+        return streamed(
+            lambda tell: pen.write(work.draft, request.scope, tell),
+            lambda draft: {"work": saved(work.then(draft), name, request.stamp, request.width)},
+        )
+
+    @app.post("/api/works/{name}/candidates")
+    def candidates(name: Name, request: Asking) -> Response:
+        return streamed(lambda tell: pen.candidates(request.draft, request.at, tell), lambda found: {"found": found})
+
+    @app.post("/api/exports/{extension}")
+    def download(extension: str, draft: Draft) -> Response:
+        return Response(export(draft, extension), media_type="application/octet-stream")
+
+    app.mount("/", StaticFiles(directory=FilePath(__file__).parent / "static", html=True))
+    return app

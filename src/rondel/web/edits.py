@@ -1,0 +1,211 @@
+"""What the page may do to a draft. Parts are named by their index, from 0."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rondel import Form, Group, Link, Slot
+from rondel.api.poems import MAX_TOPIC
+from rondel.errors import RondelError, require
+from rondel.files import printable
+from rondel.form import TraitValue, validate
+from rondel.form.model import cut
+from rondel.melody.files.abc_writer import to_abc
+from rondel.songs.lining import Lining
+from rondel.songs.meters import form_for
+from rondel.songs.phrase import phrases_of
+from rondel.verse.poem import MAX_LINE
+from rondel.web.draft import Draft, Strict
+from rondel.web.music import tune_of
+
+METRICAL = ("meter", "ending", "loose", "steady", "any_meter")
+
+
+class AtPart(Strict):
+    at: int = Field(ge=0)
+
+    def slot(self, draft: Draft) -> Slot:
+        require(self.at < len(draft.parts), f"there is no {draft.domain.part} {self.at + 1}")
+        return draft.slots[self.at]
+
+
+class SetText(AtPart):
+    """Its unlocked copies follow. What the user has `typed` is locked, so that it is not written over."""
+
+    do: Literal["text"]
+    text: str = Field(max_length=MAX_LINE)
+    typed: bool = True
+
+    def apply(self, draft: Draft) -> Draft:
+        self.slot(draft)
+        text, changed = printable(self.text), draft.copies(self.at) - draft.locked | {self.at}
+        parts = [text if at in changed else old for at, old in enumerate(draft.parts)]
+        for at in changed - {self.at} if draft.kind == "tune" else ():  # each bar has its own upbeat
+            parts[at] = "".join(draft.parts[at].rpartition("|")[:2]) + text.rpartition("|")[2]
+        locked = draft.locked | {self.at} if self.typed else draft.locked
+        return draft.but(parts=tuple(parts), locked=locked if text.strip() else locked - {self.at})
+
+
+class Lock(AtPart):
+    do: Literal["lock"]
+    locked: bool
+
+    def apply(self, draft: Draft) -> Draft:
+        self.slot(draft)
+        return draft.but(locked=draft.locked | {self.at} if self.locked else draft.locked - {self.at})
+
+
+class Relate(AtPart):
+    """Require or forbid a `relation` between two parts, or with none add nothing; and take `dropping` away."""
+
+    do: Literal["link"]
+    to: Annotated[int, Field(ge=0)] | str
+    relation: str | None = None
+    wanted: bool = True
+    dropping: tuple[str, ...] = ()
+
+    def apply(self, draft: Draft) -> Draft:
+        at, to = (self.at, self.to) if isinstance(self.to, str) else (max(self.at, self.to), min(self.at, self.to))
+        require(at != to, f"a {draft.domain.part} cannot be linked to itself")
+        slots, slot = list(draft.slots), AtPart(at=at).slot(draft)
+        old = [link for link in slot.links if link.to == to]
+        gone, added = (*self.dropping, self.relation), (self.relation,) if self.relation else ()
+        must = (*(name for link in old for name in link.must if name not in gone), *added * self.wanted)
+        must_not = (*(name for link in old for name in link.must_not if name not in gone), *added * (not self.wanted))
+        links = [link for link in slot.links if link.to != to] + [Link(to, must, must_not)] * bool(must or must_not)
+        slots[at] = replace(slot, links=tuple(links))
+        draft = _regrouped(draft, slots, _labels(draft.shaped))
+        if isinstance(to, int) and draft.kind != "tune" and self.wanted and self.relation in ("identical", "meter"):
+            return _with_traits(
+                draft, draft.copies(at), METRICAL, {k: v for k, v in slots[to].traits.items() if k in METRICAL}
+            )
+        return draft
+
+
+class SetTrait(AtPart):
+    """An empty `value` takes the trait away."""
+
+    do: Literal["trait"]
+    name: Literal["meter", "ending", "cadence"]
+    value: str = Field(max_length=40)
+    everywhere: bool = False
+
+    def apply(self, draft: Draft) -> Draft:
+        self.slot(draft)
+        chosen = range(len(draft.parts)) if self.everywhere else draft.copies(self.at)
+        dropped = METRICAL if self.name == "meter" else (self.name,)
+        return _with_traits(draft, chosen, dropped, {self.name: self.value} if self.value else {})
+
+
+class Add(AtPart):
+    """An empty part, after this one."""
+
+    do: Literal["add"]
+
+    def apply(self, draft: Draft) -> Draft:
+        new = Slot({name: value for name, value in self.slot(draft).traits.items() if name not in ("cadence", "text")})
+        order = [*range(self.at + 1), None, *range(self.at + 1, len(draft.parts))]
+        return _reordered(draft, [new if at is None else draft.slots[at] for at in order], order)
+
+
+class Remove(AtPart):
+    do: Literal["remove"]
+
+    def apply(self, draft: Draft) -> Draft:
+        """Parts that were alike through this one stay alike."""
+        gone, slots = self.slot(draft), list(draft.slots)
+        require(len(slots) > 1, f"the last {draft.domain.part} cannot be removed")
+        heirs = {name: link.to for link in gone.links for name in link.must}
+        for at, slot in enumerate(slots):
+            names = [name for link in slot.links if link.to == self.at for name in link.must]
+            passed = [Link(heir, (name,)) for name in names if (heir := heirs.setdefault(name, at)) != at]
+            slots[at] = replace(slot, links=(*(link for link in slot.links if link.to != self.at), *passed))
+        order = [at for at in range(len(slots)) if at != self.at]
+        return _reordered(draft, [slots[at] for at in order], order)
+
+
+class Divide(AtPart):
+    """Begin a stanza or phrase here or, if one does, join it to the one before."""
+
+    do: Literal["divide"]
+
+    def apply(self, draft: Draft) -> Draft:
+        self.slot(draft)
+        labels = _labels(draft.shaped)
+        if self.at and labels.pop(self.at, None) is None:
+            labels[self.at] = ""
+        return _regrouped(draft, draft.slots, labels)
+
+
+class Retitle(Strict):
+    do: Literal["title"]
+    text: str = Field(max_length=MAX_TOPIC)
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.but(title=printable(self.text))
+
+
+class Chords(Strict):
+    do: Literal["chords"]
+    shown: bool
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.but(chords=self.shown)
+
+
+class Sing(Strict):
+    """Make a song of a poem, keeping its words, or of a tune."""
+
+    do: Literal["sing"]
+
+    def apply(self, draft: Draft) -> Draft:
+        if draft.kind != "tune":
+            return draft.but(kind="song").in_form(draft.shaped, draft.parts)
+        if (tune := tune_of(draft)) is None or draft.gaps:
+            raise RondelError("the tune is not all written yet")
+        cuts = Lining(tune).free()
+        song = Draft(kind="song", title=draft.title, score=to_abc(tune), cuts=tuple(cuts), borrowed=True)
+        return song.in_form(form_for(phrases_of(tune, cuts)))
+
+
+Edit = SetText | Lock | Relate | SetTrait | Add | Remove | Divide | Retitle | Chords | Sing
+
+
+def _labels(form: Form) -> dict[int, str]:
+    """By the index at which each group begins."""
+    return {numbers[0]: group.label for numbers, group in zip(cut(range(len(form)), form.shape), form.groups)}
+
+
+def _with_traits(draft: Draft, chosen: Iterable[int], dropped: Sequence[str], traits: dict[str, TraitValue]) -> Draft:
+    slots = list(draft.slots)
+    for at in chosen:
+        slots[at] = replace(slots[at], traits={k: v for k, v in slots[at].traits.items() if k not in dropped} | traits)
+    return _regrouped(draft, slots, _labels(draft.shaped))
+
+
+def _regrouped(draft: Draft, slots: Sequence[Slot], labels: dict[int, str]) -> Draft:
+    """An edited form is no longer the named one that it began as."""
+    groups = (Group(tuple(slots[a:b]), labels[a]) for a, b in pairwise([*sorted(labels), len(slots)]))
+    form = Form(draft.shaped.domain, tuple(groups), prototypes=draft.shaped.prototypes)
+    validate(form, draft.domain)
+    return draft.in_form(form, draft.parts)
+
+
+def _reordered(draft: Draft, slots: Sequence[Slot], order: Sequence[int | None]) -> Draft:
+    """`order` has the old index of each of the slots, or None for a new one."""
+    moved = {old: new for new, old in enumerate(order) if old is not None}
+    slots = [
+        replace(slot, links=tuple(replace(k, to=moved[k.to]) if isinstance(k.to, int) else k for k in slot.links))
+        for slot in slots
+    ]
+    starts = {moved.get(at, moved.get(at + 1)): label for at, label in _labels(draft.shaped).items()}
+    draft = draft.but(
+        parts=tuple("" if at is None else draft.parts[at] for at in order),
+        locked=frozenset(moved[at] for at in draft.locked if at in moved),
+        score=draft.score * draft.borrowed,
+        cuts=(),
+    )
+    return _regrouped(draft, slots, {at: label for at, label in starts.items() if at is not None})

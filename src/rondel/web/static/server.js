@@ -1,0 +1,28 @@
+// Requests to the studio's server.
+
+export async function ask(path, { body, method = body === undefined ? "GET" : "POST", signal } = {}) {
+  const raw = body instanceof Blob;
+  const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
+  const encoded = raw ? body : JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
+  const response = await fetch(`api/${path}`, { method, headers, signal, body: encoded }).catch((error) => {
+    throw signal?.aborted ? error : new Error("the studio is not running. Start it again with: rondel studio");
+  });
+  if (response.ok) return response;
+  const said = await response.json().catch(() => ({}));
+  throw new Error(said.error ?? "that failed; the studio's terminal says why");
+}
+
+export const json = async (path, options) => (await ask(path, options)).json();
+
+export async function* rows(path, options) {
+  const reader = (await ask(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const whole = (rest + chunk.value).split("\n");
+    rest = whole.pop();
+    for (const row of whole.map((text) => JSON.parse(text))) {
+      if (row.error) throw new Error(row.error);
+      yield row;
+    }
+  }
+}

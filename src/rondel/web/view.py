@@ -1,0 +1,119 @@
+"""All that the page shows of a draft."""
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+from typing import Any
+
+from rondel import Tune
+from rondel.errors import RondelError
+from rondel.form.palette import PALETTE, colours, families
+from rondel.melody.chords import chord_pitches
+from rondel.melody.files.engraving import to_svg
+from rondel.melody.time import QUARTER
+from rondel.verse.analysis import scheme_of
+from rondel.verse.drawing import beat_marks
+from rondel.verse.scansion import read_in
+from rondel.web.draft import Draft
+from rondel.web.exports import formats_of
+from rondel.web.music import song_of, tune_of
+from rondel.web.verdicts import Remark, remarks_on, to_mend
+
+
+def view_of(draft: Draft, width: int) -> dict[str, Any]:
+    """`width` is the room for a score, in pixels."""
+    remarks, domain = remarks_on(draft), draft.domain
+    states = {(one.at, one.link): one.state for one in remarks if one.link and one.state == "fault"}
+    return {
+        "kind": draft.kind,
+        "title": draft.title,
+        "about": ": ".join(filter(None, (draft.form.name, draft.form.about))) if draft.form else "",
+        "part": domain.part,
+        "group": domain.group,
+        "relations": sorted(domain.relations, key=lambda name: -domain.relations[name].weight),
+        "parts": _parts(draft, remarks),
+        "links": [
+            {"at": at, "to": k.to, "must": k.must, "mustNot": k.must_not, "broken": (at, k) in states}
+            for at, slot in enumerate(draft.slots)
+            for k in slot.links
+        ],
+        "remarks": [one.message for one in remarks if one.at is None],
+        "mend": len(to_mend(draft, remarks)),
+        "chords": draft.chords,
+        "formats": formats_of(draft),
+        "music": _music(draft, width),
+    }
+
+
+def _parts(draft: Draft, remarks: list[Remark]) -> list[dict[str, Any]]:
+    if not (form := draft.form):
+        return []
+    domain, gaps, kin = draft.domain, draft.gaps, families(form)
+    tints = colours(kin)
+    names = [str(first + 1) * bool(tint) for first, tint in zip(kin, tints)]
+    names = names if draft.kind == "tune" else list("".join(scheme_of(form)))
+    opens = dict(zip(accumulate(form.shape, initial=0), (group.label for group in form.groups)))
+    said: list[list[dict[str, Any]]] = [[] for _ in draft.parts]
+    for at, state, message, link in remarks:
+        if at is not None:
+            to = link and link.to
+            said[at].append({"state": state, "message": message, "with": to, "own": True})
+            if isinstance(to, int):
+                said[to].append({"state": state, "message": message, "with": at, "own": False})
+
+    def marks(at: int) -> list[tuple[float, str]]:
+        if draft.kind == "tune" or at in gaps:
+            return []
+        return list(beat_marks(draft.parts[at], read_in(domain.parse(draft.parts[at]), form.slots[at].traits).by_word))
+
+    return [
+        {
+            "text": text,
+            "locked": at in draft.locked,
+            "gap": at in gaps,
+            "letter": names[at],
+            "tint": PALETTE.index(tint) if tint else None,
+            "opens": opens.get(at),
+            "traits": form.slots[at].traits,
+            "marks": marks(at),
+            "remarks": said[at],
+        }
+        for at, (text, tint) in enumerate(zip(draft.parts, tints))
+    ]
+
+
+def _music(draft: Draft, width: int) -> dict[str, Any] | None:
+    """`parts` has the bar or line that each measure of the score belongs to."""
+    if draft.kind == "tune" and (tune := tune_of(draft)):
+        numbers = accumulate((span.bar for span in tune.spans), initial=0)
+        parts = [min(at, len(draft.parts) - 1) for at, _ in zip(numbers, tune.spans)]
+        return _playable(tune, width) | {"parts": parts, "cuts": []}
+    if draft.kind != "song" or not draft.score or draft.gaps:
+        return None
+    try:
+        song = song_of(draft)
+    except RondelError as error:
+        return {"problem": str(error)}
+    starts = [song.tune.notes[at].start for at in song.cuts]
+    parts = [max(bisect_right(starts, span.start) - 1, 0) for span in song.tune.spans]
+    return _playable(song.tune, width) | {"parts": parts, "cuts": song.cuts}
+
+
+def _playable(tune: Tune, width: int) -> dict[str, Any]:
+    """Times are in seconds."""
+    tick, end = 60 / tune.speed / QUARTER, tune.notes[-1].end
+    starts = [span.start for span in tune.spans]
+    struck = sorted(
+        {*(at for at, _ in tune.chords), *(at for at in starts if tune.chords and tune.chords[0][0] <= at < end)}
+    )
+    changes = [at for at, _ in tune.chords]
+    return {
+        "score": to_svg(tune, width=width),
+        "about": f"{tune.key}, {tune.time}",
+        "measures": [start * tick for start in starts],
+        "notes": [(note.pitch, note.start * tick, note.length * tick) for note in tune.notes],
+        "chords": [
+            (chord_pitches(tune.chords[bisect_right(changes, at) - 1][1]), at * tick, (stop - at) * tick)
+            for at, stop in pairwise([*struck, end])
+            if stop > at
+        ],
+    }
