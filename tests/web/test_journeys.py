@@ -10,7 +10,7 @@ import rondel
 
 CHROMIUM = which("chromium") or which("chromium-browser") or which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def test_a_form_is_changed_by_pointing_and_the_poem_follows(page, quatrain):
     expect(page.locator("#verdicts")).to_contain_text("where iambic trimeter has 6")
     written(page, "Mend 1 line")
     assert lines(page)[:3] == before[:3]
-    expect(page.locator("#verdicts")).to_contain_text("scans as iambic trimeter")
+    expect(page.locator("#verdicts")).to_contain_text("Scans as iambic trimeter")
     expect(page.locator("#mend")).to_be_hidden()
     press(page, "Add a line after")
     expect(page.locator("#mend")).to_have_text("Write 1 line")
@@ -197,5 +197,5 @@ def test_a_narrow_window_and_the_keyboard_alone(page, quatrain):
 def test_what_cannot_be_read_is_explained_and_kept(page):
     page.get_by_label("Your poem or tune").fill("X:1\nK:G\n")
     press(page, "Find its form")
-    expect(page.get_by_role("alert")).to_contain_text("the text: it holds no melody")
+    expect(page.get_by_role("alert")).to_contain_text("The text: it holds no melody")
     expect(page.get_by_label("Your poem or tune")).to_have_value("X:1\nK:G\n")

@@ -25,7 +25,8 @@ TRIADS = {
 MISFIT = 3.0  # for a whole bar of notes outside the chord
 CHANGE, IN_MID_BAR = 0.1, 0.3
 FALLING_FIFTH = 0.15  # off the cost of such a change
-CLOSE = 2.0  # off the tonic's chord where the tune, or a long note, comes home; and part of that off the one before
+OPENING = 0.6  # off the tonic's chord at the start
+CLOSE = 2.0  # and at an end on the tonic, where a little also comes off the dominant before it
 
 
 def with_chords(tune: Tune) -> Tune:
@@ -40,6 +41,7 @@ def with_chords(tune: Tune) -> Tune:
         costs = _misfits(tune, starts, span, start, end)
         if tune.notes[-1].pitch % 12 == span.key.tonic and number >= len(windows) - 2:
             costs[len(windows) - 1 - number] -= CLOSE if number == len(windows) - 1 else CLOSE / 6
+        costs[0] -= OPENING * (not number)
         moves = totals[:, None] + [[_change(old, new, start > span.start) for new in symbols] for old in names[-1]]
         totals = moves.min(0) + costs
         back.append(moves.argmin(0))

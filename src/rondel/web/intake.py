@@ -16,7 +16,7 @@ from rondel.files import read_text
 from rondel.form import from_scheme
 from rondel.melody.files import READABLE
 from rondel.melody.key import parse_key
-from rondel.melody.phrases import from_phrases, melody_form
+from rondel.melody.phrases import from_phrases, melody_form, through_composed
 from rondel.melody.time import parse_time
 from rondel.songs.composer import require_time
 from rondel.verse.domain import verse_form
@@ -26,7 +26,7 @@ from rondel.verse.lexicon import load_lexicon
 from rondel.verse.meter import DEFAULT_METER
 from rondel.verse.reading import read_poem
 from rondel.web.draft import MOST, Draft, Kind, Strict, Voice
-from rondel.web.music import with_tune
+from rondel.web.music import tune_of, unreadable, with_tune
 
 Short = Annotated[str, Field(max_length=MAX_TOPIC)]
 
@@ -74,9 +74,7 @@ def _from_file(path: Path) -> Draft:
         return Draft(kind="tune" if form.domain == "melody" else "poem").in_form(form)
     piece = one_piece(path, None)[1] if path.suffix != ".txt" or not _has_gaps(path) else read_poem(path, True)[1]
     if isinstance(piece, rondel.Tune):
-        return with_tune(
-            Draft(kind="tune", title=piece.title[:MAX_TOPIC]), replace(piece, form=rondel.analyze(piece).form)
-        )
+        return from_tune(piece)
     require(len(piece.lines) <= MOST["poem"], f"the studio takes a poem of at most {MOST['poem']} lines")
     if any(map(GAP.search, piece.lines)):
         form = draft_form(piece, load_lexicon())
@@ -88,6 +86,15 @@ def _from_file(path: Path) -> Draft:
         )
     draft = Draft(kind="poem", title=piece.title[:MAX_TOPIC]).in_form(verse_form(form), tuple(piece.lines))
     return draft.but(locked=frozenset(range(len(form))) - draft.gaps) if draft.gaps else draft
+
+
+def from_tune(tune: rondel.Tune) -> Draft:
+    """Its form is found in the bars as the studio has them, each with any upbeat that ends it."""
+    bare = replace(tune, form=through_composed(len(tune.bars)))
+    draft = with_tune(Draft(kind="tune", title=tune.title[:MAX_TOPIC]), bare)
+    if unreadable(draft) or not (held := tune_of(draft)):
+        raise RondelError("too many of its bars do not add up for it to be edited bar by bar")
+    return draft.in_form(rondel.analyze(held).form, draft.parts)
 
 
 def _has_gaps(path: Path) -> bool:

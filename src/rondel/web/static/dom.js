@@ -18,7 +18,10 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const spaced = (name) => name.replaceAll("-", " ");
 
+// With a capital, unless it opens with a quotation or a file's name.
+export const sentence = (text) => text.replace(/^[a-z](?=[a-z]*[ ,:])/, (letter) => letter.toUpperCase());
+
 export function notify(message) {
   $("#notice").hidden = !message;
-  $("#notice span").textContent = message;
+  $("#notice span").textContent = sentence(message);
 }

@@ -1,6 +1,6 @@
 // The chosen line or bar: what holds and what fails, and the controls for its part of the form.
 
-import { $, html, spaced } from "./dom.js";
+import { $, html, sentence, spaced } from "./dom.js";
 import { edit, findCandidates, state, type, update } from "./work.js";
 
 const SIGNS = { holds: "✓", licence: "≈", fault: "✕" };
@@ -102,7 +102,7 @@ function verdicts(view, part) {
   const items = (part?.remarks ?? []).map((remark) => {
     const other = typeof remark.with === "number" ? `${view.part} ${remark.with + 1}` : remark.with;
     const text = remark.own ? `${remark.message}${other === null ? "" : ` (${other})`}` : `${other}: ${remark.message}`;
-    return html("li", { class: remark.state }, html("b", { role: "img", "aria-label": remark.state }, SIGNS[remark.state]), html("span", {}, text));
+    return html("li", { class: remark.state }, html("b", { role: "img", "aria-label": remark.state }, SIGNS[remark.state]), html("span", {}, sentence(text)));
   });
   // A screen reader speaks whatever is put here, changed or not.
   if (items.map((item) => item.textContent).join("") !== $("#verdicts").textContent) $("#verdicts").replaceChildren(...items);

@@ -18,6 +18,8 @@ function pluck(pitch, start, length, loudness) {
 }
 
 function mark(measure, part) {
+  const sounding = document.querySelectorAll("#score .measure")[measure];
+  if (sounding && !sounding.matches(".playing")) sounding.scrollIntoView({ block: "nearest" });
   for (const [selector, at] of [["#score .measure", measure], ["#rows .row", part]]) {
     document.querySelectorAll(selector).forEach((element, number) => element.classList.toggle("playing", number === at));
   }

@@ -1,0 +1,110 @@
+"""Edits, verdicts, exports and history, with no browser."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from pydantic import TypeAdapter
+
+from rondel import RondelError
+from rondel.web.edits import Edit
+from rondel.web.exports import export, formats_of
+from rondel.web.intake import Start, from_tune, from_upload
+from rondel.web.music import song_of, tune_of
+from rondel.web.shelf import Shelf, Work
+from rondel.web.verdicts import remarks_on, to_mend
+from rondel.web.view import view_of
+from rondel.web.writing import Pen
+
+
+def edited(draft, do, **fields):
+    return TypeAdapter(Edit).validate_python({"do": do, **fields}).apply(draft)
+
+
+def written(draft, scope):
+    return Pen().write(draft, scope, lambda news: None)
+
+
+@pytest.fixture(scope="module")
+def drafts(quatrain, air):
+    poem, tune = from_upload("poem.txt", quatrain.encode("utf-16")), from_upload("AIR.ABC", air.encode())
+    return {"poem": poem, "tune": tune, "song": written(edited(poem, "sing"), "tune")}
+
+
+def test_a_rhyme_outlives_the_line_that_began_it():
+    draft = edited(Start(kind="poem", form="AB AA").draft(), "remove", at=0)
+    assert (draft.form.shape, draft.form.classes(["rhyme"])) == ((1, 2), [0, 1, 1])
+
+
+def test_links_and_locks_move_with_their_lines(drafts):
+    draft = edited(edited(drafts["poem"], "lock", at=2, locked=True), "add", at=0)
+    assert (draft.form.classes(["rhyme"]), draft.locked, draft.gaps) == ([0, 1, 2, 0, 2], {3}, {1})
+
+
+def test_a_typed_refrain_comes_again():
+    draft = edited(Start(kind="poem", form="triolet").draft(), "text", at=0, text="The gate is open to the lane")
+    assert (draft.gaps, draft.locked) == ({1, 2, 4, 5, 7}, {0})
+
+
+def test_a_locked_line_is_mended_by_changing_its_partner(drafts):
+    draft = edited(drafts["poem"], "text", at=2, text="I doubt that I shall see this town at all,")
+    assert to_mend(draft, remarks_on(draft)) == {0}
+
+
+def test_a_draft_with_gaps_keeps_the_poet_s_lines():
+    draft = from_upload("", b"The boats come home before the ___,\n___\nAnd all the gulls have gone to sleep")
+    assert (draft.gaps, draft.locked) == ({0, 1}, {2})
+
+
+def test_an_uploaded_tune_is_unchanged(jigs):
+    for jig in jigs[:20]:
+        draft = from_tune(jig)
+        assert tune_of(draft).notes == jig.notes
+        assert not to_mend(draft, remarks_on(draft))
+
+
+def test_a_half_typed_bar_is_kept_and_pointed_out(drafts):
+    draft = edited(drafts["tune"], "text", at=2, text="c")
+    assert draft.parts[2] == "c"
+    assert [one.at for one in remarks_on(draft) if one.state == "fault"] == [2]
+    assert len(tune_of(draft).bars) == 8
+
+
+def test_a_song_keeps_its_tune_when_a_word_changes(drafts):
+    changed = edited(drafts["song"], "text", at=0, text="The steamer leaves at seven in the rain,")
+    assert song_of(changed).tune.notes == song_of(drafts["song"]).tune.notes
+
+
+@pytest.mark.parametrize("kind", ["poem", "tune", "song"])
+def test_each_export_can_be_read_again(drafts, kind):
+    for name in formats_of(drafts[kind]):
+        content = export(drafts[kind], name)
+        if name.endswith(("svg", "wav", "form.json")):
+            assert content.lstrip()[:1] == {"svg": b"<", "wav": b"R", "son": b"{"}[name[-3:]]
+        else:
+            sung = kind == "song" and not name.endswith(("txt", "toml"))
+            parts = song_of(drafts[kind]).tune.bars if sung else drafts[kind].parts
+            assert len(from_upload(f"piece.{name}", content).parts) == len(parts)
+
+
+@pytest.mark.parametrize("kind", ["poem", "tune", "song"])
+def test_any_edits_leave_a_draft_that_can_be_shown_and_kept(drafts, kind, tmp_path):
+    rng, draft, shelf = random.Random(0), drafts[kind], Shelf(tmp_path)
+    texts = ["", "___", "!", "G2 A2 B2", "z6", "|: C :|", "A rose", "1984", "The ___ is red", "[K:F] B6-", "日本語 x"]
+    for _ in range(50):
+        at, to = (rng.randrange(len(draft.parts)) for _ in range(2))
+        do, fields = rng.choice(
+            [("text", {"text": rng.choice(texts)}), ("add", {}), ("remove", {}), ("divide", {}), ("lock", {"locked": True}),
+             ("link", {"to": to, "relation": rng.choice(list(draft.domain.relations)), "wanted": rng.random() < 0.7})]
+        )  # fmt: skip
+        with suppress(RondelError):
+            draft = edited(draft, do, at=at, **fields)
+        assert len(view_of(draft, 800)["parts"]) == len(draft.form)
+        assert shelf.load(shelf.save(Work(past=(draft,)))[0]).draft == draft
+
+
+def test_work_saved_by_the_first_version_opens(cases):
+    work = Work.model_validate_json((cases / "work-v1.json").read_bytes())
+    assert [draft.kind for draft in work.past] == ["tune", "poem", "song"]
+    assert song_of(work.draft).syllables[1].text == "fer"
+    assert tune_of(work.undone().undone().draft).title == "The Low Road"
