@@ -212,3 +212,40 @@ def test_the_output_never_replaces_the_words(run, ballad, tmp_path):
     (path := tmp_path / "poem.txt").write_text(ballad)
     assert run("song", "--words", path, "-o", path)[0] == 2
     assert path.read_text() == ballad
+
+
+def test_a_weak_syllable_after_a_slur_starts_on_a_beat():
+    tune = "X:1\nM:3/4\nL:1/8\nK:G\nD2|G4 BG|B4 A2|G4 E2|D4|\n"
+    song = rondel.song(words=[["Amazing grace, how sweet the sound"]], tune=tune)
+    assert [one.note for one in song.syllables] == [0, 1, 2, 4, 5, 6, 7, 8]
+
+
+def test_a_short_stanza_takes_a_long_tune_s_opening_and_its_close():
+    tune = "X:1\nM:4/4\nL:1/4\nK:C\nCCGG|AAG2|FFEE|DDC2|GGFF|EED2|GGFF|EED2|CCGG|AAG2|FFEE|DDC2|\n"
+    words = "Morning on the water meadow,\nCattle walking to the gate,\n"
+    words += "All the hedges deep in shadow,\nAnd the postman running late."
+    song = rondel.song(words=words, tune=tune)
+    assert [line[0] for line in phrases(song)] == [60, 65, 67, 65]
+    assert "4 of the tune's 6" in song.tune.remarks[0]
+
+
+@pytest.mark.parametrize("suffix", [".abc", ".musicxml"])
+def test_the_user_s_chords_are_kept_even_under_a_held_note(tmp_path, suffix):
+    tune = 'X:1\nM:4/4\nL:1/4\nK:C\n"C/E"CD"Fsus4"EF|"Bm7b5"G2-"G9"G2|\n'
+    rondel.song(words=[["Take me to the sea"]], tune=tune, output=tmp_path / f"song{suffix}")
+    ((_, read),) = rondel.pieces(tmp_path / f"song{suffix}")
+    assert [(at // QUARTER, name) for at, name in read.chords] == [(0, "C/E"), (2, "Fsus4"), (4, "Bm7b5"), (6, "G9")]
+
+
+@pytest.mark.parametrize(
+    "sheet", ["G      C   G\nThe tide is high\nD7\nAnd so am I\n", "[G]The tide is [C/E]high\nAnd so am I [D7]\n"]
+)
+def test_a_song_sheet_s_chords_are_not_sung(sheet):
+    assert rondel.song(words=sheet, seed=1).stanzas == [["The tide is high", "And so am I"]]
+
+
+def test_quotation_marks_and_labels_are_printed_plainly(run, tmp_path):
+    (path := tmp_path / "words.txt").write_text('[Chorus]\nShe said, "The tide is high\nAnd so am I."\n')
+    out = run("song", "--words", path, "--seed", 1)[1]
+    assert '"^Chorus"' in out
+    assert 'said, "The' in out

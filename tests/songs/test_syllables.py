@@ -9,7 +9,8 @@ from rondel.verse.words import spelled_out
 
 WORDS = """har-vest lem-on le-gal ta-ble cas-tle kitch-en sing-ing run-ning lone-ly lone-li-ness light-house shep-herd
 na-tion na-ture plea-sure mas-ter shoul-der sweet-est qui-et see-ing pray-ing a-way be-trayed con-tin-ued ap-ply-ing
-does-n't un-end-ing there-in cease-less nour-ish beau-ti-ful to-mor-row fire hour through ca-fé be-lov-èd"""
+does-n't un-end-ing there-in cease-less nour-ish beau-ti-ful to-mor-row fire hour through ca-fé be-lov-èd
+dar-ling de-sire tired in-spired no-where heav-y weath-er mead-ow christ-mas an-oth-er"""
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +29,7 @@ def test_words_are_divided_as_a_dictionary_divides_them(sung, printed):
         ("“Remember,” she said, ‘the Harbor’", "“Re-|mem-|ber,”|she|said,|‘the|Har-|bor’"),
         ("In 1984 & after", "In|nine-|teen|eight-|y|four|and|af-|ter"),
         ("Th' expense—well-known", "Th' ex-|pense—|well-|known"),
+        ("Dr. Lee paid $20", "Doc-|tor|Lee|paid|twen-|ty|dol-|lars"),
         ("'Tis to-day", "'Tis|to-|day"),
     ],
 )

@@ -96,6 +96,7 @@ def song(
     for name, given in {"model": model, "style": style, "voice": voice}.items() if words is not None else ():
         require(given is None, f"--{name} is for new words, and cannot be given with --words")
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
+    require(track is None or tune is not None, "--track chooses the melody of a --tune")
     suffix = Path(output or "").suffix.lower()
     require(output is None or suffix in FORMATS, f"cannot tell a format from {output}; end it in {', '.join(FORMATS)}")
     paths = [] if output is None else [output] if suffix == ".txt" else output_paths(output, len(seeds))

@@ -40,7 +40,8 @@ def with_chords(tune: Tune) -> Tune:
         symbols = [_symbol(span.key, root, kind) for root, kind, _ in TRIADS[span.key.mode]]
         costs = _misfits(tune, starts, span, start, end)
         if tune.notes[-1].pitch % 12 == span.key.tonic and number >= len(windows) - 2:
-            costs[len(windows) - 1 - number] -= CLOSE if number == len(windows) - 1 else CLOSE / 6
+            wanted, bonus = (0, CLOSE) if number == len(windows) - 1 else (7, CLOSE / 5)
+            costs -= [bonus * (root == wanted) for root, _, _ in TRIADS[span.key.mode]]
         costs[0] -= OPENING * (not number)
         moves = totals[:, None] + [[_change(old, new, start > span.start) for new in symbols] for old in names[-1]]
         totals = moves.min(0) + costs

@@ -66,7 +66,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Tune:
-    """`chords` and `lyrics` are (start, text). `melody` says which voice or track was taken, if there was a choice.
+    """`chords`, `lyrics` and `labels` are (start, text). `melody` says which voice or track was taken, of several.
 
     `slurs` are the starts of the first and last notes of a syllable, and `breaks` the bars that end a system.
     `form`, `seed` and `remarks` (on the user's own bars that break the form) are known of a tune that Rondel wrote.
@@ -84,6 +84,7 @@ class Tune:
     remarks: tuple[str, ...] = field(default=())
     slurs: tuple[tuple[int, int], ...] = ()
     breaks: tuple[int, ...] = ()
+    labels: tuple[tuple[int, str], ...] = ()
 
     @property
     def key(self) -> Key:
@@ -135,6 +136,7 @@ class Tune:
 
         extra = {
             "title": self.title,
+            "tempo": self.tempo,
             "melody": self.melody,
             "chords": [[quarters(start), text] for start, text in self.chords],
             "lyrics": [[quarters(start), text] for start, text in self.lyrics],

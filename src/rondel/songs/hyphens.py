@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rondel.verse.lexicon.sound import Phones, is_vowel
 from rondel.verse.tables import table
@@ -24,11 +24,19 @@ ENDING = re.compile(r"(ly|ness|less|ful|ment|ments|some|ward|wards|hood|ship|dom
 PREFIX = re.compile(r"un|up|dis|mis|for|be|re|de|a")
 INFLECTIONS = word_set("ing ings ed èd es eth")
 SLURRED = re.compile(r"(?!ven)[^aeiouy](?:u?e|o)(?=[rnl][aeiouy]+$)")  # ev-ery, pris-oner
+OWN_WAY = {
+    word.replace("-", ""): word.split("-")
+    for word in word_set("an-oth-er busi-ness christ-mas eve-ning eve-nings lis-ten no-where wednes-day wher-ev-er")
+}
 SOFT = re.compile(r"([tcsg]|(?<=[sx])t)(io[nu]|ia[nl]|ien|eou|ean|ur[eai])")  # na-tion, plea-sure
 
 
 def divide(word: str, phones: Phones) -> list[int]:
     """Where each syllable but the first begins, in a word of lower-case letters. One that is too short has fewer."""
+    if not set(word) & set(VOWELS):
+        return []
+    if len(parts := OWN_WAY.get(word, ())) == sum(map(is_vowel, phones)):
+        return list(accumulate(map(len, parts[:-1])))
     nuclei = _nuclei(word, phones)
     vowels = [phone for phone in phones if is_vowel(phone)]
     joints = [at for at in _joints(word) if word[at - 1 : at + 1] != "th" or not {"TH", "DH"} & set(phones)]
@@ -118,15 +126,16 @@ def _by_sound(word: str, left: int, right: int, vowel: str, following: str) -> i
         return max(right + bool(re.match("[yu][aeio]", word[right:])), left + 1)
     end = start + len(re.sub(r"(?<![qg])[aeiouy]+$|(?<=[qg]u)[aeiouy]+$|(?<=g)[eiy]$", "", word[start:right]))
     cluster = word[start:end]
-    if word[right:] == "nt":  # does-n't
+    if word[right:] in ("nt", "ll"):  # does-n't, it-'ll
         return right
     if word[right] == "l" or (cluster.endswith("l") and re.match(r"(e[sd]?|ing|y)$", word[right:])):  # ta-ble
         bare = cluster.removesuffix("l")
-        if bare and not bare.endswith("l"):
+        if bare and not bare.endswith(("l", "r", "w")):
             return start + len(bare) - (not bare.endswith("ck"))
     if silent := re.match(r"[^aeiou]+e(?=[^aeiou])", cluster):  # a silent e
         return start + silent.end()
-    short = vowel[-1] != "0" and start == left + 1 and (vowel[:2] in SHORT or (vowel[:2], word[left]) == ("AA", "o"))
+    plain = start == left + 1 or (word[left:start], vowel[:2]) in (("ea", "EH"), ("ou", "AH"))
+    short = vowel[-1] != "0" and plain and (vowel[:2] in SHORT or (vowel[:2], word[left]) == ("AA", "o"))
     short |= cluster[:1] == "r" and (vowel[:2] == "ER" or vowel[-1] != "0") and following[-1] != "1"
     if closing := re.match("ck|x|tch", cluster):
         return start + closing.end()

@@ -12,7 +12,11 @@ from rondel.songs.phrase import bar_lines
 FEWEST, USUAL, MOST = 4, 9, 26  # notes in a line
 BARS = {1: 1.5, 2: 0.0, 3: 0.8, 4: 0.0, 6: 1.2, 8: 1.0}  # the cost of a line of so many
 ODD = 2.0  # and of any other
-BREATH, CUT = 1.2, 1.2
+# The cost of a cut; less for each doubling of the note before it, for a rest, and at each of every two and four bars.
+CUT, BREATH, REST, SQUARE = 1.2, 1.2, 1.0, 0.3
+OTHER_UPBEAT, LONG_UPBEAT = 0.8, 1.2
+IN_A_WORD, AT_A_STOP, AT_A_CAPITAL = 6.0, -1.5, -1.0  # of the tune's own lyrics
+PART_OF_THE_TUNE = 0.2  # for each line, where a stanza takes only some of the phrases
 NOTES_A_SYLLABLE = (0.7, 1.15, 2.7)  # the least, the best and the most, over a whole tune
 DRIFT = 20  # notes by which a line may end before or after its even share
 
@@ -29,15 +33,30 @@ class Lining:
         self._cuts = [
             CUT
             - BREATH * min(max(log2(gap / usual), -1), 2)
-            - 1.0 * (before.end < before.start + gap)
-            + 0.8 * (lead != leads[0])
-            + 1.2 * (lead > tune.time.length / 2)
-            - 0.3 * ((bar % 2 == 0) + (bar % 4 == 0))
+            - REST * (before.end < before.start + gap)
+            + OTHER_UPBEAT * (lead != leads[0])
+            + LONG_UPBEAT * (lead > tune.time.length / 2)
+            - SQUARE * ((bar % 2 == 0) + (bar % 4 == 0))
             for before, gap, lead, bar in zip(notes, gaps, leads[1:], self._bars[1:])
         ] + [0.0]
+        self._heed_lyrics(tune)
+
+    def _heed_lyrics(self, tune: Tune) -> None:
+        at_start = {note.start: at for at, note in enumerate(tune.notes)}
+        sung = [(at_start[start], text) for start, text in tune.lyrics if start in at_start]
+        for (first, text), (stop, following) in pairwise(sung):
+            for at in range(first, stop - (not text.endswith("-"))) if stop - first < FEWEST + 1 else ():
+                self._cuts[at] += IN_A_WORD
+            self._cuts[stop - 1] += AT_A_STOP * (text[-1] in ",;:.!?") + AT_A_CAPITAL * following[:2].istitle()
 
     def _cost(self, first: int, stop: int) -> float:
         return self._cuts[stop - 1] + BARS.get(self._bars[stop] - self._bars[first], ODD)
+
+    def _fit(self, first: int, stop: int, syllables: int, ratio: float) -> float:
+        """The cost of those notes as a line of so many syllables, where each has `ratio` notes on average."""
+        if 2 * (size := stop - first) < syllables:
+            return inf
+        return self._cost(first, stop) + 5 * log2(size / syllables / ratio) ** 2 + max(syllables - size, 0)
 
     def free(self) -> list[int]:
         """The first note of each line, where there are no words yet."""
@@ -62,7 +81,15 @@ class Lining:
                     options.append((cost / size + 2 * log2(ratio / ideal) ** 2, cuts))
             if options and min(options)[0] < inf:
                 break
-        require(bool(options) and min(options)[0] < inf, "the tune has too few notes for these lines")
+        require(
+            bool(options) and min(options)[0] < inf,
+            f"the tune has {self._count} notes, too few for a line of {max(syllables)} syllables; give a longer tune",
+        )
+        if len(cuts := self.free()) > shape[0]:  # its own phrases, though a stanza is not as long
+            counts = list(islice(cycle(syllables), len(cuts)))
+            ratio, lines = self._count / sum(counts), zip(pairwise([*cuts, self._count]), counts)
+            cost = sum(self._fit(first, stop, count, ratio) for (first, stop), count in lines) / len(cuts)
+            options.append((cost + 2 * log2(ratio / ideal) ** 2 + PART_OF_THE_TUNE, cuts))
         return min(options)[1]
 
     def _divided(self, counts: Sequence[int]) -> tuple[float, list[int]]:
@@ -70,18 +97,9 @@ class Lining:
         best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
         for count, total in zip(counts, accumulate(counts)):
             middle = round(total * ratio)
+            stops = range(max(middle - DRIFT, 1), min(middle + DRIFT, self._count) + 1)
             best = {
-                stop: min(options)
-                for stop in range(max(middle - DRIFT, 1), min(middle + DRIFT, self._count) + 1)
-                if (
-                    options := [
-                        (
-                            cost + self._cost(at, stop) + 5 * log2(size / count / ratio) ** 2 + max(count - size, 0),
-                            [*cuts, at],
-                        )
-                        for at, (cost, cuts) in best.items()
-                        if 2 * (size := stop - at) >= count
-                    ]
-                )
+                stop: min((cost + self._fit(at, stop, count, ratio), [*cuts, at]) for at, (cost, cuts) in best.items())
+                for stop in stops
             }
         return best.get(self._count, (inf, []))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rondel.errors import require
-from rondel.melody.time import Time
+from rondel.melody.time import EIGHTH, QUARTER, Time
 from rondel.melody.tune import Note, Span, Tune
 
 
@@ -13,7 +13,8 @@ from rondel.melody.tune import Note, Span, Tune
 class Phrase:
     """It is timed from its first bar line, so an upbeat starts below 0 and lies in the last bar of the phrase before.
 
-    `pickup` is the room that its upbeat takes if it opens the song, and `time` is the upbeat's.
+    `pickup` is the room that its upbeat takes if it opens the song, and `room` what a longer upbeat could take from the
+    note before. `opening` is the bar that it starts in.
     """
 
     notes: tuple[Note, ...]
@@ -21,6 +22,7 @@ class Phrase:
     opening: Span
     pickup: int = 0
     chords: tuple[tuple[int, str], ...] = ()
+    room: int = QUARTER
 
     @property
     def time(self) -> Time:
@@ -58,6 +60,7 @@ def phrases_of(tune: Tune, cuts: Sequence[int]) -> list[Phrase]:
             next(span for span in reversed(spans) if span.start <= tune.notes[first].start),
             origin * (not first),
             tuple((at - origin, name) for at, name in tune.chords if since <= at < until),
+            min(tune.notes[first].start - tune.notes[first - 1].start - EIGHTH, QUARTER) if first else QUARTER,
         )
         for (first, stop), (origin, end), (since, until) in zip(
             pairwise([*cuts, len(tune.notes)]), pairwise(origins), pairwise(onsets)

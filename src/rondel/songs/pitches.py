@@ -23,7 +23,7 @@ CADENCE = 3  # the notes at the end of a phrase, which move by the same steps in
 LEAPS = np.array([0.7, 1, 1, 1, 1, 1, 0, 0.8, 0.4, 0.4, 0, 0, 0.2, *[0] * PITCHES])
 OPEN = np.array([0.1, 1, 0.6, 0.03, 1, 0.15, 0.01])  # the degrees on which a phrase may pause, from the tonic
 
-Sung = tuple[int, ...]  # tokens
+Tokens = tuple[int, ...]
 
 
 class Step(NamedTuple):
@@ -54,19 +54,19 @@ class _Singable:
         names = np.array([(setting.key.degree(pitch) - setting.key.degree(setting.tonic)) % 7 for pitch in self._scale])
         self._endings = {True: (names == 0) * 1.0, False: OPEN[names]}
 
-    def start(self) -> Sung:
+    def start(self) -> Tokens:
         return ()
 
-    def advance(self, state: Sung, token: int) -> Sung:
+    def advance(self, state: Tokens, token: int) -> Tokens:
         return (*state, token)
 
-    def complete(self, state: Sung) -> bool:
+    def complete(self, state: Tokens) -> bool:
         return len(state) == len(self._steps)
 
     def pitch(self, token: int) -> int:
         return self._base + token // len(DURATIONS)
 
-    def options(self, state: Sung) -> Options:
+    def options(self, state: Tokens) -> Options:
         weights = np.zeros(TOKENS, np.float32)
         tokens = (self._scale - self._base) * len(DURATIONS) + duration_index(self._steps[len(state)].length)
         weights[tokens] = self._ease(state) * self._form(state)
@@ -75,7 +75,7 @@ class _Singable:
     def _degree(self, token: int) -> int:
         return int(self._scale.searchsorted(self.pitch(token)))
 
-    def _ease(self, state: Sung) -> np.ndarray:
+    def _ease(self, state: Tokens) -> np.ndarray:
         step, recent = self._steps[len(state)], list(map(self.pitch, state[-4:]))
         weights = np.exp(step.lift * (self._scale - self._scale.mean()))
         if not state:
@@ -94,7 +94,7 @@ class _Singable:
             weights *= np.where(self._scale == recent[2], 0.3, 1)
         return np.asarray(weights)
 
-    def _form(self, state: Sung) -> np.ndarray:
+    def _form(self, state: Tokens) -> np.ndarray:
         step, degrees = self._steps[len(state)], np.arange(len(self._scale))
         ending = self._endings[step.closes]
         if step.copies is not None:

@@ -9,7 +9,7 @@ from rondel.melody.key import Key
 from rondel.melody.time import Time
 from rondel.melody.tune import Tune
 from rondel.songs.lining import Lining
-from rondel.songs.phrase import phrases_of
+from rondel.songs.phrase import Phrase, phrases_of
 from rondel.songs.song import Song, assemble
 from rondel.songs.strains import sections
 from rondel.songs.syllables import Sung, syllables_of
@@ -43,15 +43,25 @@ def to_tune(poem: Poem, form: Form, lexicon: Lexicon, tune: Tune, cuts: Sequence
     """The tune is repeated as often as the words need. `cuts` has the first note of each line, where that is known."""
     lines, shape = _sung(poem, form, lexicon), sections(form.shape)
     phrases = phrases_of(tune, cuts or Lining(tune).for_words(list(map(len, lines)), shape))
-    whole, left = divmod(len(lines), len(phrases))
-    closing = min(shape[-1], left)  # a last time through that is cut short still ends as the tune does
-    order = [*phrases * whole, *phrases[: left - closing], *phrases[len(phrases) - closing :]]
+    order = list(range(len(lines))) if len(phrases) == len(lines) else _order(phrases, shape)
     made_for_it = cuts and all(slot.traits.get("steady") for slot in form.slots)
-    song = assemble(replace(poem, form=form), lines, order, UNALTERED if made_for_it else FIRM)
-    remarks = [f"the words fill only {left} of the tune's {len(phrases)} phrases"] * (not whole)
+    song = assemble(replace(poem, form=form), lines, [phrases[at] for at in order], UNALTERED if made_for_it else FIRM)
+    used = len(set(order))
+    remarks = [f"the words fill only {used} of the tune's {len(phrases)} phrases"] * (used < len(phrases))
     return _headed(
         replace(song, tune=replace(song.tune, remarks=tuple(remarks))), tune.tempo or min(tune.speed, FASTEST)
     )
+
+
+def _order(phrases: Sequence[Phrase], shape: Sequence[int]) -> list[int]:
+    """A stanza goes on through the tune if there is room, or else starts it again. The song ends as the tune does."""
+    order: list[int] = []
+    for size in shape:
+        start = order[-1] + 1 if order and order[-1] + size < len(phrases) else 0
+        order += [(start + at) % len(phrases) for at in range(size)]
+    if (phrases[order[-1]].notes[-1].pitch - phrases[-1].notes[-1].pitch) % 12:
+        order[-1] = len(phrases) - 1
+    return order
 
 
 def _sung(poem: Poem, form: Form, lexicon: Lexicon) -> list[list[Sung]]:

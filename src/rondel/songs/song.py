@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 from math import inf
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from rondel.errors import require
@@ -80,7 +81,7 @@ def assemble(poem: Poem, lines: Sequence[Sequence[Sung]], phrases: Sequence[Phra
     spans: list[Span] = []
     chords: dict[int, str] = {}
     placed: list[tuple[int, Sung, int]] = []
-    ends = []
+    ends, origins = [], []
     for number, (line, phrase) in enumerate(zip(lines, phrases, strict=True)):
         cost, onsets = underlay(line, phrase, change)
         require(cost < inf, f"line {number + 1} has too many syllables for its phrase of the tune")
@@ -91,6 +92,7 @@ def assemble(poem: Poem, lines: Sequence[Sequence[Sung]], phrases: Sequence[Phra
         notes += [note._replace(start=note.start + now) for note in own]
         spans += [span._replace(start=span.start + now) for span in phrase.spans]
         chords |= {now + at: name for at, name in phrase.chords if now + at >= 0}
+        origins.append(now)
         ends.append(sum(span.bar for span in spans))
     firsts = [*(at for _, _, at in placed), len(notes)]
     tune = Tune(
@@ -104,7 +106,21 @@ def assemble(poem: Poem, lines: Sequence[Sequence[Sung]], phrases: Sequence[Phra
         Syllable(sung.text, sung.accent or (sung.beat and not sung.goes_on and not within), at, number, sung.goes_on)
         for (number, sung, at), within in zip(placed, [False, *(sung.goes_on for _, sung, _ in placed)])
     )
-    return Song(poem, with_chords(replace(tune, breaks=_breaks(tune, ends, poem))), tuple(syllables))
+    stanzas = accumulate(map(len, poem.stanzas), initial=0)
+    labels = tuple((origins[first], label) for label, first in zip(poem.labels, stanzas) if label)
+    tune = replace(tune, breaks=_breaks(tune, ends, poem), labels=labels)
+    return Song(poem, tune if chords else _harmonised(tune, phrases, origins), tuple(syllables))
+
+
+def _harmonised(tune: Tune, phrases: Sequence[Phrase], origins: Sequence[int]) -> Tune:
+    """A phrase that comes again has the chords that it has the last time, which may lead to the final close."""
+    found, own = with_chords(tune).chords, {}
+    for phrase, (origin, end) in zip(phrases, pairwise([*origins, inf])):
+        opening = [(0, name) for at, name in found if at <= origin][-1:]
+        own[phrase] = opening + [(at - origin, name) for at, name in found if origin < at < end]
+    chords = {origin + at: name for phrase, origin in zip(phrases, origins) for at, name in own[phrase]}
+    changes = (next(run) for _, run in groupby(sorted(chords.items()), itemgetter(1)))
+    return replace(tune, chords=tuple((int(at), name) for at, name in changes if at < tune.notes[-1].end))
 
 
 def _make_room(notes: list[Note], spans: list[Span], phrase: Phrase, onset: int) -> int:

@@ -16,6 +16,8 @@ from rondel.verse.scansion.exact import exact_reading
 from rondel.verse.words import fold, spelled_out
 
 LONGEST_WORD = 60
+TITLES = {"Mr": "Mister", "Mrs": "Missus", "Dr": "Doctor"}
+MONEY = {"$": "dollar", "£": "pound", "€": "euro"}
 
 
 class Sung(NamedTuple):
@@ -33,7 +35,9 @@ class Sung(NamedTuple):
 
 def syllables_of(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
     """A singer has time for each syllable that a reader would slur. Only a `steady` line is held to its count."""
-    line = Line(spelled_out(line.text), line.lexicon)
+    text = re.sub(r"\b(Mrs?|Dr)\b\.?", lambda found: TITLES[found[1]], line.text)
+    text = re.sub(r"([$£€])(\d+)\b", lambda found: f"{found[2]} {MONEY[found[1]]}{'s' * (found[2] != '1')}", text)
+    line = Line(spelled_out(re.sub(r"(?<=\d):(?=\d)", " ", text)), line.lexicon)
     marks: list[tuple[int, Sung]] = []  # each with the count of the line's letters before it
     before, waiting = 0, None
     for key, (sound, beats) in zip(line.keys, _said(line, traits)):
@@ -63,12 +67,13 @@ def _said(line: Line, traits: Mapping[str, TraitValue]) -> Iterator[tuple[Pronun
     for key, beats in zip(line.keys, read_in(line, traits).by_word):
         sounds = [sound for sound in line.lexicon.pronunciations(key) if not sound.change]
         fitting = [sound for sound in sounds if len(sound.stress) == len(beats)]
-        if re.search(r"(ire|our|oir|yre)[sd]?$", key):  # "fire" has no place for a hyphen
-            fitting = [sound for sound in sounds if len(sound.stress) == 1] or fitting
+        sound = max(fitting, key=lambda sound: ("1", "1") in zip(sound.stress, beats), default=sounds[0])
+        if re.search(r"(ire|our|oir|yre)[sd]?$", key):  # "de-sire" has no place for another hyphen
+            sound = Pronunciation(tuple(re.sub(r"(A[YW]\d) ER0", r"\1 R", " ".join(sound.phones)).split()))
         if fitting:
-            yield max(fitting, key=lambda sound: ("1", "1") in zip(sound.stress, beats)), beats
+            yield sound, beats
         else:
-            yield sounds[0], sounds[0].stress.replace("2", "1") if len(sounds[0].stress) > 1 else "0"
+            yield sound, sound.stress.replace("2", "1") if len(sound.stress) > 1 or "1" in beats else "0"
 
 
 def _pieces(text: str, starts: list[int]) -> list[str]:

@@ -15,8 +15,11 @@ from rondel.songs.syllables import Sung
 PLIANT, FIRM = 1.8, 6.0
 # Of a stress on a weaker beat than its neighbour: one of its own word, one of another, and where only the meter minds.
 WRENCHED, OUTWEIGHED, OFF_BEAT, LEVEL = 14.0, 7.0, 2.0, 0.6
-SLURRED, LONG_SLUR, SHORT_SLUR = 0.5, 2.0, 3  # for each further note of a syllable, and for each past three notes
+# Of each further note of a syllable; each past three; one on a stronger beat than its first; and one after a rest.
+SLUR, LONG_SLUR, SYNCOPATED, BROKEN = 0.5, 2.0, 1.2, 5.0
 WEAK_SLUR = 0.4
+BETWEEN_BEATS = 1.0  # for a syllable that starts there, if it has the verse's beat or follows a slur
+HURRIED, BRISK, UNEVEN = 1.5, 0.3, 0.3  # for one shorter than an eighth; an eighth; and each doubling of a new note
 REACH = 8  # notes that a syllable may have, unless it is the last
 SIXTEENTH = EIGHTH // 2
 
@@ -31,17 +34,17 @@ def underlay(syllables: Sequence[Sung], phrase: Phrase, change: float) -> tuple[
     passed = [bisect_right(onsets, place) for place in places]  # notes that have begun by each place
     own = [place in onsets for place in places]
     usual = median(note.length for note in notes)
-    added = [0.0 if own[at] else change + 1.5 * (place % EIGHTH > 0) for at, place in enumerate(places)]
+    added = [0.0 if own[at] else change + HURRIED * (place % EIGHTH > 0) for at, place in enumerate(places)]
 
     def span_cost(at: int, to: int | None) -> float:
         """Of one syllable that lasts from a place to another, or to the end."""
         slurred = notes[passed[at] : len(notes) if to is None else passed[to] - own[to]]
         length = (notes[-1].end if to is None else places[to]) - places[at]
-        cost = SLURRED * len(slurred) + LONG_SLUR * max(len(slurred) + 1 - SHORT_SLUR, 0)
-        cost += 1.2 * sum(strength_at[note.start] > strengths[at] for note in slurred)
-        cost += 5 * sum(before.end < note.start for before, note in zip(notes[max(passed[at] - 1, 0) :], slurred))
-        cost += 1.5 * (length < EIGHTH) + 0.3 * (length == EIGHTH and not phrase.time.compound)
-        return cost + (0.3 * abs(log2(length / usual)) if to is not None and not (own[at] and own[to]) else 0)
+        cost = SLUR * len(slurred) + LONG_SLUR * max(len(slurred) - 2, 0)
+        cost += SYNCOPATED * sum(strength_at[note.start] > strengths[at] for note in slurred)
+        cost += BROKEN * sum(before.end < note.start for before, note in zip(notes[max(passed[at] - 1, 0) :], slurred))
+        cost += HURRIED * (length < EIGHTH) + BRISK * (length == EIGHTH and not phrase.time.compound)
+        return cost + (UNEVEN * abs(log2(length / usual)) if to is not None and not (own[at] and own[to]) else 0)
 
     widest = max(REACH, 2 * len(notes) // len(syllables))
     steps = [
@@ -58,8 +61,9 @@ def underlay(syllables: Sequence[Sung], phrase: Phrase, change: float) -> tuple[
                 total = (
                     cost + price + added[to] + prices[(strengths[to] > strengths[at]) - (strengths[to] < strengths[at])]
                 )
-                total += 1.0 * (syllable.beat and strengths[to] < 0)
-                total += WEAK_SLUR * (not before.beat and passed[to] - own[to] > passed[at])
+                total += BETWEEN_BEATS * (syllable.beat and strengths[to] < 0)
+                if passed[to] - own[to] > passed[at]:  # the syllable before is slurred
+                    total += WEAK_SLUR * (not before.beat) + BETWEEN_BEATS * (strengths[to] < 0)
                 if to not in further or total < further[to][0]:
                     further[to] = total, [*path, to]
         best = further
@@ -70,7 +74,7 @@ def underlay(syllables: Sequence[Sung], phrase: Phrase, change: float) -> tuple[
 def _spare_places(phrase: Phrase) -> list[int]:
     """Where a note may be split, or an upbeat added."""
     first = phrase.notes[0].start
-    ahead = range(first - SIXTEENTH, max(first - QUARTER, min(-phrase.time.length, first)) - 1, -SIXTEENTH)
+    ahead = range(first - SIXTEENTH, max(first - phrase.room, min(-phrase.time.length, first)) - 1, -SIXTEENTH)
     inside = (
         place
         for note in phrase.notes

@@ -1,6 +1,7 @@
 """A draft, or its form, as the file that the command would save."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +15,11 @@ from rondel.web.music import song_of, tune_of
 
 MUSIC = ("abc", "musicxml", "mxl", "mid", "svg", "wav", "json")
 PIECES = {"poem": ("txt", "svg", "json"), "tune": MUSIC, "song": (*MUSIC, "txt")}
-FORMS = ("form.toml", "form.json", "form.svg")
+FORMS: dict[str, Callable[[rondel.Form], str]] = {
+    "form.toml": to_toml,
+    "form.json": lambda form: json.dumps(to_dict(form)),
+    "form.svg": to_svg,
+}
 
 
 def formats_of(draft: Draft) -> list[str]:
@@ -26,7 +31,7 @@ def formats_of(draft: Draft) -> list[str]:
 def export(draft: Draft, name: str) -> bytes:
     require(name in formats_of(draft), f"this {draft.kind} cannot be saved as {name[:20]} yet")
     if name in FORMS:
-        return dict(zip(FORMS, (to_toml, lambda form: json.dumps(to_dict(form)), to_svg)))[name](draft.shaped).encode()
+        return FORMS[name](draft.shaped).encode()
     if name == "txt":
         return (f"# {draft.title}\n\n" * bool(draft.title.strip()) + f"{draft.poem()}\n").encode()
     if draft.kind == "poem" and name == "json":

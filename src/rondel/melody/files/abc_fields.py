@@ -98,6 +98,6 @@ def unescape(text: str) -> str:
 
 
 def escape(text: str, special: str = "") -> str:
-    """Text that stays text in a field: on one line, and with nothing that starts a comment or ends a string."""
+    """Text that stays text in a field: on one line, and with nothing that starts a comment or is `special`."""
     plain = " ".join(text.split())
-    return "".join(f"\\u{ord(c):04x}" if c in '%\\"' + special or not c.isprintable() else c for c in plain)
+    return "".join(f"\\u{ord(c):04x}" if c in "%\\" + special or not c.isprintable() else c for c in plain)

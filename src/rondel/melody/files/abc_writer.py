@@ -34,6 +34,10 @@ def bar_to_abc(bar: Bar) -> str:
     return f"[M:{bar.time}][L:1/8][K:{bar.key}] {music(signs, bar.key)}"
 
 
+def _quoted(text: str) -> str:
+    return '"' + escape(text, '"') + '"'
+
+
 def _syllable(lyric: str) -> str:
     return escape(lyric.removesuffix("-"), "-_*|~").replace(" ", "~") + "-" * lyric.endswith("-") or "*"
 
@@ -45,7 +49,8 @@ def music(signs: list[Sign], key: Key) -> str:
         if sign.tuplet_size:
             plain = (*sign.tuplet, sign.tuplet_size) == (3, 2, 3)
             text += "(3" if plain else f"({sign.tuplet[0]}:{sign.tuplet[1]}:{sign.tuplet_size}"
-        text += f'"{escape(sign.chord)}"' * bool(sign.chord) + "(" * sign.slur_opens
+        text += _quoted("^" + sign.label) * bool(sign.label) + _quoted(sign.chord) * bool(sign.chord)
+        text += "(" * sign.slur_opens
         if sign.pitch is None:
             text += "z"
         else:

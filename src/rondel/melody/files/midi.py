@@ -139,7 +139,8 @@ def to_midi(tune: Tune) -> bytes:
         if not before or before.key != span.key:
             signature = span.key if span.key.mode == "minor" else Key(span.key.fifths)
             events.append((start, mido.MetaMessage("key_signature", key=str(signature))))
-    events += [(start, mido.MetaMessage("lyrics", text=anyascii(text))) for start, text in tune.lyrics]
+    words = ((start, anyascii(text) + " " * (not text.endswith("-"))) for start, text in tune.lyrics)
+    events += [(start, mido.MetaMessage("lyrics", text=text)) for start, text in words]
     downbeats = {span.start for span in tune.spans if span.bar}
     for note in tune.notes:
         events.append(

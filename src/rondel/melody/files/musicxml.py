@@ -25,13 +25,11 @@ TYPES = dict(
 )
 ACCIDENTALS = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
 CHORDS = {
-    "": "major",
-    "m": "minor",
-    "7": "dominant",
-    "m7": "minor-seventh",
-    "maj7": "major-seventh",
-    "dim": "diminished",
-}
+    "": "major", "m": "minor", "7": "dominant", "m7": "minor-seventh", "maj7": "major-seventh", "dim": "diminished",
+    "dim7": "diminished-seventh", "m7b5": "half-diminished", "aug": "augmented", "aug7": "augmented-seventh",
+    "6": "major-sixth", "m6": "minor-sixth", "9": "dominant-ninth", "m9": "minor-ninth", "maj9": "major-ninth",
+    "11": "dominant-11th", "13": "dominant-13th", "sus2": "suspended-second", "sus4": "suspended-fourth", "5": "power",
+}  # fmt: skip
 
 
 def _add(parent: Element, tag: str, text: object = None, /, **attributes: str) -> Element:
@@ -97,14 +95,24 @@ def _attributes(measure: Element, span: Span, before: Span | None, tune: Tune, d
         _add(measure, "sound", tempo=str(tune.speed))
 
 
-def _note(measure: Element, sign: Sign, key: Key, tick: int, colour: str | None) -> Element:
-    if chord := re.match(r"([A-G])([#b]?)([^/]*)", sign.chord):
+def _harmony(measure: Element, symbol: str) -> None:
+    def pitch(tag: str, letter: str, sign: str) -> None:
+        _add(part := _add(harmony, tag), f"{tag}-step", letter.upper())
+        if sign:
+            _add(part, f"{tag}-alter", 1 if sign == "#" else -1)
+
+    if chord := re.match(r"([A-G])([#b]?)([^/]*)(?:/([A-Ga-g])([#b]?))?", symbol):
         harmony = _add(measure, "harmony")
-        root = _add(harmony, "root")
-        _add(root, "root-step", chord[1])
-        if chord[2]:
-            _add(root, "root-alter", 1 if chord[2] == "#" else -1)
+        pitch("root", chord[1], chord[2])
         _add(harmony, "kind", CHORDS.get(chord[3], "other"), text=printable(chord[3]))
+        if chord[4]:
+            pitch("bass", chord[4], chord[5])
+
+
+def _note(measure: Element, sign: Sign, key: Key, tick: int, colour: str | None) -> Element:
+    if sign.label:
+        _add(_add(_add(measure, "direction", placement="above"), "direction-type"), "rehearsal", sign.label)
+    _harmony(measure, sign.chord)
     note = _add(measure, "note", **{"color": colour.upper()} if colour else {})
     alter = 0
     if sign.pitch is None:

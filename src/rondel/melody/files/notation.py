@@ -1,5 +1,6 @@
 """Lay a tune out as notation: values that can be written, ties, tuplets, accidentals and beams."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,13 +37,15 @@ class Sign:
     beamed: bool = False  # to the sign before
     chord: str = ""
     lyric: str = ""
+    label: str = ""
     held: bool = False  # the syllable of an earlier sign is still being sung
     slur_opens: bool = False
     slur_closes: bool = False
 
 
 def notate(tune: Tune) -> Iterator[tuple[Span, list[Sign]]]:
-    chords, lyrics = dict(tune.chords), dict(tune.lyrics)
+    chords, lyrics, labels = dict(tune.chords), dict(tune.lyrics), dict(tune.labels)
+    changes = sorted(start for start in chords if start % (EIGHTH // 2) == 0)
     opening, closing = dict(tune.slurs), {last for _, last in tune.slurs}
     at, slurred_to, sung = 0, -1, False
     for span in tune.spans:
@@ -54,8 +57,10 @@ def notate(tune: Tune) -> Iterator[tuple[Span, list[Sign]]]:
                 at += 1
             note = tune.notes[at] if at < len(tune.notes) and tune.notes[at].start <= now else None
             until = min(end, note.end if note else tune.notes[at].start if at < len(tune.notes) else end)
+            if now % (EIGHTH // 2) == 0:  # a chord under a held note needs a sign to stand over
+                until = min([until, *changes[bisect_right(changes, now) :][:1]])
             sign = _first_sign(note.pitch if note else None, now - origin, until - now, span)
-            sign.chord, sign.lyric = chords.get(now, ""), lyrics.get(now, "")
+            sign.chord, sign.lyric, sign.label = chords.get(now, ""), lyrics.get(now, ""), labels.get(now, "")
             sign.tied_from = note is not None and note.start < now
             sign.slur_opens, sign.slur_closes, slurred_to = now in opening, now in closing, opening.get(now, slurred_to)
             sign.held = not sign.lyric and note is not None and (now <= slurred_to or (sign.tied_from and sung))

@@ -20,6 +20,7 @@ def from_row(text: str) -> Tune:
         )
         starts = [round(start * QUARTER) for start in row["bars"]]
         end = max(notes[-1].end, starts[-1] + time.length)
+        tempo = min(max(int(row.get("tempo", 0)), 0), 1000)
         chords, lyrics = (
             tuple((round(at * QUARTER), str(t)) for at, t in row.get(k, ())) for k in ("chords", "lyrics")
         )
@@ -40,4 +41,4 @@ def from_row(text: str) -> Tune:
         raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
     spans = [Span(0, starts[0], time, key, bar=False)] * (starts[0] > 0)
     spans += [Span(start, stop - start, time, key) for start, stop in pairwise([*starts, end])]
-    return Tune(notes, tuple(spans), str(row.get("title", "")), chords=chords, lyrics=lyrics, form=form_of_row(row))
+    return Tune(notes, tuple(spans), str(row.get("title", "")), tempo, chords, lyrics, form=form_of_row(row))

@@ -10,6 +10,7 @@ from typing import Any
 
 from rondel.errors import RondelError
 from rondel.files import MAX_BYTES, read_text
+from rondel.melody.files.musicxml import CHORDS
 from rondel.melody.files.written import MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
 from rondel.melody.key import MODES, Key, hear_key
 from rondel.melody.time import QUARTER, Time
@@ -112,7 +113,7 @@ def _events(measure: Any, voice: Voice) -> list[Event]:
 
     symbols: dict[int, str] = defaultdict(str)
     for symbol in measure.flatten().getElementsByClass("ChordSymbol"):
-        symbols[round(symbol.offset * QUARTER)] = re.sub(r"(?<=[A-G])-", "b", symbol.figure or "")
+        symbols[round(symbol.offset * QUARTER)] = _symbol(symbol)
     events, now = [], 0
     for note in sounding(max(layers, key=height)):
         start, end = round(note.offset * QUARTER), round((note.offset + note.quarterLength) * QUARTER)
@@ -131,6 +132,18 @@ def _events(measure: Any, voice: Voice) -> list[Event]:
     )
     length = round(max(ends, default=0) * QUARTER)
     return events + [Event(None, length - now, chord=symbols[now])] * (length > now)
+
+
+def _symbol(chord: Any) -> str:
+    """As a lead sheet or ABC has it, where music21 has signs of its own."""
+    figure = re.sub(r"(?<=[A-G])-", "b", chord.figure or "")
+    kind = {"dominant-seventh": "dominant", "half-diminished-seventh": "half-diminished"}.get(
+        chord.chordKind, chord.chordKind
+    )
+    suffix = next((suffix for suffix, name in CHORDS.items() if name == kind), None)
+    if suffix is None or chord.chordStepModifications:
+        return figure
+    return re.sub(r"^([A-G][#b]?)[^/]*", lambda found: found[1] + suffix, figure)
 
 
 def _da_capo(measures: list[Measure], jumps: dict[str, int]) -> list[Measure]:

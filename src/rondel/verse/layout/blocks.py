@@ -12,6 +12,8 @@ LABEL = re.compile(
 )
 _INLINE_LABEL = re.compile(rf"(?:\[({_NAMED})\]:?|({_NAMED}):)\s+", re.IGNORECASE)
 _NUMERAL = re.compile(r"[(\[]?(?:\d+|(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))[.)\]:]?")
+_CHORD = r"[A-G][#b♯♭]?(?:maj|min|m|dim|aug|sus|add)?\d{0,2}(?:sus\d)?(?:/[A-G][#b♯♭]?)?"
+_CHORD_ROW = re.compile(rf"{_CHORD}(?:\s+{_CHORD})*")
 _NOTICE = re.compile(
     r"©|\(c\) \d|copyright (?:©|\(c\)|\d)|all rights reserved|source:|<?https?://|www\.", re.IGNORECASE
 )
@@ -37,7 +39,10 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
     title = ""
     blocks = [Block()]
     plains = list(map(without_markup, rows))
+    chorded = any(len(set(plain.split())) > 1 and _CHORD_ROW.fullmatch(plain) for plain in plains)  # a song sheet
     for place, (row, plain, below) in enumerate(zip(rows, plains, [*rows[1:], ""])):
+        if chorded and _CHORD_ROW.fullmatch(plain):
+            continue
         at_top = len(blocks) == 1 and not blocks[0].rows
         heading = row.startswith("#") or (at_top and plain and re.fullmatch(r"={3,}|-{3,}", below))
         numeral = _NUMERAL.fullmatch(plain) and (plain != "I" or "II" in plains)
@@ -61,11 +66,12 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
 
 
 def without_markup(row: str) -> str:
-    """Without Markdown, footnote marks and the "(x2)" of a lyric sheet."""
+    """Without Markdown, footnote marks, and the [G] and "(x2)" of a lyric sheet."""
     if row.startswith(("```", "~~~")):
         return ""
     row = re.sub(r"^(?:>\s*)+|^#+\s*|\s#+$|\s*<br\s*/?>$|\s*\\$|^(?:&[a-z]+sp;)+", "", row.replace("\\_", "_"))
     row = re.sub(r"\[([^\]]{1,200})\]\([^\s)]+\)", r"\1", row)
+    row = row if LABEL.fullmatch(row.strip()) else re.sub(rf"\[{_CHORD}\]", "", row).rstrip()
     row = re.sub(r"(?<=.)(?:\[\^?\d+\]|[⁰¹²³⁴-⁹†]+| [(\[](?:[xX×] ?\d|\d ?[xX×])[)\]]$)", "", row)
     row = re.sub(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,200}?)(?<=[^\s*_])\1(?![\w*])", r"\2", row)
     return row.strip()
