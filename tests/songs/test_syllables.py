@@ -10,7 +10,7 @@ from rondel.verse.words import spelled_out
 WORDS = """har-vest lem-on le-gal ta-ble cas-tle kitch-en sing-ing run-ning lone-ly lone-li-ness light-house shep-herd
 na-tion na-ture plea-sure mas-ter shoul-der sweet-est qui-et see-ing pray-ing a-way be-trayed con-tin-ued ap-ply-ing
 does-n't un-end-ing there-in cease-less nour-ish beau-ti-ful to-mor-row fire hour through ca-fé be-lov-èd
-dar-ling de-sire tired in-spired no-where heav-y weath-er mead-ow christ-mas an-oth-er"""
+dar-ling on-ly calm-ly de-sire tired in-spired no-where heav-y weath-er mead-ow christ-mas an-oth-er"""
 
 
 @pytest.fixture(scope="session")

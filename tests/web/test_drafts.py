@@ -9,9 +9,10 @@ from pydantic import TypeAdapter
 from rondel import RondelError
 from rondel.web.edits import Edit
 from rondel.web.exports import export, formats_of
-from rondel.web.intake import Start, from_tune, from_upload
+from rondel.web.intake import Start
 from rondel.web.music import song_of, tune_of
 from rondel.web.shelf import Shelf, Work
+from rondel.web.uploads import from_tune, from_upload
 from rondel.web.verdicts import remarks_on, to_mend
 from rondel.web.view import view_of
 from rondel.web.writing import Pen
@@ -79,12 +80,12 @@ def test_a_song_keeps_its_tune_when_a_word_changes(drafts):
 def test_each_export_can_be_read_again(drafts, kind):
     for name in formats_of(drafts[kind]):
         content = export(drafts[kind], name)
-        if name.endswith(("svg", "wav", "form.json")):
-            assert content.lstrip()[:1] == {"svg": b"<", "wav": b"R", "son": b"{"}[name[-3:]]
+        if name.endswith(("svg", "wav")):
+            assert content.lstrip().startswith(b"<" if name.endswith("svg") else b"RIFF")
         else:
-            sung = kind == "song" and not name.endswith(("txt", "toml"))
-            parts = song_of(drafts[kind]).tune.bars if sung else drafts[kind].parts
-            assert len(from_upload(f"piece.{name}", content).parts) == len(parts)
+            again = from_upload(f"piece.{name}", content)
+            assert len(again.parts) == len(drafts[kind].parts)
+            assert name.startswith("form") or again.parts[:-1] == drafts[kind].parts[:-1]
 
 
 @pytest.mark.parametrize("kind", ["poem", "tune", "song"])
@@ -94,7 +95,8 @@ def test_any_edits_leave_a_draft_that_can_be_shown_and_kept(drafts, kind, tmp_pa
     for _ in range(50):
         at, to = (rng.randrange(len(draft.parts)) for _ in range(2))
         do, fields = rng.choice(
-            [("text", {"text": rng.choice(texts)}), ("add", {}), ("remove", {}), ("divide", {}), ("lock", {"locked": True}),
+            [("text", {"text": rng.choice(texts)}), ("add", {}), ("remove", {}), ("divide", {}),
+             ("lock", {"locked": True}), ("paste", {"lines": rng.sample(texts, 2)}),
              ("link", {"to": to, "relation": rng.choice(list(draft.domain.relations)), "wanted": rng.random() < 0.7})]
         )  # fmt: skip
         with suppress(RondelError):
@@ -108,3 +110,27 @@ def test_work_saved_by_the_first_version_opens(cases):
     assert [draft.kind for draft in work.past] == ["tune", "poem", "song"]
     assert song_of(work.draft).syllables[1].text == "fer"
     assert tune_of(work.undone().undone().draft).title == "The Low Road"
+
+
+@pytest.mark.parametrize("text", ["B4 d2 |", "|: B4 d2 :|", "B", "z6", '"Em"{c}B2 ~e2 d2-'])
+def test_a_locked_bar_is_left_exactly_as_it_was_typed(drafts, text):
+    draft = edited(edited(drafts["tune"], "text", at=1, text=text), "lock", at=2, locked=True)
+    again = written(edited(draft, "link", at=5, to=1, relation="rhythm"), "unlocked")
+    assert again.parts[1:3] == draft.parts[1:3] == (text, drafts["tune"].parts[2])
+    assert again.parts != draft.parts
+
+
+def test_pasted_lines_fill_the_empty_ones_and_overwrite_no_other(drafts):
+    assert edited(Start(kind="poem", form="ABA").draft(), "paste", at=0, lines=["a", "b"]).parts == ("a", "b", "")
+    assert edited(drafts["poem"], "paste", at=0, lines=["a", "b"]).parts == ("a", "b", *drafts["poem"].parts[1:])
+
+
+def test_one_tune_is_chosen_from_a_book(air):
+    book = (air + "\n" + air.replace("Low", "High")).encode()
+    assert from_upload("book.abc", book) == ["The Low Road", "The High Road"]
+    assert from_upload("book.abc", book, 1).title == "The High Road"
+
+
+def test_a_tab_that_was_left_behind_keeps_its_history(drafts):
+    work = Work(past=tuple(drafts.values()))
+    assert work.as_it_was(drafts["tune"]).undone().draft == drafts["poem"]

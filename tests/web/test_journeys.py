@@ -199,3 +199,35 @@ def test_what_cannot_be_read_is_explained_and_kept(page):
     press(page, "Find its form")
     expect(page.get_by_role("alert")).to_contain_text("The text: it holds no melody")
     expect(page.get_by_label("Your poem or tune")).to_have_value("X:1\nK:G\n")
+
+
+def test_tab_leads_from_the_chosen_line_to_its_panel(page, quatrain):
+    paste(page, quatrain)
+    choose(page, "line 2")
+    for _ in range(4):
+        page.keyboard.press("Tab")
+    expect(page.get_by_label("Require or forbid, with line 4")).to_be_focused()
+
+
+def test_what_is_typed_while_the_server_is_away_is_saved_on_its_return(page, studio, quatrain):
+    paste(page, quatrain)
+    studio.kill()
+    line(page, 2).fill("Not to be lost")
+    page.get_by_role("link", name="Rondel").click()
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    studio.start()
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.reload()
+    expect(line(page, 2)).to_have_value("Not to be lost")
+
+
+def test_a_double_click_starts_one_piece_and_a_book_offers_its_tunes(page, studio, air):
+    before = len(list(studio.folder.glob("*.json")))
+    page.get_by_role("button", name="Start with the empty form").dblclick()
+    expect(page.locator(".row")).to_have_count(14)
+    assert len(list(studio.folder.glob("*.json"))) == before + 1
+    page.go_back()
+    page.get_by_label("Your poem or tune").fill(air + "\n" + air.replace("Low", "High"))
+    press(page, "Find its form")
+    press(page, "The High Road")
+    expect(page.locator("#title")).to_have_value("The High Road")

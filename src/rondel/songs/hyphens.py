@@ -130,7 +130,7 @@ def _by_sound(word: str, left: int, right: int, vowel: str, following: str) -> i
         return right
     if word[right] == "l" or (cluster.endswith("l") and re.match(r"(e[sd]?|ing|y)$", word[right:])):  # ta-ble
         bare = cluster.removesuffix("l")
-        if bare and not bare.endswith(("l", "r", "w")):
+        if bare and not bare.endswith(tuple("lmnrw")):
             return start + len(bare) - (not bare.endswith("ck"))
     if silent := re.match(r"[^aeiou]+e(?=[^aeiou])", cluster):  # a silent e
         return start + silent.end()

@@ -28,6 +28,10 @@ def require_singable(count: int) -> None:
     require(count <= MAX_LINES, f"a song may have at most {MAX_LINES} lines, and this has {count}")
 
 
+def singing_tempo(tune: Tune) -> int:
+    return tune.tempo or min(tune.speed, FASTEST)
+
+
 def to_new_tune(
     poem: Poem, form: Form, lexicon: Lexicon, seed: int, key: Key | None = None, time: Time | None = None,
     compass: tuple[int, int] | None = None,
@@ -48,9 +52,7 @@ def to_tune(poem: Poem, form: Form, lexicon: Lexicon, tune: Tune, cuts: Sequence
     song = assemble(replace(poem, form=form), lines, [phrases[at] for at in order], UNALTERED if made_for_it else FIRM)
     used = len(set(order))
     remarks = [f"the words fill only {used} of the tune's {len(phrases)} phrases"] * (used < len(phrases))
-    return _headed(
-        replace(song, tune=replace(song.tune, remarks=tuple(remarks))), tune.tempo or min(tune.speed, FASTEST)
-    )
+    return _headed(replace(song, tune=replace(song.tune, remarks=tuple(remarks))), singing_tempo(tune))
 
 
 def _order(phrases: Sequence[Phrase], shape: Sequence[int]) -> list[int]:

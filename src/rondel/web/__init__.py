@@ -41,6 +41,6 @@ def studio(
         logging.getLogger(__name__).info("The studio is at %s and keeps its work in %s", address, shelf.folder)
         if browser:
             webbrowser.open(address)
-        app = create_app(shelf, Pen(model, effort))
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
-        uvicorn.Server(config).run([listener])
+        app = create_app(shelf, Pen(model, effort), lambda: server.should_exit)
+        server: uvicorn.Server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
+        server.run([listener])

@@ -1,7 +1,6 @@
 """The studio's routes. They are the page's own, and no stable interface."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from pathlib import Path as FilePath
 from typing import Annotated, Any, Literal
 
@@ -17,13 +16,15 @@ from rondel.web.draft import Draft, Strict
 from rondel.web.edits import Edit, Retitle, SetText
 from rondel.web.exports import export
 from rondel.web.guard import MAX_BODY, Guard
-from rondel.web.intake import Start, from_upload
+from rondel.web.intake import Start
 from rondel.web.shelf import NAME, Shelf, Work
 from rondel.web.stream import streamed
+from rondel.web.uploads import from_upload
 from rondel.web.view import view_of
 from rondel.web.writing import Pen, Scope
 
 Name = Annotated[str, Path(pattern=NAME)]
+Upload = Annotated[bytes, Body(media_type="application/octet-stream")]
 Json = dict[str, Any]
 
 
@@ -47,7 +48,8 @@ class Asking(Seen):
     at: int
 
 
-def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
+def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
+    """`closing` says whether the server has been told to stop."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard)
 
@@ -57,7 +59,8 @@ def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
+        if (first := error.errors()[0])["loc"][0] == "path":
+            return JSONResponse({"error": "there is no such piece"}, 404)
         return JSONResponse({"error": f"{str(first['loc'][-1])!a}: {first['msg']}"}, 422)
 
     def shown(work: Work, name: str, view: Json) -> Json:
@@ -70,10 +73,11 @@ def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
         return shown(work, name, view)
 
     def current(name: str, seen: Seen) -> Work:
-        with suppress(RondelError):
-            if (work := shelf.load(name)).stamp == seen.stamp:
-                return work
-        return Work(past=(seen.draft,))
+        try:
+            work = shelf.load(name)
+        except RondelError:
+            return Work(past=(seen.draft,))
+        return work if work.stamp == seen.stamp else work.as_it_was(seen.draft)
 
     def listed() -> Iterator[Json]:
         for name in shelf.names():
@@ -95,8 +99,9 @@ def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
         return saved(Work(past=(request.draft(),)))
 
     @app.post("/api/uploads")
-    def upload(content: Annotated[bytes, Body(media_type="application/octet-stream")], name: str = "") -> Json:
-        return saved(Work(past=(from_upload(name, content),)))
+    def upload(content: Upload, name: str = "", number: int | None = None) -> Json:
+        found = from_upload(name, content, number)
+        return {"titles": found} if isinstance(found, list) else saved(Work(past=(found,)))
 
     @app.get("/api/works/{name}")
     def load(name: Name, width: int = 800) -> Json:
@@ -113,7 +118,7 @@ def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
         if isinstance(change, str):
             work = work.undone() if change == "undo" else work.redone()
         else:
-            typed = f"part {change.at}" * change.typed if isinstance(change, SetText) else ""
+            typed = f"part {change.at}" if isinstance(change, SetText) and change.typed else ""
             work = work.then(change.apply(work.draft), "title" if isinstance(change, Retitle) else typed)
         return saved(work, name, request.stamp, request.width)
 
@@ -123,11 +128,14 @@ def create_app(shelf: Shelf, pen: Pen) -> FastAPI:
         return streamed(
             lambda tell: pen.write(work.draft, request.scope, tell),
             lambda draft: {"work": saved(work.then(draft), name, request.stamp, request.width)},
+            closing,
         )
 
     @app.post("/api/works/{name}/candidates")
     def candidates(name: Name, request: Asking) -> Response:
-        return streamed(lambda tell: pen.candidates(request.draft, request.at, tell), lambda found: {"found": found})
+        return streamed(
+            lambda tell: pen.candidates(request.draft, request.at, tell), lambda found: {"found": found}, closing
+        )
 
     @app.post("/api/exports/{extension}")
     def download(extension: str, draft: Draft) -> Response:

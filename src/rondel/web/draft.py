@@ -1,5 +1,6 @@
 """A piece in the making: a form, a text for each of its slots, and which of those are locked."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, model_validator
@@ -26,6 +27,12 @@ MOST = {"poem": MAX_LINES, "tune": MAX_BARS, "song": MAX_SUNG}
 def _form(value: Any) -> Form:
     require(isinstance(value, Form | dict), "a form must be a table")
     return value if isinstance(value, Form) else from_dict(value)
+
+
+def split_bar(text: str) -> tuple[str, str]:
+    """A bar's upbeat, with the bar line after it, and its own notes. Bar lines typed around it are dropped."""
+    upbeat, line, notes = re.sub(r"^[\s|:]+|[\s:]*\|[\s|:\]]*$", "", text).rpartition("|")
+    return upbeat + line, notes
 
 
 class Strict(BaseModel):
@@ -87,8 +94,15 @@ class Draft(Strict):
     def gaps(self) -> frozenset[int]:
         """The parts that are still to be written, in whole or in part."""
         if self.kind == "tune":
-            return frozenset(at for at, text in enumerate(self.parts) if not text.rpartition("|")[2].strip(" _"))
+            return frozenset(at for at, text in enumerate(self.parts) if not split_bar(text)[1].strip(" _"))
         return frozenset(at for at, text in enumerate(self.parts) if GAP.search(text) or not split_words(text))
+
+    @property
+    def unwritten(self) -> frozenset[int]:
+        """The gaps, less those such as "* * *" that the user has locked."""
+        return frozenset(
+            at for at in self.gaps if at not in self.locked or not self.parts[at].strip() or "__" in self.parts[at]
+        )
 
     def copies(self, at: int) -> set[int]:
         """The parts that must be identical to this one, and itself."""
@@ -102,4 +116,6 @@ class Draft(Strict):
             for at, text in enumerate(self.parts)
         ]
         labels = tuple(group.label for group in self.shaped.groups)
-        return Poem(list(map(list, cut(lines, self.shaped.shape))), self.title, labels * any(labels), self.form)
+        return Poem(
+            list(map(list, cut(lines, self.shaped.shape))), self.title, labels if any(labels) else (), self.form
+        )

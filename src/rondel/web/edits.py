@@ -1,5 +1,6 @@
 """What the page may do to a draft. Parts are named by their index, from 0."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -17,8 +18,9 @@ from rondel.melody.files.abc_writer import to_abc
 from rondel.songs.lining import Lining
 from rondel.songs.meters import form_for
 from rondel.songs.phrase import phrases_of
+from rondel.songs.setting import singing_tempo
 from rondel.verse.poem import MAX_LINE
-from rondel.web.draft import Draft, Strict
+from rondel.web.draft import Draft, Strict, split_bar
 from rondel.web.music import tune_of
 
 METRICAL = ("meter", "ending", "loose", "steady", "any_meter")
@@ -27,9 +29,12 @@ METRICAL = ("meter", "ending", "loose", "steady", "any_meter")
 class AtPart(Strict):
     at: int = Field(ge=0)
 
-    def slot(self, draft: Draft) -> Slot:
+    def apply(self, draft: Draft) -> Draft:
         require(self.at < len(draft.parts), f"there is no {draft.domain.part} {self.at + 1}")
-        return draft.slots[self.at]
+        return self.changed(draft)
+
+    @abstractmethod
+    def changed(self, draft: Draft) -> Draft: ...
 
 
 class SetText(AtPart):
@@ -39,12 +44,11 @@ class SetText(AtPart):
     text: str = Field(max_length=MAX_LINE)
     typed: bool = True
 
-    def apply(self, draft: Draft) -> Draft:
-        self.slot(draft)
+    def changed(self, draft: Draft) -> Draft:
         text, changed = printable(self.text), draft.copies(self.at) - draft.locked | {self.at}
         parts = [text if at in changed else old for at, old in enumerate(draft.parts)]
         for at in changed - {self.at} if draft.kind == "tune" else ():  # each bar has its own upbeat
-            parts[at] = "".join(draft.parts[at].rpartition("|")[:2]) + text.rpartition("|")[2]
+            parts[at] = split_bar(draft.parts[at])[0] + split_bar(text)[1]
         locked = draft.locked | {self.at} if self.typed else draft.locked
         return draft.but(parts=tuple(parts), locked=locked if text.strip() else locked - {self.at})
 
@@ -53,8 +57,7 @@ class Lock(AtPart):
     do: Literal["lock"]
     locked: bool
 
-    def apply(self, draft: Draft) -> Draft:
-        self.slot(draft)
+    def changed(self, draft: Draft) -> Draft:
         return draft.but(locked=draft.locked | {self.at} if self.locked else draft.locked - {self.at})
 
 
@@ -67,21 +70,22 @@ class Relate(AtPart):
     wanted: bool = True
     dropping: tuple[str, ...] = ()
 
-    def apply(self, draft: Draft) -> Draft:
+    def changed(self, draft: Draft) -> Draft:
         at, to = (self.at, self.to) if isinstance(self.to, str) else (max(self.at, self.to), min(self.at, self.to))
         require(at != to, f"a {draft.domain.part} cannot be linked to itself")
-        slots, slot = list(draft.slots), AtPart(at=at).slot(draft)
-        old = [link for link in slot.links if link.to == to]
-        gone, added = (*self.dropping, self.relation), (self.relation,) if self.relation else ()
-        must = (*(name for link in old for name in link.must if name not in gone), *added * self.wanted)
-        must_not = (*(name for link in old for name in link.must_not if name not in gone), *added * (not self.wanted))
-        links = [link for link in slot.links if link.to != to] + [Link(to, must, must_not)] * bool(must or must_not)
+        require(at < len(draft.parts), f"there is no {draft.domain.part} {at + 1}")
+        slots, slot, gone = list(draft.slots), draft.slots[at], (*self.dropping, self.relation)
+        old, links = ([link for link in slot.links if (link.to == to) == same] for same in (True, False))
+        must = [name for link in old for name in link.must if name not in gone]
+        must_not = [name for link in old for name in link.must_not if name not in gone]
+        if self.relation:
+            (must if self.wanted else must_not).append(self.relation)
+        if must or must_not:
+            links.append(Link(to, tuple(must), tuple(must_not)))
         slots[at] = replace(slot, links=tuple(links))
         draft = _regrouped(draft, slots, _labels(draft.shaped))
         if isinstance(to, int) and draft.kind != "tune" and self.wanted and self.relation in ("identical", "meter"):
-            return _with_traits(
-                draft, draft.copies(at), METRICAL, {k: v for k, v in slots[to].traits.items() if k in METRICAL}
-            )
+            return _with_traits(draft, draft.copies(at), METRICAL, _meter_of(slots[to]))
         return draft
 
 
@@ -91,13 +95,33 @@ class SetTrait(AtPart):
     do: Literal["trait"]
     name: Literal["meter", "ending", "cadence"]
     value: str = Field(max_length=40)
-    everywhere: bool = False
 
-    def apply(self, draft: Draft) -> Draft:
-        self.slot(draft)
-        chosen = range(len(draft.parts)) if self.everywhere else draft.copies(self.at)
+    def changed(self, draft: Draft) -> Draft:
         dropped = METRICAL if self.name == "meter" else (self.name,)
-        return _with_traits(draft, chosen, dropped, {self.name: self.value} if self.value else {})
+        return _with_traits(draft, draft.copies(self.at), dropped, {self.name: self.value} if self.value else {})
+
+
+class SpreadMeter(AtPart):
+    """Give every line this one's meter and ending."""
+
+    do: Literal["spread"]
+
+    def changed(self, draft: Draft) -> Draft:
+        return _with_traits(draft, range(len(draft.parts)), METRICAL, _meter_of(draft.slots[self.at]))
+
+
+class Paste(AtPart):
+    """Several lines, in this one and the empty ones after it. Where there are none, the form grows."""
+
+    do: Literal["paste"]
+    lines: list[Annotated[str, Field(max_length=MAX_LINE)]]
+
+    def changed(self, draft: Draft) -> Draft:
+        for at, text in enumerate(self.lines, self.at):
+            if at == len(draft.parts) or (at > self.at and at not in draft.gaps and draft.parts[at] != text):
+                draft = Add(do="add", at=at - 1).apply(draft)
+            draft = SetText(do="text", at=at, text=text).apply(draft)
+        return draft
 
 
 class Add(AtPart):
@@ -105,8 +129,10 @@ class Add(AtPart):
 
     do: Literal["add"]
 
-    def apply(self, draft: Draft) -> Draft:
-        new = Slot({name: value for name, value in self.slot(draft).traits.items() if name not in ("cadence", "text")})
+    def changed(self, draft: Draft) -> Draft:
+        new = Slot(
+            {name: value for name, value in draft.slots[self.at].traits.items() if name not in ("cadence", "text")}
+        )
         order = [*range(self.at + 1), None, *range(self.at + 1, len(draft.parts))]
         return _reordered(draft, [new if at is None else draft.slots[at] for at in order], order)
 
@@ -114,9 +140,9 @@ class Add(AtPart):
 class Remove(AtPart):
     do: Literal["remove"]
 
-    def apply(self, draft: Draft) -> Draft:
+    def changed(self, draft: Draft) -> Draft:
         """Parts that were alike through this one stay alike."""
-        gone, slots = self.slot(draft), list(draft.slots)
+        gone, slots = draft.slots[self.at], list(draft.slots)
         require(len(slots) > 1, f"the last {draft.domain.part} cannot be removed")
         heirs = {name: link.to for link in gone.links for name in link.must}
         for at, slot in enumerate(slots):
@@ -132,8 +158,7 @@ class Divide(AtPart):
 
     do: Literal["divide"]
 
-    def apply(self, draft: Draft) -> Draft:
-        self.slot(draft)
+    def changed(self, draft: Draft) -> Draft:
         labels = _labels(draft.shaped)
         if self.at and labels.pop(self.at, None) is None:
             labels[self.at] = ""
@@ -156,6 +181,14 @@ class Chords(Strict):
         return draft.but(chords=self.shown)
 
 
+class Tempo(Strict):
+    do: Literal["tempo"]
+    quarters: int = Field(ge=20, le=400)
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.but(tempo=self.quarters)
+
+
 class Sing(Strict):
     """Make a song of a poem, keeping its words, or of a tune."""
 
@@ -167,11 +200,23 @@ class Sing(Strict):
         if (tune := tune_of(draft)) is None or draft.gaps:
             raise RondelError("the tune is not all written yet")
         cuts = Lining(tune).free()
-        song = Draft(kind="song", title=draft.title, score=to_abc(tune), cuts=tuple(cuts), borrowed=True)
+        song = Draft(
+            kind="song",
+            title=draft.title,
+            score=to_abc(replace(tune, tempo=singing_tempo(tune))),
+            cuts=tuple(cuts),
+            borrowed=True,
+        )
         return song.in_form(form_for(phrases_of(tune, cuts)))
 
 
-Edit = SetText | Lock | Relate | SetTrait | Add | Remove | Divide | Retitle | Chords | Sing
+Edit = (
+    SetText | Paste | Lock | Relate | SetTrait | SpreadMeter | Add | Remove | Divide | Retitle | Chords | Tempo | Sing
+)
+
+
+def _meter_of(slot: Slot) -> dict[str, TraitValue]:
+    return {name: value for name, value in slot.traits.items() if name in METRICAL}
 
 
 def _labels(form: Form) -> dict[int, str]:
@@ -205,7 +250,7 @@ def _reordered(draft: Draft, slots: Sequence[Slot], order: Sequence[int | None])
     draft = draft.but(
         parts=tuple("" if at is None else draft.parts[at] for at in order),
         locked=frozenset(moved[at] for at in draft.locked if at in moved),
-        score=draft.score * draft.borrowed,
+        score=draft.score if draft.borrowed else "",
         cuts=(),
     )
     return _regrouped(draft, slots, {at: label for at, label in starts.items() if at is not None})

@@ -33,7 +33,7 @@ def export(draft: Draft, name: str) -> bytes:
     if name in FORMS:
         return FORMS[name](draft.shaped).encode()
     if name == "txt":
-        return (f"# {draft.title}\n\n" * bool(draft.title.strip()) + f"{draft.poem()}\n").encode()
+        return (f"# {draft.title}\n\n{draft.poem()}\n" if draft.title.strip() else f"{draft.poem()}\n").encode()
     if draft.kind == "poem" and name == "json":
         return poems.format_poems([draft.poem()], as_json=True).encode()
     with TemporaryDirectory() as folder:

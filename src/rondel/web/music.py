@@ -10,16 +10,19 @@ from rondel.melody.files.abc_writer import music, to_abc
 from rondel.melody.files.notation import notate
 from rondel.songs.setting import to_tune
 from rondel.verse.lexicon import load_lexicon
-from rondel.web.draft import Draft
+from rondel.web.draft import Draft, split_bar
 
 
 def with_tune(draft: Draft, tune: Tune) -> Draft:
     """`tune` has a form."""
     parts, lead, time, key = [], "", tune.time, tune.key
     for span, signs in notate(replace(tune, slurs=())):
-        lead += f"[M:{span.time}] " * (span.time != time) + f"[K:{span.key}] " * (span.key != key)
+        if span.time != time:
+            lead += f"[M:{span.time}] "
+        if span.key != key:
+            lead += f"[K:{span.key}] "
         time, key = span.time, span.key
-        lead += music(signs, key) + " | " * (not span.bar)
+        lead += music(signs, key) + ("" if span.bar else " | ")
         if span.bar:
             parts.append(lead)
             lead = ""
@@ -28,20 +31,21 @@ def with_tune(draft: Draft, tune: Tune) -> Draft:
 
 
 def with_score(draft: Draft, song: Song) -> Draft:
-    return draft.but(score=to_abc(song.tune), cuts=tuple(song.cuts), borrowed=False)
+    return draft.but(score=to_abc(song.tune), cuts=tuple(song.cuts), borrowed=False, tempo=0)
 
 
 def unreadable(draft: Draft) -> frozenset[int]:
     """The parts that are not one bar of ABC, as one is not while it is being typed."""
     if draft.kind != "tune" or _read(draft, draft.gaps):
         return frozenset()
-    whole = "[L:1/1]C" + (draft.time or "4/4") + "[L:1/8]"
-    alone = (
-        (at, (whole, text, whole)[not at : 2 + (at + 1 < len(draft.parts))]) for at, text in enumerate(draft.parts)
-    )
-    return frozenset(
-        at for at, parts in alone if at not in draft.gaps and not _read(draft.but(parts=parts), frozenset())
-    )
+    whole, last = f"[L:1/1]C{draft.time or '4/4'}[L:1/8]", len(draft.parts) - 1
+
+    def reads(at: int) -> bool:
+        """Between whole bars, except where it is first or last and so may be short."""
+        parts = (*[whole][:at], draft.parts[at], *[whole][: last - at])
+        return bool(_read(draft.but(parts=parts), frozenset()))
+
+    return frozenset(at for at in range(last + 1) if at not in draft.gaps and not reads(at))
 
 
 def tune_of(draft: Draft, without: frozenset[int] = frozenset()) -> Tune | None:
@@ -53,14 +57,18 @@ def tune_of(draft: Draft, without: frozenset[int] = frozenset()) -> Tune | None:
 
 def song_of(draft: Draft) -> Song:
     require(bool(draft.score) and not draft.gaps, "the song is not all written yet")
-    return to_tune(draft.poem(), draft.shaped, load_lexicon(), parse_abc(draft.score.splitlines()), draft.cuts)
+    return to_tune(draft.poem(), draft.shaped, load_lexicon(), score_of(draft), draft.cuts)
+
+
+def score_of(draft: Draft) -> Tune:
+    """A song's tune, before the present words are set to it."""
+    tune = parse_abc(draft.score.splitlines())
+    return replace(tune, tempo=draft.tempo or tune.tempo)
 
 
 def _read(draft: Draft, rests: frozenset[int], dropped: frozenset[int] = frozenset()) -> Tune | None:
-    bars = (
-        "Z" if at in dropped else "".join(text.rpartition("|")[:2]) + " Z" if at in rests else text
-        for at, text in enumerate(draft.parts)
-    )
+    written = enumerate(map(split_bar, draft.parts))
+    bars = ("Z" if at in dropped else upbeat + (" Z" if at in rests else notes) for at, (upbeat, notes) in written)
     try:
         tune = parse_abc([f"M:{draft.time or '4/4'}", "L:1/8", f"K:{draft.key or 'C'}", f"| {' | '.join(bars)} |"])
     except RondelError:

@@ -40,6 +40,12 @@ class Work(Strict):
     def redone(self) -> "Work":
         return Work(past=self.past + self.future[:1], future=self.future[1:])
 
+    def as_it_was(self, draft: Draft) -> "Work":
+        """For a tab that still shows `draft`: the history up to that, if it is known."""
+        drafts = self.past + self.future
+        known = max((at for at, one in enumerate(drafts) if one == draft), default=None)
+        return Work(past=(*drafts[: len(self.past) - 1 if known is None else known], draft))
+
     def stamped(self) -> Self:
         return self.model_copy(update={"stamp": secrets.token_hex(8)})
 

@@ -19,7 +19,9 @@ PACE = 0.1  # seconds between rows
 Result = TypeVar("Result")
 
 
-def streamed(job: Callable[[Tell], Result], finish: Callable[[Result], dict[str, Any]]) -> StreamingResponse:
+def streamed(
+    job: Callable[[Tell], Result], finish: Callable[[Result], dict[str, Any]], closing: Callable[[], bool]
+) -> StreamingResponse:
     """`finish` gives the last row, and is not called for a job that was cancelled."""
     news: SimpleQueue[dict[str, Any]] = SimpleQueue()
     stopped = Event()
@@ -48,6 +50,9 @@ def streamed(job: Callable[[Tell], Result], finish: Callable[[Result], dict[str,
             while thread.is_alive() or not news.empty():
                 await asyncio.sleep(PACE)
                 latest = {name: value for _ in range(news.qsize()) for name, value in news.get().items()}
+                if closing():
+                    yield json.dumps({"error": "the studio was stopped"}) + "\n"
+                    return
                 yield json.dumps(latest) + "\n"
         finally:
             stopped.set()

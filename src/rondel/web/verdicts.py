@@ -22,7 +22,10 @@ class Remark(NamedTuple):
 def remarks_on(draft: Draft) -> list[Remark]:
     """Parts that are still to be written are not judged, nor are links to them."""
     domain, bad = draft.domain, unreadable(draft)
-    remarks = [Remark(at, "fault", f"is not one bar of ABC in {draft.time}") for at in bad]
+    remarks = [
+        Remark(at, "fault", f"does not make a whole bar of {draft.time} in ABC, where a letter is an eighth")
+        for at in bad
+    ]
     tune = tune_of(draft) if draft.kind == "tune" else None
     found: list[Any] = list(tune.bars if tune else () if draft.kind == "tune" else map(domain.parse, draft.parts))
     skipped = draft.gaps | bad
@@ -51,16 +54,16 @@ def _on_link(domain: Domain[Any], at: int, link: Link, part: Any, other: Any) ->
     for name in link.must + link.must_not:
         relation, wanted = domain.relations[name], name in link.must
         degree = relation.degree(part, other)
-        reason = (
-            relation.explain(part, other) if relation.explain else f"'{name}' {'holds' if degree else 'does not hold'}"
-        )
+        plain = f"{'is' if degree else 'is not'} {name}" if name in ("identical", "transposed") else ""
+        plain = plain or f"{'has' if degree else 'lacks'} the relation '{name.replace('-', ' ')}'"
+        reason = relation.explain(part, other) if relation.explain else plain
         state = _state(degree if wanted else degree < HOLDS)
         yield Remark(at, state, reason + ", which the form forbids" * (state == "fault" and not wanted), link)
 
 
 def to_mend(draft: Draft, remarks: list[Remark]) -> frozenset[int]:
     """The gaps, and the unlocked parts that are at fault or would be once those are written."""
-    chosen, moved = set(draft.gaps), set()
+    chosen, moved = set(draft.unwritten), set()
     for at, _, _, link in (remark for remark in remarks if remark.state == "fault"):
         ends = (end for end in (at, link and link.to) if isinstance(end, int) and end not in draft.locked)
         if (end := next(ends, None)) is not None:

@@ -1,6 +1,7 @@
 """All that the page shows of a draft."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -15,24 +16,24 @@ from rondel.verse.drawing import beat_marks
 from rondel.verse.scansion import read_in
 from rondel.web.draft import Draft
 from rondel.web.exports import formats_of
-from rondel.web.music import song_of, tune_of
+from rondel.web.music import score_of, song_of, tune_of
 from rondel.web.verdicts import Remark, remarks_on, to_mend
 
 
 def view_of(draft: Draft, width: int) -> dict[str, Any]:
     """`width` is the room for a score, in pixels."""
     remarks, domain = remarks_on(draft), draft.domain
-    states = {(one.at, one.link): one.state for one in remarks if one.link and one.state == "fault"}
+    broken = {(one.at, one.link) for one in remarks if one.state == "fault"}
     return {
         "kind": draft.kind,
         "title": draft.title,
-        "about": ": ".join(filter(None, (draft.form.name, draft.form.about))) if draft.form else "",
+        "about": (draft.form.about or draft.form.name.replace("-", " ")) if draft.form else "",
         "part": domain.part,
         "group": domain.group,
         "relations": sorted(domain.relations, key=lambda name: -domain.relations[name].weight),
         "parts": _parts(draft, remarks),
         "links": [
-            {"at": at, "to": k.to, "must": k.must, "mustNot": k.must_not, "broken": (at, k) in states}
+            {"at": at, "to": k.to, "must": k.must, "mustNot": k.must_not, "broken": (at, k) in broken}
             for at, slot in enumerate(draft.slots)
             for k in slot.links
         ],
@@ -86,16 +87,19 @@ def _music(draft: Draft, width: int) -> dict[str, Any] | None:
     if draft.kind == "tune" and (tune := tune_of(draft)):
         numbers = accumulate((span.bar for span in tune.spans), initial=0)
         parts = [min(at, len(draft.parts) - 1) for at, _ in zip(numbers, tune.spans)]
-        return _playable(tune, width) | {"parts": parts, "cuts": []}
-    if draft.kind != "song" or not draft.score or draft.gaps:
+        return _playable(tune, width) | {"parts": parts}
+    if draft.kind != "song" or not draft.score:
         return None
+    if draft.gaps:
+        bare = replace(score_of(draft), lyrics=())
+        return _playable(bare, width) | {"parts": [None] * len(bare.spans)}
     try:
         song = song_of(draft)
     except RondelError as error:
         return {"problem": str(error)}
     starts = [song.tune.notes[at].start for at in song.cuts]
     parts = [max(bisect_right(starts, span.start) - 1, 0) for span in song.tune.spans]
-    return _playable(song.tune, width) | {"parts": parts, "cuts": song.cuts}
+    return _playable(song.tune, width) | {"parts": parts}
 
 
 def _playable(tune: Tune, width: int) -> dict[str, Any]:
@@ -109,6 +113,7 @@ def _playable(tune: Tune, width: int) -> dict[str, Any]:
     return {
         "score": to_svg(tune, width=width),
         "about": f"{tune.key}, {tune.time}",
+        "tempo": tune.speed,
         "measures": [start * tick for start in starts],
         "notes": [(note.pitch, note.start * tick, note.length * tick) for note in tune.notes],
         "chords": [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import rondel
+from rondel import Slot
 from rondel.errors import require
 from rondel.files import StrPath
 from rondel.web.draft import Draft
@@ -28,7 +29,9 @@ class Pen:
 
     def write(self, draft: Draft, scope: Scope, tell: Tell) -> Draft:
         unlocked = frozenset(range(len(draft.parts))) - draft.locked
-        chosen = draft.gaps | {"unlocked": unlocked, "faults": to_mend(draft, remarks_on(draft)), "tune": set()}[scope]
+        chosen = (
+            draft.unwritten | {"unlocked": unlocked, "faults": to_mend(draft, remarks_on(draft)), "tune": set()}[scope]
+        )
         unsung = draft.kind == "song" and (scope == "tune" or not draft.score)
         require(bool(chosen or unsung or not draft.form), f"every {draft.domain.part} is locked, or is as it should be")
         if chosen or not draft.form:
@@ -46,8 +49,14 @@ class Pen:
         ]
 
     def _versions(self, draft: Draft, chosen: frozenset[int], count: int, tell: Tell) -> list[Draft]:
-        if draft.kind == "tune":
-            return self._tunes(draft, chosen, count)
+        """Every part that is not `chosen` is left exactly as it was typed."""
+        versions = (
+            self._tunes(draft, chosen, count) if draft.kind == "tune" else self._poems(draft, chosen, count, tell)
+        )
+        kept = {at: text for at, text in enumerate(draft.parts) if at not in chosen}
+        return [one.but(parts=tuple(kept.get(at, text) for at, text in enumerate(one.parts))) for one in versions]
+
+    def _poems(self, draft: Draft, chosen: frozenset[int], count: int, tell: Tell) -> list[Draft]:
         given = draft.poem(chosen - draft.gaps) if draft.form else None
         poems = rondel.poem(
             draft.title, n=count, form=draft.form, fill=given if given and set(given.lines) != {"___"} else None,
@@ -58,7 +67,14 @@ class Pen:
 
     def _tunes(self, draft: Draft, chosen: frozenset[int], count: int) -> list[Draft]:
         given = tune_of(draft, chosen) if len(chosen) < len(draft.parts) else None
+        # To the writer a silent bar is a gap, so one that is to be kept is freed from the form and then put back.
+        silent = {at for at in range(len(draft.parts)) if at not in chosen and not (given and given.bars[at].notes)}
+        form = draft.form and draft.form.with_slots(
+            Slot() if at in silent else replace(slot, links=tuple(k for k in slot.links if k.to not in silent))
+            for at, slot in enumerate(draft.slots)
+        )
         signs: dict[str, Any] = {} if given else {"key": draft.key, "time": draft.time}
-        tunes = rondel.tune(n=count, form=draft.form, fill=given, **signs)
-        written = [with_tune(draft, replace(one, tempo=draft.tempo)) for one in tunes]
+        tunes = rondel.tune(n=count, form=form, fill=given, **signs)
+        own = {"form": draft.form} if silent else {}
+        written = [with_tune(draft, replace(one, tempo=draft.tempo)).but(**own) for one in tunes]
         return [one.but(title=draft.title or tune.title) for one, tune in zip(written, tunes)]

@@ -17,7 +17,13 @@ def to_svg(tune: Tune, colours: Sequence[str | None] = (), width: int | None = N
     layout = {"breaks": "line", "pageWidth": 2300, "pageHeight": 60000, "adjustPageHeight": True, "scale": 45}
     layout |= {"footer": "none", "minLastJustification": 0.4, "xmlIdSeed": 1, "lyricWordSpace": 2.0}
     if width is not None:
-        layout |= {"header": "none", "svgViewBox": True, "pageWidth": min(max(width * 11 // 4, 900), 2300)}
+        layout |= {
+            "header": "none",
+            "svgViewBox": True,
+            "spacingSystem": 9,
+            "pageMarginBottom": 90,
+            "pageWidth": min(max(width * 11 // 4, 900), 2300),
+        }
         layout |= {"breaks": "line" if width >= 620 else "auto", "pageMarginLeft": 5, "pageMarginRight": 5}
     with _lock:
         verovio.enableLog(verovio.LOG_OFF)

@@ -7,7 +7,7 @@ import { togglePlaying } from "./player.js";
 import { showRows } from "./rows.js";
 import { showScore } from "./score.js";
 import { ask } from "./server.js";
-import { cancel, edit, flush, onChange, refit, state, type, update, write } from "./work.js";
+import { cancel, edit, flush, held, onChange, refit, state, type, update, write } from "./work.js";
 
 const FORMATS = {
   txt: "Text",
@@ -51,7 +51,7 @@ function showActions(view) {
   const swapped = $("#busy").hidden === Boolean(job);
   $("#idle").hidden = Boolean(job);
   $("#busy").hidden = !job;
-  $("#doing").textContent = job ? (job.progress === undefined ? "Getting ready…" : `${job.label}…`) : "";
+  $("#doing").textContent = job ? (job.progress === undefined ? "Getting ready…" : job.replacing ? "Writing…" : "Finding others…") : "";
   if (job?.progress === undefined) $("#busy progress").removeAttribute("value");
   else $("#busy progress").value = job.progress;
   $("#mend").hidden = !view.mend && !empty;
@@ -60,9 +60,12 @@ function showActions(view) {
   $("#rewrite").disabled = view.parts.every((part) => part.locked);
   $("#rewrite").textContent = view.parts.some((part) => part.locked) ? "Rewrite the rest" : "Rewrite it all";
   $("#retune").hidden = view.kind !== "song" || !whole;
+  $("#retune").textContent = view.music ? "New tune" : "Write its tune";
+  $("#retune").className = view.music?.score ? "" : "primary";
   $("#sing").hidden = view.kind === "song" || !whole;
   $("#sing").textContent = view.kind === "tune" ? "Give it words" : "Set it to music";
-  $("#play").hidden = !view.music?.score;
+  $("#play").hidden = $("#tempo").hidden = !view.music?.score;
+  $("#tempo input").value = view.music?.tempo ?? "";
   $("#chords").hidden = view.kind !== "tune" || empty;
   $("#chords input").checked = view.chords;
   $("#undo").disabled = !work.undo || Boolean(job);
@@ -75,8 +78,8 @@ onChange((view) => {
   document.title = `${view.title || "Untitled"} · Rondel`;
   $("#sheet").className = `${view.kind}${state.linking ? " linking" : ""}`;
   if (!state.unsaved.has("title") && $("#title").value !== view.title) $("#title").value = view.title;
-  $("#title").readOnly = Boolean(state.job);
-  $("#about").textContent = view.about || view.music?.about || "";
+  $("#title").readOnly = held();
+  $("#about").textContent = [view.about, view.music?.about].filter(Boolean).join(" · ");
   $("#remarks").textContent = view.remarks.map((remark) => `✕ ${remark}`).join(" ");
   $("#arriving").textContent = view.parts.length ? "" : (state.job?.stanzas ?? []).map((lines) => lines.join("\n")).join("\n\n");
   [showRows, showScore, showArcs, showInspector, showFormats, showActions].forEach((show) => show(view));
@@ -84,13 +87,20 @@ onChange((view) => {
 
 $("#title").addEventListener("input", ({ target }) => type("title", { do: "title", text: target.value }));
 $("#chords input").addEventListener("change", ({ target }) => edit({ do: "chords", shown: target.checked }));
+$("#tempo input").addEventListener("change", ({ target }) => target.reportValidity() && edit({ do: "tempo", quarters: Math.round(target.value) }));
+
+async function sing() {
+  await edit({ do: "sing" }, { chosen: null, candidates: null });
+  if (state.work.view.kind === "song") write(state.work.draft.score ? "faults" : "tune");
+}
+
 const clicks = {
   undo: () => edit("undo"),
   redo: () => edit("redo"),
   mend: () => write("faults"),
   rewrite: () => write("unlocked"),
   retune: () => write("tune"),
-  sing: () => edit({ do: "sing" }, { chosen: null, candidates: null }).then(() => state.work.view.kind === "song" && write(state.work.draft.score ? "faults" : "tune")).then(refit),
+  sing,
   play: () => togglePlaying(state.work.view.music, state.chosen),
   cancel,
 };

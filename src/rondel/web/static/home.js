@@ -31,7 +31,7 @@ function listForms() {
 
 export async function showHome() {
   home = await json("home");
-  const remove = (work) => confirm(`Delete “${work.title}” for good?`) && ask(`works/${work.name}`, { method: "DELETE" }).then(showHome);
+  const remove = (work) => confirm(`Delete “${work.title}” for good?`) && ask(`works/${work.name}`, { method: "DELETE" }).then(showHome, (error) => notify(error.message));
   const item = (work) =>
     html(
       "li",
@@ -47,14 +47,32 @@ export async function showHome() {
   $("#home").hidden = false;
 }
 
+function offer(titles, take) {
+  const item = (title, number) => html("button", { class: "quiet", onclick: () => take(number) }, title);
+  $("#book form").replaceChildren(...titles.map(item));
+  $("#book").showModal();
+}
+
 // `begin` is given the name of a new piece, and whether to write it at once.
 export function onStart(begin) {
-  const started = (request, writing) => request.then((work) => begin(work.name, writing)).catch((error) => notify(error.message));
+  async function start(path, body, writing) {
+    if ($("#home").ariaBusy === "true") return;
+    $("#home").ariaBusy = true;
+    try {
+      const { name, titles } = await json(path, { body });
+      if (name) await begin(name, writing);
+      else offer(titles, (number) => start(`${path}&number=${number}`, body, false));
+    } catch (error) {
+      notify(error.message);
+    } finally {
+      $("#home").ariaBusy = false;
+    }
+  }
 
   function upload(content, name = "") {
     if (content.size > home.limit) return notify(`${name || "the text"} is larger than the studio's limit of ${home.limit >> 20} MB`);
     if (!content.size) return notify(`${name} is empty`);
-    started(json(`uploads?${new URLSearchParams({ name })}`, { body: content }), false);
+    start(`uploads?${new URLSearchParams({ name })}`, content, false);
   }
 
   $("#start").addEventListener("change", ({ target }) => (target.name === "kind" ? listForms() : showFields()));
@@ -63,7 +81,7 @@ export function onStart(begin) {
     const value = (name) => (fields[name].closest("[hidden]") ? "" : fields[name].value);
     const form = value("scheme") || value("form");
     const body = { kind: fields.kind.value, title: value("title"), form, voice: value("voice") || null, key: value("key"), time: value("time") };
-    started(json("works", { body }), event.submitter.value === "write");
+    start("works", body, event.submitter.value === "write");
   });
   $("#bring").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,7 +1,7 @@
 // The chosen line or bar: what holds and what fails, and the controls for its part of the form.
 
 import { $, html, sentence, spaced } from "./dom.js";
-import { edit, findCandidates, state, type, update } from "./work.js";
+import { edit, findCandidates, held, state, type, update } from "./work.js";
 
 const SIGNS = { holds: "✓", licence: "≈", fault: "✕" };
 const FEET = ["iambic", "trochaic", "anapestic", "dactylic"];
@@ -25,7 +25,7 @@ function select(label, choices, value, onchange, none) {
 }
 
 function traits(view, at, part) {
-  const set = (name, value, everywhere = false) => edit({ do: "trait", at, name, value, everywhere });
+  const set = (name, value) => edit({ do: "trait", at, name, value });
   const trait = (name, label, choices, none) => select(label, choices, String(part.traits[name] ?? ""), (value) => set(name, value), none);
   if (view.kind === "tune") return section("Cadence", trait("cadence", "Cadence", ["open", "closed"], "none"));
   return section(
@@ -35,7 +35,7 @@ function traits(view, at, part) {
       { class: "buttons" },
       trait("meter", "Meter", METERS, "any meter"),
       trait("ending", "Ending", ["masculine", "feminine"], "usual ending"),
-      button("Use in every line", () => set("meter", part.traits.meter ?? "", true)),
+      button("Use in every line", () => edit({ do: "spread", at })),
     ),
   );
 }
@@ -51,8 +51,8 @@ function relations(view, at) {
       return html(
         "li",
         { class: "relation" },
-        html("span", {}, typeof other === "number" ? other + 1 : other),
-        select(`Whether ${name} must`, ["must", "must-not"], wanted ? "must" : "must-not", (value) => change({ wanted: value === "must" })),
+        html("span", {}, `With ${name}`),
+        select(`Require or forbid, with ${name}`, ["require", "forbid"], wanted ? "require" : "forbid", (value) => change({ wanted: value === "require" })),
         select(`Relation with ${name}`, view.relations, relation, (value) => change({ relation: value })),
         button("×", () => change({ relation: null }), { class: "quiet", "aria-label": `Remove ${spaced(relation)} with ${name}` }),
       );
@@ -76,7 +76,7 @@ function candidates(view, at) {
     html("li", {}, button(text, () => edit({ do: "text", at, text, typed: false }), { "aria-pressed": String(text === view.parts[at].text) }));
   return section(
     "Other candidates",
-    button("Suggest others", () => findCandidates(at)),
+    button("Suggest others", () => findCandidates(at).then(() => ($(".candidates button") ?? $("#controls button"))?.focus())),
     found && html("ul", { class: "candidates" }, found.map(offer)),
     found?.length === 0 && html("p", { class: "aside" }, "Nothing else was found that keeps its links."),
   );
@@ -89,7 +89,7 @@ function shape(view, at, part) {
       "div",
       { class: "buttons" },
       button(`Add a ${view.part} after`, () => edit({ do: "add", at }, { chosen: at + 1 })),
-      button(`Remove this ${view.part}`, () => edit({ do: "remove", at })),
+      button(`Remove this ${view.part}`, (event) => event.detail > 1 || edit({ do: "remove", at })),
       at > 0 &&
         button(part.opens === null ? `Begin a ${view.group} here` : `Join the ${view.group} before`, () => edit({ do: "divide", at }), {
           "data-key": "divide",
@@ -124,13 +124,14 @@ export function showInspector(view) {
   $("#inspector").classList.toggle("open", Boolean(part) && !state.linking);
   $("#chosen").textContent = part ? `${view.part} ${at + 1}` : "The form";
   $("#bar").hidden = !part || view.kind !== "tune";
-  $("#bar input").readOnly = Boolean(state.job);
+  $("#bar input").readOnly = held();
+  $("#dismiss").hidden = !part;
   const text = state.unsaved.get(at)?.text ?? part?.text ?? "";
   if ($("#bar input").value !== text) $("#bar input").value = text;
   verdicts(view, part);
 
   const controls = $("#controls");
-  controls.ariaBusy = Boolean(state.job);
+  controls.inert = Boolean(state.job);
   const content = JSON.stringify([at, view.kind, part?.traits, part?.opens, view.links.map((link) => ({ ...link, broken: 0 })), state.linking, state.candidates, state.candidates && part?.text]);
   if (content === shown && !state.refused) return; // so that a control is not taken from under the pointer
   [shown, state.refused] = [content, false];
@@ -139,4 +140,5 @@ export function showInspector(view) {
   if (focused) ([...controls.querySelectorAll("[data-key]")].find((control) => control.dataset.key === focused) ?? controls.querySelector("button"))?.focus();
 }
 
+$("#dismiss").addEventListener("click", () => update({ chosen: null, linking: false }));
 $("#bar input").addEventListener("input", ({ target }) => type(state.chosen, { do: "text", at: state.chosen, text: target.value }));

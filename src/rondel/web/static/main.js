@@ -4,13 +4,14 @@ import "./desk.js";
 import { $, notify } from "./dom.js";
 import { onStart, showHome } from "./home.js";
 import { stop } from "./player.js";
-import { close, open, refit, state, write } from "./work.js";
+import { close, open, state, write } from "./work.js";
 
 async function route() {
   const name = location.hash.slice(1);
   stop();
   notify("");
-  await (name ? open(encodeURIComponent(name)) : close());
+  if (!(await close())) return history.replaceState(null, "", `#${state.work.name}`);
+  if (name) await open(encodeURIComponent(name));
   $("#tools").hidden = $("#desk").hidden = !state.work;
   $("#home").hidden = true;
   if (!state.work) await showHome().catch((error) => notify(error.message));
@@ -20,7 +21,7 @@ onStart(async (name, writing) => {
   history.pushState(null, "", `#${name}`);
   await route();
   scrollTo(0, 0);
-  if (writing) write("unlocked").then(refit);
+  if (writing && state.work) write("unlocked");
 });
 addEventListener("hashchange", route);
 $("#notice button").addEventListener("click", () => notify(""));

@@ -37,7 +37,7 @@ export function stop() {
 export function togglePlaying(music, part) {
   if (context) return stop();
   context = new AudioContext();
-  const from = music.measures[Math.max(music.parts.indexOf(part), 0)];
+  const from = music.measures[Math.max(music.parts.indexOf(part ?? -1), 0)];
   const shift = context.currentTime + 0.1 - from;
   const voiced = music.chords.flatMap(([tones, start, length]) => tones.map((tone) => [48 + tone, start, length, 0.05]));
   const due = [...music.notes.map((note) => [...note, 0.3]), ...voiced].filter(([, start]) => start >= from).sort((a, b) => a[1] - b[1]);

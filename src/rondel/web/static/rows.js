@@ -1,7 +1,7 @@
 // A row for each line or bar: its handle, its text with stress marks, and its lock.
 
 import { $, html, spaced, svg } from "./dom.js";
-import { choose, edit, relate, state, type } from "./work.js";
+import { choose, edit, held, relate, state, type } from "./work.js";
 
 let dragged = null;
 addEventListener("pointerup", () => setTimeout(() => (dragged = null)));
@@ -17,7 +17,19 @@ function newRow(at) {
     maxlength: 1000,
     spellcheck: "false",
     onfocus: () => state.linking || choose(at),
-    onclick: () => choose(at),
+    onclick: (event) => event.shiftKey || choose(at),
+    onmousedown(event) {
+      if (!event.shiftKey || state.chosen === at) return;
+      event.preventDefault();
+      choose(at, true);
+    },
+    onpaste(event) {
+      const pasted = event.clipboardData.getData("text/plain");
+      if (!pasted.trim().includes("\n")) return;
+      event.preventDefault();
+      const whole = text.value.slice(0, text.selectionStart) + pasted + text.value.slice(text.selectionEnd);
+      edit({ do: "paste", at, lines: whole.split("\n").map((line) => line.trim()).filter(Boolean) });
+    },
     oninput() {
       if (text.value.includes("\n")) text.value = text.value.replace(/\s*\n\s*/g, " ");
       marks.textContent = text.value;
@@ -78,7 +90,7 @@ export function showRows(view) {
     const row = list.children[at];
     const [handle, { firstChild: marks, lastChild: text }, sign, lock] = row.children;
     const writing = Boolean(state.job?.writing.includes(at));
-    const arriving = writing && state.job.label === "Writing";
+    const arriving = writing && state.job.replacing;
     const name = `${view.part} ${at + 1}`;
     row.dataset.tint = part.tint ?? "";
     if (part.opens) row.dataset.label = part.opens;
@@ -93,7 +105,10 @@ export function showRows(view) {
     lock.title = lock.ariaLabel = `Lock ${name}`;
     text.ariaLabel = `Text of ${name}`;
     text.ariaInvalid = atFault(part);
-    text.readOnly = Boolean(state.job);
+    text.readOnly = held();
+    lock.disabled = Boolean(state.job);
+    // Tab passes through one row, and on to its panel. The arrows move between rows.
+    for (const control of [handle, text, lock]) control.tabIndex = at === (state.chosen ?? 0) ? 0 : -1;
     text.placeholder = spaced(String(part.traits.meter ?? "…"));
     if (state.unsaved.has(at) && view.kind !== "tune") return;
     const shown = arriving ? (state.job.lines[at] ?? "") : part.text;

@@ -19,7 +19,7 @@ function draw(view) {
     const [{ x, y, width }, bottom] = [lines[0], lines.at(-1).y];
     measure.prepend(
       svg("rect", { class: "wash", x, y: y - MARGIN, width, height: bottom - y + 2 * MARGIN, rx: 60 }),
-      svg("text", { class: "number", x: x + 40, y: bottom + MARGIN + 300 }),
+      svg("text", { class: "number", x: x + 40, y: bottom + MARGIN + 420 }),
     );
     measure.addEventListener("click", (event) => choose(state.work.view.music.parts[number], state.linking || event.shiftKey));
   });
@@ -35,9 +35,11 @@ export function showScore(view) {
   $("#score").querySelectorAll(".measure").forEach((measure, number) => {
     const at = view.music.parts[number];
     const part = view.parts[at];
-    measure.dataset.tint = part.tint ?? "";
+    measure.dataset.tint = part?.tint ?? "";
+    if (!part) return;
     measure.classList.toggle("chosen", at === state.chosen);
     if (view.kind !== "tune" || view.music.parts[number + 1] === at) return;
-    measure.querySelector(".number").textContent = `${at + 1}${part.locked ? " locked" : ""}${atFault(part) ? " ✕" : ""}`;
+    const labels = [at + 1, part.letter && `P${part.letter}`, part.locked && "locked", atFault(part) && "✕"];
+    measure.querySelector(".number").textContent = labels.filter(Boolean).join(" · ");
   });
 }

@@ -1,11 +1,13 @@
 // Requests to the studio's server.
 
+const unreached = () => Object.assign(new Error("the studio is not running. Start it again with: rondel studio"), { unreached: true });
+
 export async function ask(path, { body, method = body === undefined ? "GET" : "POST", signal } = {}) {
   const raw = body instanceof Blob;
   const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
   const encoded = raw ? body : JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
   const response = await fetch(`api/${path}`, { method, headers, signal, body: encoded }).catch((error) => {
-    throw signal?.aborted ? error : new Error("the studio is not running. Start it again with: rondel studio");
+    throw signal?.aborted ? error : unreached();
   });
   if (response.ok) return response;
   const said = await response.json().catch(() => ({}));
@@ -16,8 +18,9 @@ export const json = async (path, options) => (await ask(path, options)).json();
 
 export async function* rows(path, options) {
   const reader = (await ask(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader.read().catch(() => Promise.reject(unreached()));
   let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await read()).done; ) {
     const whole = (rest + chunk.value).split("\n");
     rest = whole.pop();
     for (const row of whole.map((text) => JSON.parse(text))) {

@@ -4,13 +4,16 @@ import { $, notify } from "./dom.js";
 import { json, rows } from "./server.js";
 
 const PAUSE = 200; // ms of no typing, after which a text is sent
+const RETRY = 2000;
+const MOVING = ["undo", "redo", "add", "remove", "paste", "sing"]; // edits after which an index may name another part
 
 export const state = {
   work: null,
   chosen: null,
   linking: false,
   refused: false, // an edit was, so its control must be put back
-  job: null, // while writing: { label, progress, writing, lines, controller }
+  moving: false,
+  job: null, // while writing: { replacing, progress, writing, lines, controller }
   candidates: null, // { at, found }
   unsaved: new Map(), // edits that are typed and not yet on the server, by part
 };
@@ -18,6 +21,8 @@ export const state = {
 const listeners = [];
 let queue = Promise.resolve();
 let timer;
+
+export const held = () => Boolean(state.job) || state.moving;
 
 export const onChange = (listener) => listeners.push(listener);
 
@@ -39,25 +44,22 @@ function accept(work) {
   update({ work });
 }
 
-export function open(name) {
-  return close().then(() =>
-    inTurn(async () => {
-      const work = await json(`works/${name}`);
-      $("#home").hidden = true;
-      $("#desk").hidden = false;
-      update({ work });
-      if (work.view.music) update({ work: await json(`works/${name}?width=${width()}`) });
-    }),
-  );
+export async function open(name) {
+  await inTurn(async () => {
+    const work = await json(`works/${name}`);
+    $("#home").hidden = true;
+    $("#desk").hidden = false;
+    update({ work });
+  });
+  return refit();
 }
 
-export function close() {
+// False if the piece must stay open, as what was typed could not be saved.
+export async function close() {
   cancel();
-  flush();
-  return inTurn(() => {
-    state.unsaved.clear();
-    update({ work: null, chosen: null, linking: false, candidates: null });
-  });
+  await flush();
+  if (!state.unsaved.size) update({ work: null, chosen: null, linking: false, candidates: null });
+  return !state.work;
 }
 
 // For a score of another width. What another tab has done since is not taken in.
@@ -71,45 +73,60 @@ const send = (edit) => json(`works/${state.work.name}/edit`, { body: { ...seen()
 
 export function type(key, edit) {
   state.unsaved.set(key, edit);
-  clearTimeout(timer);
-  timer = setTimeout(flush, PAUSE);
+  $("#undo").disabled = false;
+  flushIn(PAUSE);
 }
 
-export const flush = () =>
-  inTurn(async () => {
-    for (const [key, edit] of [...state.unsaved]) {
-      const work = await send(edit);
-      if (state.unsaved.get(key) === edit) state.unsaved.delete(key);
-      accept(work);
-    }
-  });
+function flushIn(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(flush, delay);
+}
+
+async function save() {
+  for (const [key, edit] of [...state.unsaved]) {
+    const work = await send(edit).catch((error) => {
+      if (error.unreached) flushIn(RETRY);
+      else state.unsaved.delete(key);
+      throw new Error(`not saved: ${error.message}`);
+    });
+    if (state.unsaved.get(key) === edit) state.unsaved.delete(key);
+    if ($("#notice span").textContent.startsWith("Not saved")) notify("");
+    accept(work);
+  }
+}
+
+export const flush = () => inTurn(save);
 
 export function edit(change, then = {}) {
-  if (state.job) return update({ refused: true });
+  if (held()) return queue;
+  const moving = MOVING.includes(change.do ?? change);
   notify("");
-  flush();
+  if (moving) update({ moving });
   return inTurn(async () => {
-    const work = await send(change).catch((error) => {
-      update({ refused: true });
+    try {
+      await save();
+      const work = await send(change);
+      Object.assign(state, work.view.parts.length === state.work.view.parts.length ? {} : { candidates: null }, then);
+      accept(work);
+    } catch (error) {
+      state.refused = true;
       throw error;
-    });
-    const moved = work.view.parts.length !== state.work.view.parts.length;
-    Object.assign(state, moved ? { candidates: null } : {}, then);
-    accept(work);
+    } finally {
+      update(moving ? { moving: false } : {});
+    }
   });
 }
 
-function run(label, route, request, writing = []) {
-  if (state.job) return queue;
-  const job = { label, writing, lines: [], controller: new AbortController() };
+function run(route, request, writing = []) {
+  if (held()) return queue;
+  const job = { replacing: route === "write", writing, lines: [], controller: new AbortController() };
   notify("");
-  flush();
   update({ job, linking: false });
   return inTurn(async () => {
-    const { name } = state.work;
     try {
+      await save();
       const options = { body: { ...seen(), ...request }, signal: job.controller.signal };
-      for await (const { work, found, ...news } of rows(`works/${name}/${route}`, options)) {
+      for await (const { work, found, ...news } of rows(`works/${state.work.name}/${route}`, options)) {
         if (work) accept(work);
         if (found) state.candidates = { at: request.at, found };
         Object.assign(job, news, news.stanzas && { lines: news.stanzas.flat() });
@@ -125,10 +142,10 @@ function run(label, route, request, writing = []) {
 
 export function write(scope) {
   state.candidates = null;
-  return run("Writing", "write", { scope });
+  return run("write", { scope }).then(refit);
 }
 
-export const findCandidates = (at) => run("Finding others", "candidates", { at }, [at]);
+export const findCandidates = (at) => run("candidates", { at }, [at]);
 
 export const cancel = () => state.job?.controller.abort();
 

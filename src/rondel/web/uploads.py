@@ -1,0 +1,106 @@
+"""A draft from the content of a file, or from pasted text."""
+
+import json
+from bisect import bisect_right
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import rondel
+from rondel import Poem, RondelError, Tune
+from rondel.api.poems import MAX_TOPIC
+from rondel.api.reading import is_music
+from rondel.errors import require
+from rondel.files import read_text
+from rondel.form.file import form_of_row
+from rondel.form.model import cut
+from rondel.melody.files import READABLE
+from rondel.melody.files.abc_writer import to_abc
+from rondel.melody.phrases import through_composed
+from rondel.songs.lining import Lining
+from rondel.songs.strains import sections
+from rondel.verse.domain import verse_form
+from rondel.verse.drafts import draft_form
+from rondel.verse.layout import GAP
+from rondel.verse.lexicon import load_lexicon
+from rondel.verse.reading import read_poem
+from rondel.web.draft import MOST, Draft
+from rondel.web.music import song_of, tune_of, unreadable, with_tune
+
+SUFFIXES = (*READABLE, ".toml", ".jsonl", ".json", ".txt", ".text", ".md")
+
+
+def from_upload(name: str, content: bytes, number: int | None = None) -> Draft | list[str]:
+    """Of a collection, the piece of that `number`, from 0; or with none, the titles. `name` only tells the format."""
+    suffix = next((one for one in SUFFIXES if name.lower().endswith(one)), "")
+    require(
+        bool(suffix) or "." not in name, f"{name} is not a poem, a tune or a form: it must end in {', '.join(SUFFIXES)}"
+    )
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"upload{suffix}")
+        path.write_bytes(content)
+        try:
+            return _from_file(path, number)
+        except RondelError as error:
+            raise RondelError(str(error).replace(str(path), name or "the text")) from error
+
+
+def _from_file(path: Path, number: int | None) -> Draft | list[str]:
+    text = "" if path.suffix in READABLE else read_text(path).lstrip()
+    form = rondel.forms(path) if path.suffix == ".toml" else None
+    with suppress(ValueError, RecursionError):
+        form = form or form_of_row({"form": json.loads(text)})
+    if form:
+        return Draft(kind="tune" if form.domain == "melody" else "poem").in_form(rondel.forms(form))
+    if GAP.search(text) and not is_music(text):
+        return _from_poem(read_poem(path, gaps=True)[1])
+    errors: list[RondelError] = []
+    found = [piece for _, piece in rondel.pieces(path, skip=errors.append)]
+    if not found:
+        raise errors[0]
+    if number is None and len(found) > 1:
+        return [piece.title or f"No. {at}" for at, piece in enumerate(found, 1)]
+    require(0 <= (number or 0) < len(found), "there is no such piece")
+    if isinstance(piece := found[number or 0], Poem):
+        return _from_poem(piece)
+    with suppress(RondelError):  # its lyrics may be partial, or not in English
+        return _from_song(piece)
+    return from_tune(piece)
+
+
+def _from_poem(poem: Poem) -> Draft:
+    require(len(poem.lines) <= MOST["poem"], f"the studio takes a poem of at most {MOST['poem']} lines")
+    if any(map(GAP.search, poem.lines)):
+        form = draft_form(poem, load_lexicon())
+    elif poem.form and poem.form.shape == tuple(map(len, poem.stanzas)):
+        form = poem.form
+    else:
+        form = rondel.analyze(poem).form
+    draft = Draft(kind="poem", title=poem.title[:MAX_TOPIC]).in_form(verse_form(form), tuple(poem.lines))
+    return draft.but(locked=frozenset(range(len(form))) - draft.gaps) if draft.gaps else draft
+
+
+def _from_song(tune: Tune) -> Draft:
+    require(bool(tune.lyrics), "it has no lyrics")
+    cuts = Lining(tune).free()
+    starts, lines = [tune.notes[at].start for at in cuts], [""] * len(cuts)
+    for start, text in tune.lyrics:
+        lines[max(bisect_right(starts, start) - 1, 0)] += text[:-1] if text.endswith("-") else text + " "
+    words = _from_poem(Poem(list(map(list, cut([line.strip() for line in lines], sections([len(lines)])))), tune.title))
+    song = words.but(kind="song", score=to_abc(tune), cuts=tuple(cuts), borrowed=True).in_form(
+        words.shaped, words.parts
+    )
+    song_of(song)
+    return song
+
+
+def from_tune(tune: Tune) -> Draft:
+    """Its form is found in the bars as the studio has them, each with any upbeat that ends it."""
+    bare = replace(tune, form=through_composed(len(tune.bars)))
+    draft = with_tune(Draft(kind="tune", title=tune.title[:MAX_TOPIC]), bare)
+    if unreadable(draft) or not (held := tune_of(draft)):
+        raise RondelError(
+            "some of its bars do not add up, so it cannot be edited bar by bar; `rondel analyze` names them"
+        )
+    return draft.in_form(rondel.analyze(held).form, draft.parts)
