@@ -1,13 +1,19 @@
 """The one error that Rondel raises on purpose."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class RondelError(ValueError):
     """Input that cannot be used. The message is written for the user and names the cause."""
+
+
+Skip = Callable[[RondelError], None]
 
 
 def unknown(kind: str, name: str, known: Iterable[str], hint: str = "") -> RondelError:
@@ -26,6 +32,18 @@ def located(place: str) -> Iterator[None]:
         yield
     except RondelError as error:
         raise RondelError(f"{place}{error}") from error
+
+
+def tried(place: str, read: Callable[[], T], skip: Skip | None) -> list[tuple[str, T]]:
+    """One piece of a collection, after its place; or none, if it is broken and there is a `skip` to tell."""
+    try:
+        with located(place):
+            return [(place, read())]
+    except RondelError as error:
+        if skip is None:
+            raise
+        skip(error)
+        return []
 
 
 def require(condition: bool, message: str) -> None:

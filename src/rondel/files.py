@@ -3,15 +3,18 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from io import TextIOWrapper
 from pathlib import Path
 from threading import get_native_id
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from rondel.errors import RondelError, require
 
 MAX_BYTES = 64 * 2**20
+SAMPLE = 2**20  # bytes of a stream from which its encoding is told
 
 StrPath = str | os.PathLike[str]
 
@@ -31,27 +34,36 @@ def read_bytes(path: StrPath) -> bytes:
 
 def read_text(path: StrPath) -> str:
     """The text of a file, or an error that says why there is none."""
-    data = read_bytes(path)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or "\0" in text:
-        raise RondelError(f"{path} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
+    text = str(_decoded(read_bytes(path), path)).removeprefix("\ufeff")
     if not text.strip():
         raise RondelError(f"{path} is empty")
     return text
 
 
-def stream_rows(path: Path) -> Iterator[str]:
-    """The rows of a JSON Lines file of any size, which may be gzipped."""
+def _decoded(data: bytes, path: StrPath) -> CharsetMatch:
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if decoded is None or "\0" in str(decoded):
+        raise RondelError(f"{path} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
+    return decoded
+
+
+def stream_rows(path: Path, progress: Callable[[float], None] | None = None) -> Iterator[str]:
+    """The rows of a text file of any size, which may be gzipped. Bytes that are not text come as lone surrogates."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            while row := file.readline(MAX_BYTES):
+        with path.open("rb") as raw, gzip.open(raw) if path.suffix.lower() == ".gz" else nullcontext(raw) as file:
+            if not (head := file.read(SAMPLE)):
+                return
+            while len(head) >= SAMPLE and head[-1] > 127 and (more := file.read(2)):  # not to end within a character
+                head += more
+            file.seek(0)
+            text, size = TextIOWrapper(file, _decoded(head, path).encoding, "surrogateescape"), path.stat().st_size
+            while row := text.readline(MAX_BYTES):
                 require(len(row) < MAX_BYTES, f"{path} has a row longer than the limit of {MAX_BYTES >> 20} MB")
-                yield row
-    except (OSError, EOFError, zlib.error) as error:
+                if progress:
+                    progress(raw.tell() / size)
+                yield row.removeprefix("\ufeff")
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise RondelError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-    except UnicodeDecodeError as error:
-        raise RondelError(f"{path} is not in UTF-8, as JSON Lines must be") from error
 
 
 def write_bytes(path: StrPath, content: bytes) -> None:
@@ -64,7 +76,10 @@ def write_bytes(path: StrPath, content: bytes) -> None:
         target = target.resolve()
         draft = target.with_name(f".{target.name}.{get_native_id()}.tmp")
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)

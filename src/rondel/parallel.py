@@ -5,7 +5,16 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from multiprocessing import parent_process
@@ -15,8 +24,11 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from rondel.cluster import connected
+from rondel.errors import RondelError
+
 FEW = 16  # items that are not worth starting processes for
-BATCH = 2
+BATCH = 8
 THREADS = 6  # beyond which they would only wait for Python
 
 Item = TypeVar("Item")
@@ -24,22 +36,37 @@ Result = TypeVar("Result")
 Progress = Callable[[float], None]
 
 
-def in_order(work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
-    """As `map`, reading only a little ahead."""
+def in_order(
+    work: Callable[[Item], Result], items: Iterator[Item], cluster: str | None = None, batch: int = BATCH
+) -> Iterator[Result]:
+    """As `map`, reading only a little ahead: on all cores, or on the Dask scheduler at the address `cluster`."""
     head = list(islice(items, FEW))
-    workers = min(os.cpu_count() or 1, 16)
-    if len(head) < FEW or workers == 1:
-        yield from map(work, chain(head, items))
-        return
     rest = chain(head, items)
+    if cluster is None and (len(head) < FEW or cores() == 1):
+        yield from map(work, rest)
+        return
     running: deque[Future[list[Result]]] = deque()
-    with ProcessPoolExecutor(workers, initializer=_prepare) as pool:
-        while batch := list(islice(rest, BATCH)):
-            running.append(pool.submit(_each, work, batch))
-            if len(running) > 16 * workers:
+    with _processes() if cluster is None else connected(cluster) as (pool, workers):
+        try:
+            while some := list(islice(rest, batch)):
+                running.append(pool.submit(_each, work, some))
+                if len(running) > 8 * workers:
+                    yield from running.popleft().result()
+            while running:
                 yield from running.popleft().result()
-        for future in running:
-            yield from future.result()
+        finally:
+            for future in running:
+                future.cancel()
+
+
+@contextmanager
+def _processes() -> Iterator[tuple[Executor, int]]:
+    workers = min(cores(), 61)  # the most that Windows allows
+    try:
+        with ProcessPoolExecutor(workers, initializer=_prepare) as pool:
+            yield pool, workers
+    except BrokenExecutor as error:
+        raise RondelError("one of the processes that share the work was killed, perhaps for want of memory") from error
 
 
 def cores() -> int:

@@ -13,6 +13,7 @@ from rondel.training.creative.phase import descend
 from rondel.training.creative.presets import ENCODERS, METHODS, PRESETS, Schedule, Shape
 from rondel.training.creative.recipe import Streams, fine_tune, go_on
 from rondel.training.run import Run
+from rondel.training.team import Team
 
 SIZE, LENGTH = 6, 6
 PRESET = replace(
@@ -54,7 +55,7 @@ def same(one, other):
 def test_an_adversarial_step_moves_every_weight_of_the_generator(encoder, method):
     start = untrained(encoder)
     learner = Adversarial(method, start, toy_corpus().train, replace(PRESET, slices=2), 1e-3)
-    list(learner.steps(range(2)))
+    list(learner.steps(range(2), Team()))
     moved = zip(start.named_parameters(), learner.generator.parameters())
     assert [name for (name, before), after in moved if torch.equal(before, after)] == []
     taken = [int(next(iter(optimizer.state.values()))["step"]) for optimizer in learner.optimizers]
@@ -68,7 +69,7 @@ def test_the_reward_rises_on_a_toy_task(encoder, method):
     optimizer = torch.optim.Adam(generator.parameters(), 5e-2)
     for _ in range(30):
         loss, reward = LOSSES[method](generator, likes_threes, CONTEXT, LENGTH, PRESET)
-        descend([loss], optimizer)
+        descend([loss], optimizer, Team())
         rewards.append(reward)
     assert rewards[0] < 0.3 and rewards[-1] > 0.8
 

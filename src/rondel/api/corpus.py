@@ -6,25 +6,20 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, dropwhile
+from functools import partial
 from pathlib import Path
 
-from rondel.api.reading import Piece, is_music, pieces
-from rondel.errors import RondelError, located, require
-from rondel.files import StrPath, read_text, stream_rows
+from rondel.api.reading import ROWS, Piece, is_music, pieces
+from rondel.errors import RondelError, Skip, require, tried
+from rondel.files import StrPath, read_text
 from rondel.melody.files import READABLE
-from rondel.melody.files.rows import from_row
 from rondel.melody.tune import Tune
 from rondel.style import CONTENTS, MANIFEST
-from rondel.training.gutenberg import is_gutenberg, passages
 from rondel.verse.layout import parse_poem
-from rondel.verse.reading import from_json
 
 Corpus = StrPath | Iterable[Piece]
-Skip = Callable[[RondelError], None]
 Found = tuple[str, Piece]
 
-ROWS = (".jsonl", ".ndjson", ".json", ".gz")
 TEXTS = (".txt", ".text", ".md", "")
 NOT_PIECES = re.compile(rf"(?i)\.|(readme|licen[cs]e|copying|sources)(\.\w+)?$|({CONTENTS.pattern}|{MANIFEST})$")
 BETWEEN_POEMS = re.compile(r"\n\s*\n\* \* \*\s*\n\s*\n")  # as `rondel poem -n` prints them
@@ -37,7 +32,7 @@ def read_corpus(corpus: Corpus, limit: int, seed: int, skip: Skip | None) -> lis
     skip = skip or (lambda error: log.warning("Skipped %s", error))
     if isinstance(corpus, str | os.PathLike):
         path = Path(corpus)
-        found = _folder(path, skip) if path.is_dir() else _file(path, skip)
+        found = in_path(path, skip)
     else:
         path, found = Path("the corpus"), ((f"piece {n}: ", _piece(one)) for n, one in enumerate(corpus, 1))
     rng, kept, total = random.Random(seed), list[Found](), 0
@@ -61,45 +56,33 @@ def _piece(given: Piece) -> Piece:
     return next(pieces(given))[1]
 
 
-def _folder(folder: Path, skip: Skip) -> Iterator[Found]:
-    for path in sorted(folder.rglob("*")):
-        passed_over = any(map(NOT_PIECES.match, path.relative_to(folder).parts))
-        if path.is_file() and not passed_over and path.suffix.lower() in (*READABLE, *ROWS, *TEXTS):
-            try:
-                yield from _file(path, skip)
-            except RondelError as error:
-                skip(error)
+def in_path(
+    path: Path, skip: Skip, track: str | int | None = None, progress: Callable[[float], None] | None = None
+) -> Iterator[Found]:
+    """The pieces of a file, or of those in a folder that look as if they hold any."""
+    if not path.is_dir():
+        yield from _file(path, skip, track, progress)
+        return
+    paths = [
+        one
+        for one in sorted(path.rglob("*"))
+        if one.suffix.lower() in (*READABLE, *ROWS, *TEXTS) and one.is_file()
+        if not any(map(NOT_PIECES.match, one.relative_to(path).parts))
+    ]
+    require(bool(paths), f"there are no poems or tunes in {path}")
+    for number, one in enumerate(paths):
+        if progress:
+            progress(number / len(paths))
+        try:
+            yield from _file(one, skip, track, None)
+        except RondelError as error:
+            skip(error)
 
 
-def _file(path: Path, skip: Skip) -> Iterator[Found]:
-    if path.suffix.lower() in ROWS:
-        yield from _rows(path, skip)
-    elif path.suffix.lower() in READABLE:
-        yield from pieces(path, skip=skip)
-    elif len(texts := BETWEEN_POEMS.split(text := read_text(path))) == 1 or is_music(text.lstrip()):
-        yield from pieces(path, skip=skip, text=text)
+def _file(path: Path, skip: Skip, track: str | int | None, progress: Callable[[float], None] | None) -> Iterator[Found]:
+    text = "" if path.suffix.lower() in (*READABLE, *ROWS) else read_text(path)
+    if len(texts := BETWEEN_POEMS.split(text)) == 1 or is_music(text.lstrip()):
+        yield from pieces(path, track=track, skip=skip, text=text, progress=progress)
     else:
         for number, one in enumerate(texts, 1):
-            yield from _tried(f"{path}, poem {number}: ", parse_poem, one, skip)
-
-
-def _rows(path: Path, skip: Skip) -> Iterator[Found]:
-    rows = dropwhile(lambda item: not item[1].strip(), enumerate(stream_rows(path), 1))
-    if (first := next(rows, None)) is None:
-        return
-    rest = ((number, row) for number, row in chain([first], rows) if row.strip())
-    if is_gutenberg(first[1]):
-        yield from ((f"{path}, passage {n}: ", poem) for n, poem in enumerate(passages(row for _, row in rest), 1))
-        return
-    read: Callable[[str], Piece] = from_row if is_music(first[1].lstrip()) else from_json
-    for number, row in rest:
-        yield from _tried(f"{path}, row {number}: ", read, row, skip)
-
-
-def _tried(place: str, read: Callable[[str], Piece], text: str, skip: Skip) -> list[Found]:
-    try:
-        with located(place):
-            return [(place, read(text))]
-    except RondelError as error:
-        skip(error)
-        return []
+            yield from tried(f"{path}, poem {number}: ", partial(parse_poem, one), skip)

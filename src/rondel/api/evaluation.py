@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rondel.api.corpus import Corpus, Skip, read_corpus
+from rondel.api.corpus import Corpus, read_corpus
 from rondel.api.reading import Piece
 from rondel.api.styles import choose_writer
-from rondel.errors import require, require_extra
+from rondel.errors import Skip, require, require_extra
 from rondel.evaluation.names import DEFAULT, system
 from rondel.files import StrPath
 from rondel.melody.rhythms import DATA, TIMES

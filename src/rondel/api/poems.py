@@ -3,18 +3,17 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack, overload
+from typing import TypedDict, Unpack, overload
 
 from rondel.api.language import Language, choose_language
-from rondel.api.options import choose_seed, first_written, refuse_outputs, require_compatible
+from rondel.api.options import choose_seed, refuse_outputs, require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
-from rondel.parallel import Progress, side_by_side
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.language import require_english
@@ -23,9 +22,6 @@ from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.reading import PoemSource, read_poem
 from rondel.verse.voices import VOICES
-
-if TYPE_CHECKING:
-    from rondel.prior import Prior
 
 MAX_TOPIC = 300
 MAX_COUNT = 100
@@ -48,6 +44,7 @@ class Options(TypedDict, total=False):
     effort: str
     particles: int | None
     seed: int | None
+    cluster: str | None
     pronunciations: StrPath | None
     output: StrPath | None
     save_form: StrPath | None
@@ -78,6 +75,7 @@ def poem(
     effort: str = "normal",
     particles: int | None = None,
     seed: int | None = None,
+    cluster: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
@@ -91,13 +89,14 @@ def poem(
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
     generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic,
     and `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with
-    a single poem's stanzas as far as they are settled; after a dead end, those start again.
+    a single poem's stanzas as far as they are settled; after a dead end, those start again. `cluster` is the
+    address of a Dask scheduler to write on.
     """
     # Imported here so that the verbs that only read start sooner.
+    from rondel.api.commission import Commission
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
     from rondel.evaluation.names import DEFAULT
-    from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
-    from rondel.verse.writer import Request, Writer
+    from rondel.verse.sampling import SHIPPED_PRIOR
 
     seed = choose_seed(seed)
     seeds = range(seed, seed + (n or 1))
@@ -112,9 +111,8 @@ def poem(
     require(voice is None or voice in VOICES, f"the voice must be one of {', '.join(VOICES)}")
     own_voice = language.schooling in ("adapted", "generator")
     require(voice is None or not own_voice, f"the style {style} has a voice of its own, and cannot be given --voice")
-    words = choice.style.manifest.words if choice.style else []
     shaping = {"form": form, "meter": meter, "like": like, "fill": fill, "revise": revise, "writer": writer}
-    for name, value in (shaping | {"include": include, "avoid": avoid}).items() if free else ():
+    for name, value in (shaping | {"include": include, "avoid": avoid, "cluster": cluster}).items() if free else ():
         require(not value, f"--free writes with no constraint, so it cannot be given with --{name}")
     lexicon = load_lexicon(pronunciations)
 
@@ -128,34 +126,25 @@ def poem(
         topic = topic or given.title[:MAX_TOPIC]
     subject = (topic or "").encode(errors="replace").decode()
 
-    def forms(prior: "Prior", seed: int) -> Iterator[Form]:
-        return iter([wanted]) if wanted else sampled_forms(prior, seed, meter)
-
-    def prepared(form: Form) -> Writer:
-        lines = draft or [None] * len(form)
-        asked = _words(include), _words(avoid)
-        return Writer(Request(subject, form, lines, lexicon, *asked, language.schooling, words, voice))
-
-    def in_own_form(seed: int, report: Progress) -> Poem:
-        def write(form: Form, seed: int) -> Poem:
-            return prepared(form).write(loaded, [seed], width, report, None if seeds[1:] else on_lines)[0]
-
-        return first_written(forms(prior, seed), write, seed)
-
+    asked = subject, wanted, meter, draft, lexicon, _words(include), _words(avoid), voice
+    commission = Commission(*asked, style, model, effort, width)
     if free:
-        poems = [_free_poem(language, subject, words, lexicon, seed) for seed in seeds]
+        poems = [
+            _free_poem(language, subject, choice.style.manifest.words if choice.style else [], lexicon, s)
+            for s in seeds
+        ]
     elif choice.writer != DEFAULT:
-        refuse_options(choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model, voice=voice)
+        refuse_options(
+            choice, fill=fill, revise=revise, include=include, avoid=avoid, model=model, voice=voice, cluster=cluster
+        )
         if subject:
             logging.getLogger(__name__).warning("The paper's systems take no topic, so '%s' is not used.", subject)
-        poems = write_by_system(choice, seeds, SHIPPED_PRIOR, forms, progress)
-    elif wanted:
-        poems = prepared(wanted).write(language.load().for_pieces(len(seeds)), seeds, width, progress, on_lines)
+        poems = write_by_system(choice, seeds, SHIPPED_PRIOR, commission.forms, progress)
     else:
-        prior = choice.prior(SHIPPED_PRIOR)
-        first_written(forms(prior, seed), lambda form, _: prepared(form), seed)  # refuses a bad request at once
-        loaded = language.load().for_pieces(len(seeds))  # here, so that its faults are not taken for a form's
-        poems = sorted(side_by_side(in_own_form, seeds, progress), key=lambda one: -(one.score or 0))
+        poems = (
+            commission.write_on(cluster, seeds, progress) if cluster else commission.write(seeds, progress, on_lines)
+        )
+        poems.sort(key=lambda one: -(one.score or 0))
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:

@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import overload
 
 from rondel.api.tunes import save
-from rondel.errors import RondelError, located, require
-from rondel.files import StrPath, read_text, refuse_overwriting, write_text
+from rondel.errors import RondelError, Skip, located, require, tried
+from rondel.files import StrPath, read_text, refuse_overwriting, stream_rows, write_text
 from rondel.form import Form, Report, load_form, named_forms, save_form
 from rondel.form.check import check as check_parts
 from rondel.form.model import cut
@@ -17,27 +19,31 @@ from rondel.form.named import looks_like_file, plain_name
 from rondel.melody import domain as melody
 from rondel.melody.analysis import TuneAnalysis, analyze_tune
 from rondel.melody.files import READABLE, WRITABLE, read_tunes
+from rondel.melody.files.rows import from_row
 from rondel.melody.phrases import melody_form
 from rondel.melody.tune import Tune
+from rondel.training.gutenberg import is_gutenberg, passages
 from rondel.verse import domain as verse
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
 from rondel.verse.drawing import to_svg
 from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
-from rondel.verse.reading import PoemSource, read_poems
+from rondel.verse.reading import PoemSource, from_json, read_poems
 
 Source = PoemSource | Tune
 Piece = Poem | Tune
+ROWS = (".jsonl", ".ndjson", ".json", ".gz")
 
 
 def pieces(
-    source: Source, *, track: str | int | None = None, skip: Callable[[RondelError], None] | None = None, text: str = ""
-) -> Iterator[tuple[str, Piece]]:
-    """Each poem or tune in a file, after the words that place it in a message.
+    source: Source, *, track: str | int | None = None, skip: Skip | None = None, text: str = "",
+    progress: Callable[[float], None] | None = None,
+) -> Iterator[tuple[str, Piece]]:  # fmt: skip
+    """Each poem or tune in a file, after the words that place it in a message. JSON Lines are read as they are wanted.
 
-    `skip` is told of each broken piece of a collection, which otherwise raises. `text` is the file's
-    content, if that has been read already.
+    `skip` is told of each broken piece of a collection, which otherwise raises. `text` is the file's content, if that
+    has been read already. `progress` is told the share of a JSON Lines file that has been read.
     """
     if isinstance(source, Tune):
         return read_tunes(source)
@@ -46,10 +52,29 @@ def pieces(
     inline = isinstance(source, str) and "\n" in source
     if not inline and Path(source).suffix.lower() in READABLE:
         return read_tunes(source, track, skip=skip)
+    if not inline and not text and Path(source).suffix.lower() in ROWS and os.path.isfile(source):  # noqa: PTH113
+        return _rows(Path(source), skip, progress)
     text = str(source) if inline else text or read_text(source)  # only once, as it may be a pipe
     if is_music(text.lstrip()):
         return read_tunes(source, track, skip=skip, text=text)
     return read_poems(source, skip=skip, text=text)
+
+
+def _rows(path: Path, skip: Skip | None, progress: Callable[[float], None] | None) -> Iterator[tuple[str, Piece]]:
+    rows = ((number, row) for number, row in enumerate(stream_rows(path, progress), 1) if row.strip())
+    if (first := next(rows, None)) is None:
+        raise RondelError(f"{path} is empty")
+    if is_gutenberg(first[1]):
+        found = passages(row for _, row in chain([first], rows))
+        yield from ((f"{path}, passage {number}: ", poem) for number, poem in enumerate(found, 1))
+        return
+    for number, row in chain([first], rows):
+        yield from tried(f"{path}, row {number}: ", partial(_from_row, row), skip)
+
+
+def _from_row(row: str) -> Piece:
+    require(not re.search("[\udc80-\udcff]", row), "it is not in the encoding of the rows before it")
+    return from_row(row) if is_music(row.lstrip()) else from_json(row)
 
 
 def is_music(text: str) -> bool:

@@ -47,6 +47,7 @@ class Options(TypedDict, total=False):
     voice: str | None
     effort: str
     seed: int | None
+    cluster: str | None
     pronunciations: StrPath | None
     output: StrPath | None
     save_form: StrPath | None
@@ -75,6 +76,7 @@ def song(
     voice: str | None = None,
     effort: str = "normal",
     seed: int | None = None,
+    cluster: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
@@ -93,7 +95,9 @@ def song(
     require(n is None or 1 <= n <= MAX_COUNT, f"the number of songs must be from 1 to {MAX_COUNT}")
     for name, value in {"key": key, "time": time, "range": range}.items() if tune is not None else ():
         require(value is None, f"--{name} is for a new tune, and cannot be given with --tune")
-    for name, given in {"model": model, "style": style, "voice": voice}.items() if words is not None else ():
+    for name, given in (
+        {"model": model, "style": style, "voice": voice, "cluster": cluster}.items() if words is not None else ()
+    ):
         require(given is None, f"--{name} is for new words, and cannot be given with --words")
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
     require(track is None or tune is not None, "--track chooses the melody of a --tune")
@@ -123,7 +127,8 @@ def song(
     if words is None:
         poems = poem(
             topic, n=len(seeds), form=wanted, meter=None if wanted else meter, model=model, style=style, voice=voice,
-            effort=effort, seed=seed, pronunciations=pronunciations, progress=progress, on_lines=on_lines,
+            effort=effort, seed=seed, cluster=cluster, pronunciations=pronunciations, progress=progress,
+            on_lines=on_lines,
         )  # fmt: skip
     else:
         own = _own_words(words, topic, wanted, meter, lexicon)

@@ -4,25 +4,25 @@ import logging
 import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from rondel.api.corpus import Corpus, Skip, read_corpus
+from rondel.api.corpus import Corpus, Found, read_corpus
 from rondel.api.language import DEFAULT_MODEL
+from rondel.api.lesson import Lesson, assist
 from rondel.api.prose import read_prose
 from rondel.api.reading import Piece
-from rondel.errors import RondelError, require, require_extra, unknown
-from rondel.evaluation.names import DEFAULT, system, writer_name
+from rondel.errors import RondelError, Skip, require, require_extra, unknown
+from rondel.evaluation.names import DEFAULT, writer_name
 from rondel.files import StrPath
 from rondel.melody.tune import Tune
 from rondel.prior import KINDS
 from rondel.style import (
-    GENERATOR,
     MANIFEST,
     PIECES,
-    TOKENIZER,
     DamagedStyle,
     Manifest,
     contents_name,
@@ -34,6 +34,7 @@ from rondel.style import (
 )
 from rondel.training.creative.presets import ENCODERS, METHODS, Recipe
 from rondel.training.run import SIZES, Progress, Run
+from rondel.training.team import Team
 
 LORA = "lora"
 FEWEST = 20
@@ -56,6 +57,7 @@ def train(
     size: str = "cpu",
     limit: int = LIMIT,
     seed: int = 0,
+    cluster: str | None = None,
     progress: Progress | None = None,
     skip: Skip | None = None,
 ) -> Path:
@@ -63,72 +65,71 @@ def train(
 
     `corpus` is a folder, a file of many pieces, or the pieces themselves. `steps` is how long the writer is adapted:
     0 learns only the forms. `writer` may name any of the paper's systems. The same call again goes on from where a
-    stopped one had got to. `skip` is told of each piece that cannot be read.
+    stopped one had got to. `skip` is told of each piece that cannot be read. `cluster` is the address of a Dask
+    scheduler on which to find the forms.
 
     A `method` other than "lora" trains a small generator of the style's own, as in Creative GANs, with the `encoder`
     "awd-lstm" or "transformer-xl". It starts from one that ships, or is first trained on `prose`.
     """
-    from rondel.training.style import corpus_words, learn_style, study
-
     require(seed >= 0 and (steps or 0) >= 0, "the seed and the steps must not be negative")
     require(limit >= FEWEST, f"the limit must be {FEWEST} pieces or more")
     for kind, name, known in (("prior", prior or KINDS[0], KINDS), ("size", size, SIZES)):
         if name not in known:
             raise unknown(kind, name, known)
     creative = _creative_recipe(method, encoder, prose, size, model, steps)
-    require_extra("train", "training", "torch", "transformers", "peft", *["tensorboard"] * bool(creative))
-    path = Path(output)
+    require_extra("train", "training", "torch", "transformers", "peft", "accelerate", *["tensorboard"] * bool(creative))
+    path, team = Path(output), Team.joined()
+    if team.rank:
+        assist(team)
+        return path
     try:
         refuse_as_style(path, Path(corpus) if isinstance(corpus, str | os.PathLike) else None)
-        found = list(
-            {_content(piece): (place, piece) for place, piece in read_corpus(corpus, limit, seed, skip)}.items()
-        )
-        domain = "melody" if isinstance(found[0][1][1], Tune) else "verse"
+        found = {_content(piece): (place, piece) for place, piece in read_corpus(corpus, limit, seed, skip)}
+        domain = "melody" if isinstance(next(iter(found.values()))[1], Tune) else "verse"
         _require_enough(len(found), domain)
         asked = [writer_name(domain, name) for name in ([writer] if isinstance(writer, str) else writer or [DEFAULT])]
         names = list(dict.fromkeys(asked))
         require(model is None or domain == "verse", "--model names a language model, which tunes do not use")
         require(not creative or domain == "verse", f"--method {method} is for poems, not tunes")
         require(not creative or DEFAULT in names, f"--method is for the writer '{DEFAULT}': add it to --writer")
-        named = domain == "verse" and not creative
-        base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if named else ""
-        own = (prior, creative or base, steps)
-        contents = recipe = contents_name(([content for content, _ in found], size, seed), own)
+        base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if domain == "verse" and not creative else ""
+        contents = contents_name((list(found), size, seed), (prior, creative or base, steps))
+        lesson = Lesson(domain, names, prior, base, creative, steps, size, seed)
+        run = Run(path / contents, seed, SIZES[size], progress or Run().progress, team)
         path.mkdir(parents=True, exist_ok=True)
         with FileLock(path / ".lock", blocking=False):
-            kept = _kept_of(path, contents, names)
-            if kept and set(names) <= set(kept.writers) and not damaged_files(path, kept):
-                log.info("%s is already trained on this corpus.", path)
-                return path
-            if kept:
-                contents, base, names = kept.contents, kept.model, list(dict.fromkeys(kept.writers + names))
-                discard(path / contents, damaged_files(path, kept))
-            (path / contents).mkdir(exist_ok=True)
-            run = Run(path / contents, seed, SIZES[size], progress or Run().progress)
-            notice = "Learned no form from %s" if creative else "Left out %s"
-            learned = study([item for _, item in found], run, lambda error: log.info(notice, error))
-            if creative and len(learned) < FEWEST:
-                log.info("Too few of the pieces have a form to learn from, so the style will use the usual forms.")
-            formed = [piece for piece, _ in learned]
-            # A generator learns from text that has no form, too.
-            pieces: list[Any] = [piece for _, (_, piece) in found] if creative else formed
-            _require_enough(len(pieces if names == [DEFAULT] else formed), domain)
-            for name in names:  # each makes only what it lacks
-                if name != DEFAULT:
-                    system(domain, name, run).train(formed)
-                elif contents == recipe and len(learned) >= FEWEST:  # with other options, it is left as it is
-                    learn_style(learned, path / contents, run, prior, base, 0 if creative else steps)
-            if creative and not all((path / contents / name).exists() for name in (GENERATOR, TOKENIZER)):
-                from rondel.training.creative.style import learn_generator
-
-                learn_generator(pieces, creative, size, steps, run)
-            words = corpus_words(pieces) if domain == "verse" else []
-            save_style(path, Manifest(domain, contents, len(pieces), names, base, words))
+            _make_style(path, contents, list(found.values()), lesson, run, cluster)
     except Timeout as error:
         raise RondelError(f"another `rondel train` is writing to {path}") from error
     except OSError as error:
         raise RondelError(f"cannot write the style {path}: {error.strerror or error}") from error
+    team.from_first(None)
     return path
+
+
+def _make_style(path: Path, contents: str, found: list[Found], lesson: Lesson, run: Run, cluster: str | None) -> None:
+    from rondel.training.style import corpus_words, study
+
+    own = True
+    if kept := _kept_of(path, contents, lesson.writers):
+        if not (damaged := damaged_files(path, kept)) and set(lesson.writers) <= set(kept.writers):
+            log.info("%s is already trained on this corpus.", path)
+            return
+        own, contents = kept.contents == contents, kept.contents  # with other options, its own writer is left as it is
+        lesson = replace(lesson, model=kept.model, writers=list(dict.fromkeys(kept.writers + lesson.writers)))
+        discard(path / contents, damaged)
+    (path / contents).mkdir(exist_ok=True)
+    run = replace(run, folder=path / contents)
+    notice = "Learned no form from %s" if lesson.creative else "Left out %s"
+    learned = study(found, run, lambda error: log.info(notice, error), cluster)
+    if lesson.creative and len(learned) < FEWEST:
+        log.info("Too few of the pieces have a form to learn from, so the style will use the usual forms.")
+    # A generator learns from text that has no form, too.
+    pieces: list[Any] = [piece for _, piece in found] if lesson.creative else [piece for piece, _ in learned]
+    _require_enough(len(pieces if lesson.writers == [DEFAULT] else learned), lesson.domain)
+    replace(lesson, own=own and len(learned) >= FEWEST, learned=learned, pieces=pieces).teach(run)
+    words = corpus_words(pieces) if lesson.domain == "verse" else []
+    save_style(path, Manifest(lesson.domain, contents, len(pieces), lesson.writers, lesson.model, words))
 
 
 def _creative_recipe(

@@ -2,11 +2,10 @@
 
 import builtins
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypedDict, Unpack, overload
+from typing import TypedDict, Unpack, overload
 
-from rondel.api.options import choose_seed, first_written, refuse_outputs, require_compatible
+from rondel.api.options import choose_seed, refuse_outputs, require_compatible
 from rondel.errors import RondelError, located, require
 from rondel.files import StrPath
 from rondel.form import Form
@@ -15,16 +14,12 @@ from rondel.form.palette import colours
 from rondel.melody.analysis import analyze_tune
 from rondel.melody.chords import with_chords
 from rondel.melody.domain import kind_of, parse_bar
-from rondel.melody.drafts import bars_that_stand, given_bars
 from rondel.melody.files import TuneSource, output_paths, read_tunes, require_writable, save_tunes
 from rondel.melody.key import parse_key, parse_range
 from rondel.melody.phrases import PHRASE, melody_form, through_composed, with_traits
 from rondel.melody.time import parse_time
 from rondel.melody.tune import Bar, Tune
-
-if TYPE_CHECKING:
-    from rondel.melody.writer.writer import Request
-    from rondel.prior import Prior
+from rondel.parallel import in_order
 
 MAX_COUNT = 1000
 
@@ -43,6 +38,7 @@ class Options(TypedDict, total=False):
     style: StrPath | None
     writer: str | None
     seed: int | None
+    cluster: str | None
     output: StrPath | None
     save_form: StrPath | None
 
@@ -67,6 +63,7 @@ def tune(
     style: StrPath | None = None,
     writer: str | None = None,
     seed: int | None = None,
+    cluster: str | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
 ) -> Tune | list[Tune]:
@@ -75,13 +72,14 @@ def tune(
     The form is `form` (a name, phrases like "AABA'", a file or a Form), or that of the tune `like`, or else drawn
     from the prior for each tune. `save_form` saves the first one's. `fill` is a tune whose empty bars are written,
     and which is continued to the form's length or to `bars`. `revise` is a tune of which only the bars that break the
-    form are rewritten. `range` is like "C4-G5". `chords` adds chord symbols. `style` is a folder made by `train`.
+    form are rewritten. `range` is like "C4-G5". `chords` adds chord symbols. `style` is a folder made by `train`,
+    and `cluster` the address of a Dask scheduler to write on.
     """
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
+    from rondel.api.tune_order import TuneOrder
     from rondel.evaluation.names import DEFAULT
     from rondel.melody import sampling
-    from rondel.melody.writer.network import WEIGHTS
     from rondel.melody.writer.writer import Request
 
     seed = choose_seed(seed)
@@ -103,26 +101,13 @@ def tune(
     place, source = ("", None) if own is None else first_tune(own, track, gaps=fill is not None)
     wanted = None if form is None and source is None else _asked_form(form, source, bars, key, time)
 
-    def forms(prior: "Prior", seed: int) -> Iterator[Form]:
-        return iter([wanted]) if wanted else sampling.sampled_forms(prior, seed, bars, key, time)
-
     request = Request(through_composed(1), [], source, None if range is None else parse_range(range), stale)
-    if weights := choice.holds(WEIGHTS):
-        request = replace(request, folder=weights.parent)
+    order = TuneOrder(request, wanted, place, revise is not None, style, bars, key, time)
     if choice.writer != DEFAULT:
-        refuse_options(choice, fill=fill, revise=revise, range=range)
-        tunes = write_by_system(choice, seeds, sampling.SHIPPED_PRIOR, forms)
-    elif wanted:
-        tunes = _in_form(replace(request, form=wanted), seeds, place, revising=revise is not None)
+        refuse_options(choice, fill=fill, revise=revise, range=range, cluster=cluster)
+        tunes = write_by_system(choice, seeds, sampling.SHIPPED_PRIOR, order.forms)
     else:
-        prior, hasty = (
-            choice.prior(sampling.SHIPPED_PRIOR),
-            replace(request, attempts=sampling.ATTEMPTS, sharpness=sampling.SHARPNESS),
-        )
-        tunes = [
-            first_written(forms(prior, seed), lambda form, seed: _in_form(replace(hasty, form=form), [seed])[0], seed)
-            for seed in seeds
-        ]
+        tunes = list(in_order(order.write, iter(seeds), cluster) if cluster else map(order.write, seeds))
     tunes = [_titled(one if wanted else sampling.described(one), number) for one, number in zip(tunes, seeds)]
     tunes = list(map(with_chords, tunes)) if chords else tunes
     if output is not None:
@@ -151,26 +136,6 @@ def _asked_form(
     # A reel may be in 2/4 or 4/4 if the user's is, but not in 6/8.
     own_time = source.time if time is None and kind_of(asked) == kind_of(source.time) else asked
     return with_traits(wanted, {"time": str(own_time), "key": key or str(source.key)})
-
-
-def _in_form(request: "Request", seeds: Sequence[int], place: str = "", revising: bool = False) -> list[Tune]:
-    from rondel.melody.writer.writer import write_tune
-
-    def written(widely: bool) -> list[Tune]:
-        source, form = request.source, request.form
-        draft: list[Bar | None] = [None] * len(form)
-        if source is not None:
-            with located(place):
-                draft = bars_that_stand(source, form, widely) if revising else given_bars(source, form)
-                require(revising or None in draft, "there is nothing to fill: leave a bar empty, or give --bars")
-        return [write_tune(replace(request, draft=draft), seed) for seed in seeds]
-
-    try:
-        return written(widely=False)
-    except RondelError:
-        if not revising:
-            raise
-        return written(widely=True)  # the bars linked to a changed one may leave it no room
 
 
 def save(tunes: list[Tune], path: StrPath) -> None:

@@ -46,7 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.getLogger("rondel").setLevel(logging.INFO)
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # it would report each retry of a download
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(
+            encoding=None if sys.stdout.isatty() else "utf-8", errors="replace"
+        )  # a file loses no letter
     try:
         status: int = args.run(args)
         sys.stdout.flush()
@@ -55,7 +57,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+    except OSError as error:  # the rest of the output would fail again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has all that it wants
+            return 141
+        complain(RondelError(f"cannot use {error.filename or 'the output'}: {error.strerror or error}"))
+        return 2
     return status

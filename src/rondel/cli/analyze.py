@@ -8,26 +8,29 @@ examples:
   rondel analyze poems.jsonl --json"""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from rondel import RondelError
-from rondel.api.reading import Piece, analyze_piece, one_piece, pieces, save_analysis
-from rondel.cli.options import add_json, add_pronunciations, add_track
-from rondel.cli.terminal import Skipped
+from rondel import Analysis, RondelError, TuneAnalysis
+from rondel.api.corpus import in_path
+from rondel.api.reading import Piece, analyze_piece, one_piece, save_analysis
+from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track
+from rondel.cli.terminal import Skipped, stages
+from rondel.errors import require
 from rondel.files import refuse_overwriting
 from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
-from rondel.verse.lexicon import load_lexicon
+from rondel.verse.lexicon import Lexicon, load_lexicon
 
-_lexicon = cache(load_lexicon)  # once in each process
+MANY = 200  # pieces, after which progress is shown
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="text, ABC, MIDI, MusicXML, kern or JSON Lines"
+        "files", nargs="+", type=Path, metavar="FILE", help="text, ABC, MIDI, MusicXML, kern, JSON Lines, or a folder"
     )
     add_json(parser)
     parser.add_argument(
@@ -37,42 +40,61 @@ def configure(parser: ArgumentParser) -> None:
     add_track(parser)
     parser.add_argument("--solver", choices=SOLVERS, default="auto", help="how prototypes are found (default: auto)")
     add_pronunciations(parser)
+    add_cluster(parser)
 
 
 def run(args: Namespace) -> int:
-    _lexicon(args.pronunciations)
+    work = partial(_analyze, load_lexicon(args.pronunciations), args.solver)
     if args.output:
-        if len(args.files) > 1:
-            raise RondelError("-o saves the form of one piece; give one file")
+        require(len(args.files) == 1, "-o saves the form of one piece; give one file")
         refuse_overwriting(args.output, *args.files, args.pronunciations)
-    skip = Skipped()
+    skip, read = Skipped(), [0.0]
 
-    def found() -> Iterator[tuple[str, Piece]]:
-        for path in args.files:
+    def found() -> Iterator[tuple[str, Piece] | RondelError]:
+        """A piece that cannot be read keeps its place, so that messages come in order too."""
+        for number, path in enumerate(args.files):
+            errors: list[RondelError] = []
+
+            def note(share: float, number: int = number) -> None:
+                read[0] = (number + share) / len(args.files)
+
+            note(0)
             try:
-                yield from [one_piece(path, args.track)] if args.output else pieces(path, track=args.track, skip=skip)
+                if args.output:
+                    yield one_piece(path, args.track)
+                    return
+                for piece in in_path(path, errors.append, args.track, note):
+                    yield from errors
+                    yield piece
+                    errors.clear()
             except RondelError as error:
-                skip(error)
+                errors.append(error)
+            yield from errors
 
-    try:
-        for result in in_order(partial(_analyze, args), found()):
+    with stages(bar=not sys.stdout.isatty()) as progress:
+        for count, result in enumerate(in_order(work, found(), args.cluster), 1):
             if isinstance(result, RondelError):
                 skip(result)
-            else:
-                print(result, end="")
-    finally:
-        _lexicon.cache_clear()
+                continue
+            if args.output:
+                save_analysis(result, args.output, args.prototypes)
+            print(_shown(result, args.json), end="")
+            if count >= MANY:
+                progress("Analysing", read[0])
     return skip.status
 
 
-def _analyze(args: Namespace, found: tuple[str, Piece]) -> str | RondelError:
+def _analyze(
+    lexicon: Lexicon, solver: str, found: tuple[str, Piece] | RondelError
+) -> Analysis | TuneAnalysis | RondelError:
     try:
-        analysis = analyze_piece(*found, _lexicon(args.pronunciations), args.solver)
-        if args.output:
-            save_analysis(analysis, args.output, args.prototypes)
+        return found if isinstance(found, RondelError) else analyze_piece(*found, lexicon, solver)
     except RondelError as error:
         return error
-    if args.json:
+
+
+def _shown(analysis: Analysis | TuneAnalysis, as_json: bool) -> str:
+    if as_json:
         return json.dumps(analysis.to_dict()) + "\n"
     from rondel.cli.display import render  # loads Rich
 

@@ -28,6 +28,10 @@ def add_json(parser: _ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON Lines, one object a piece")
 
 
+def add_cluster(parser: _ActionsContainer) -> None:
+    parser.add_argument("--cluster", metavar="ADDRESS", help="work on this Dask scheduler, like tcp://10.0.0.1:8786")
+
+
 def add_track(parser: _ActionsContainer) -> None:
     parser.add_argument("--track", metavar="N", help="the number or name of the voice or track that has the melody")
 

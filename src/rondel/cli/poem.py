@@ -15,6 +15,7 @@ import rondel
 from rondel.api.options import refuse_outputs
 from rondel.api.poems import format_poems, wants_json
 from rondel.cli.options import (
+    add_cluster,
     add_form,
     add_json,
     add_model,
@@ -46,6 +47,7 @@ def configure(parser: ArgumentParser) -> None:
     search.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same poem")
     result = parser.add_argument_group("the result")
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many poems, best first")
+    add_cluster(result)
     add_json(result)
     result.add_argument("-o", "--output", metavar="FILE", help="write to this file instead of stdout")
     add_save_form(result)
@@ -59,7 +61,7 @@ def run(args: Namespace) -> int:
         poems = rondel.poem(
             args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
             particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, free=args.free,
-            voice=args.voice, effort=args.effort, progress=report, on_lines=show, **inputs,
+            voice=args.voice, effort=args.effort, cluster=args.cluster, progress=report, on_lines=show, **inputs,
         )  # fmt: skip
     deliver(format_poems(poems, args.json or wants_json(args.output)), args.output)
     if args.save_form and poems[0].form:

@@ -32,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     result = parser.add_argument_group("the result")
     result.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same song")
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many songs")
+    options.add_cluster(result)
     options.add_json(result)
     result.add_argument(
         "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav, .jsonl or .txt"

@@ -4,9 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rondel.errors import RondelError
 from rondel.files import printable, write_text
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 
 def deliver(text: str, output: str | None) -> None:
@@ -29,11 +33,27 @@ def complain(error: Exception) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, above: Sequence[str] = ()) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal, and nothing elsewhere. It appears at the first report, after any download's own.
+def _bar(above: Sequence[str] = ()) -> Iterator[Callable[[str, float], None]]:
+    """On a terminal. It appears at the first report, after any download's own, with the rows `above` over it."""
+    shown: list[tuple[Progress, TaskID]] = []
 
-    The rows that `above` has from time to time stand over it, and go when it does.
-    """
+    def report(stage: str, share: float) -> None:
+        if not shown:
+            shown.append((bar := _display(above), bar.add_task(stage, total=1)))
+            bar.start()
+        bar, task = shown[0]
+        if stage != bar.tasks[0].description:
+            bar.reset(task, description=stage)
+        bar.update(task, completed=share)
+
+    try:
+        yield report
+    finally:
+        for bar, _ in shown:
+            bar.stop()
+
+
+def _display(above: Sequence[str]) -> "Progress":
     from rich.console import Console, RenderableType
     from rich.progress import Progress
     from rich.text import Text
@@ -46,19 +66,14 @@ def progress_bar(label: str, above: Sequence[str] = ()) -> Iterator[Callable[[fl
                 yield Text(printable(row), no_wrap=True, overflow="ellipsis")
             yield from super().get_renderables()
 
-    bar = Display(console=console, transient=True)
-    task = bar.add_task(label, total=1)
+    return Display(console=console, transient=True, redirect_stdout=False)
 
-    def report(share: float) -> None:
-        if sys.stderr.isatty():
-            bar.start()
-            bar.update(task, completed=share)
 
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+@contextmanager
+def progress_bar(label: str, above: Sequence[str] = ()) -> Iterator[Callable[[float], None]]:
+    """The progress of short work: a bar on a terminal, and nothing elsewhere."""
+    with _bar(above) as report:
+        yield lambda share: report(label, share) if sys.stderr.isatty() else None
 
 
 @contextmanager
@@ -74,29 +89,18 @@ def writing() -> Iterator[tuple[Callable[[float], None], Callable[[list[list[str
 
 
 @contextmanager
-def stages() -> Iterator[Callable[[str, float], None]]:
-    """The progress of long work: a bar on a terminal, and elsewhere a line at each stage and every half minute."""
-    from rich.console import Console
-    from rich.progress import Progress
+def stages(bar: bool = True) -> Iterator[Callable[[str, float], None]]:
+    """The progress of long work: a `bar` on a terminal, or else a line at each stage and every half minute."""
+    current, due = "", 0.0
 
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, current, due = bar.add_task("", total=1), "", 0.0
-
-    def report(stage: str, share: float) -> None:
+    def line(stage: str, share: float) -> None:
         nonlocal current, due
-        if sys.stderr.isatty():
-            bar.start()
-            bar.update(task, completed=share) if stage == current else bar.reset(task, description=stage)
-        elif stage != current or time.monotonic() > due:
+        if stage != current or time.monotonic() > due:
             tell(f"{stage}: {share:.0%}")
-            due = time.monotonic() + 30
-        current = stage
+            current, due = stage, time.monotonic() + 30
 
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    with _bar() as report:
+        yield report if bar and sys.stderr.isatty() else line
 
 
 class Skipped:

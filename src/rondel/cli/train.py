@@ -14,9 +14,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_size
+from rondel.cli.options import add_cluster, add_size
 from rondel.cli.terminal import Skipped, stages, tell
 from rondel.style import PIECES, load_style
+from rondel.training.team import Team
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,16 +44,18 @@ def configure(parser: ArgumentParser) -> None:
         "--limit", metavar="N", type=int, default=20_000, help="the most pieces to learn from (default: %(default)s)"
     )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="(default: 0)")
+    add_cluster(parser)
 
 
 def run(args: Namespace) -> int:
     skipped = Skipped()
-    names = ("writer", "method", "encoder", "prose", "prior", "model", "steps", "size", "limit", "seed")
+    names = ("writer", "method", "encoder", "prose", "prior", "model", "steps", "size", "limit", "seed", "cluster")
     options = {name: getattr(args, name) for name in names}
     with stages() as progress:
-        manifest = load_style(
-            rondel.train(args.corpus, args.output, progress=progress, skip=skipped, **options)
-        ).manifest
+        path = rondel.train(args.corpus, args.output, progress=progress, skip=skipped, **options)
+    if Team.joined().rank:
+        return 0
+    manifest = load_style(path).manifest
     kind = PIECES[manifest.domain]
     tell(f"Learned from {manifest.pieces:,} {kind}. To write in this style: rondel {kind[:-1]} --style {args.output}")
     return skipped.status

@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_json, add_save_form, add_style, add_track
+from rondel.cli.options import add_cluster, add_json, add_save_form, add_style, add_track
 from rondel.cli.terminal import tell
 from rondel.melody.files import format_tunes
 
@@ -33,6 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     result.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same tune")
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many tunes")
     result.add_argument("--chords", action="store_true", help="add chord symbols")
+    add_cluster(result)
     add_json(result)
     result.add_argument(
         "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav or .jsonl"
@@ -42,7 +43,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "style", "writer", "seed")
-    tunes = rondel.tune(n=args.n, **{name: getattr(args, name) for name in (*names, "chords", "output", "save_form")})
+    tunes = rondel.tune(
+        n=args.n, **{name: getattr(args, name) for name in (*names, "chords", "cluster", "output", "save_form")}
+    )
     if args.json or not args.output:
         print(format_tunes(tunes, args.json), end="", flush=True)
     own = args.fill or args.revise

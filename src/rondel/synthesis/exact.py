@@ -1,126 +1,85 @@
-"""The exact solver. Sets of parts are bit masks; docs/synthesis.md explains the method."""
+"""The exact solver: branch and bound, a group at a time. Sets are bit masks; docs/synthesis.md has the method."""
+
+from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
 from rondel.synthesis.objective import Indices, Matrix, Problem, Solution
+from rondel.synthesis.partitions import partition_costs
 
 
 def solve(problem: Problem) -> Solution:
-    near, within, apart = problem.weights
-    reach, inner, alone = _subset_costs(problem.distances, near, within)
-    floor = _partition_costs(alone, problem.size, problem.most)
-    masks = np.arange(1 << problem.size)
-    counts = np.bitwise_count(masks).astype(np.int64)
-    sets = masks[(problem.fewest <= counts) & (counts <= problem.most)]
-    spread = -apart * inner[sets]
-    bounds = spread + floor[-1, counts[sets]]
-    order = np.argsort(bounds, kind="stable")
-    # Rounding must not make equal costs look like improvements, or ties would all be explored.
-    slack = 1e-13 * np.abs(problem.weights).sum() * np.abs(problem.distances).sum()
-    chosen = _search(sets[order], spread[order], counts, reach, within * inner, floor, slack)
+    search = _Search(problem)
+    search.extend((1 << problem.size) - 1, 0, 0.0, ())
+    chosen = [next(leader for group, leader in search.answer if group >> part & 1) for part in range(problem.size)]
     return problem.solution(chosen, True)
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
-def _subset_costs(distances: Matrix, near: float, within: float) -> tuple[Matrix, Matrix, Matrix]:
-    """For each set: the weighted distance of each part to it, its inner sum, and its cost as one group."""
-    size = len(distances)
-    reach = np.zeros((size, 1 << size))
-    inner = np.zeros(1 << size)
-    for top in range(size):
-        for rest in range(1 << top):
-            inner[rest | 1 << top] = inner[rest] + 2 * reach[top, rest]
-        for part in range(size):
-            for rest in range(1 << top):
-                reach[part, rest | 1 << top] = reach[part, rest] + distances[part, top]
-    alone = np.full(1 << size, np.inf)
-    for part in range(size):
-        for group in range(1 << size):
-            reach[part, group] *= near
-            if group >> part & 1:
-                alone[group] = min(alone[group], reach[part, group] + within * inner[group])
-    return reach, inner, alone
+class _Search:
+    def __init__(self, problem: Problem) -> None:
+        near, within, apart = problem.weights
+        reach, inner = _sums(problem.distances)
+        self._bits = 1 << np.arange(problem.size)
+        self._led = np.multiply(reach, near, out=reach)  # [leader, group]
+        self._led += within * inner
+        for part, row in enumerate(self._led):
+            row.reshape(-1, 2, 1 << part)[:, 0] = np.inf
+        self._alone = self._led.min(0)
+        self._floor = partition_costs(self._alone, problem.most)
+        self._spread = _least_spreads(-apart * inner, range(problem.fewest, problem.most + 1))
+        self._counts = np.arange(problem.fewest, problem.most + 1)
+        # Rounding must not make equal costs look like improvements, or ties would all be explored.
+        self._slack = 1e-13 * np.abs(problem.weights).sum() * np.abs(problem.distances).sum()
+        self._paid: dict[tuple[int, int], float] = {}
+        self._groups = lru_cache(maxsize=4096)(self._groups_in)
+        self.best = np.inf
+        self.answer: tuple[tuple[int, int], ...] = ()
+
+    def extend(self, parts: int, leaders: int, paid: float, placed: tuple[tuple[int, int], ...]) -> None:
+        """Try each group that the lowest of the `parts` left could be in, with each leader, the likeliest first."""
+        rows = slice(int(self._counts.searchsorted(len(placed) + 1)), None)
+        groups, costs, floors = self._groups(parts, len(placed))
+        hopeful = np.flatnonzero((floors + self._spread[rows, leaders, None]).min(0) + costs < self.best - paid)
+        groups, members = groups[hopeful], np.flatnonzero(self._bits & parts)
+        led = self._led[members[:, None], groups] + paid
+        spreads = self._spread[rows, leaders | self._bits[members]]
+        bounds = (led + (floors[:, None, hopeful] + spreads[:, :, None]).min(0)).ravel()
+        open_ways = np.flatnonzero(bounds < self.best)
+        for way in open_ways[bounds[open_ways].argsort(kind="stable")]:
+            if bounds[way] >= self.best:
+                break
+            at, which = divmod(way, len(groups))
+            group, leader, cost = int(groups[which]), int(members[at]), float(led[at, which])
+            state = parts ^ group, leaders | 1 << leader
+            if not state[0]:
+                self.best, self.answer = bounds[way] - self._slack, (*placed, (group, leader))
+            elif cost < self._paid.get(state, np.inf) - self._slack:
+                self._paid[state] = cost
+                self.extend(*state, cost, (*placed, (group, leader)))
+
+    def _groups_in(self, parts: int, placed: int) -> tuple[Indices, Matrix, Matrix]:
+        """Those with the lowest part; their least costs; and the rest's, for each number of groups in all."""
+        groups = np.array([parts & -parts])
+        for bit in self._bits[self._bits & parts > 0][1:]:
+            groups = np.concatenate([groups, groups | bit])
+        left = self._counts[self._counts > placed] - placed - 1
+        return groups, self._alone[groups], self._floor[left[:, None], (parts ^ groups) >> 1]
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
-def _partition_costs(alone: Matrix, size: int, most: int) -> Matrix:
-    """`floor[s, k]`: the least cost of set s as k groups, leaving out the prototypes' spread.
-
-    The search always takes the group of the lowest part first, so no set but the whole holds part 0.
-    """
-    whole = (1 << size) - 1
-    floor = np.full((whole + 1, most + 1), np.inf)
-    floor[0, 0] = 0
-    best = np.empty(most + 1)
-    for step in range(1, (1 << size - 1) + 1):
-        parts = min(2 * step, whole)
-        lowest = parts & -parts
-        others = parts ^ lowest
-        levels = most if parts == whole else most - 1
-        best[:] = np.inf
-        best[1] = alone[parts]
-        rest = others
-        while rest:
-            first = alone[parts ^ rest]
-            for count in range(1, levels):
-                best[count + 1] = min(best[count + 1], first + floor[rest, count])
-            rest = (rest - 1) & others
-        for count in range(1, most + 1):
-            floor[parts, count] = best[count]
-    return floor
+def _sums(distances: Matrix) -> tuple[Matrix, Matrix]:
+    """For each set: each part's distances to it, and the distances within it."""
+    reach, inner = np.zeros((len(distances), 1 << len(distances))), np.zeros(1 << len(distances))
+    for part, column in enumerate(distances):
+        half = 1 << part
+        inner[half : 2 * half] = inner[:half] + 2 * reach[part, :half]
+        reach[:, half : 2 * half] = reach[:, :half] + column[:, None]
+    return reach, inner
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
-def _search(
-    sets: Indices, spread: Matrix, counts: Indices, reach: Matrix, inner: Matrix, floor: Matrix, slack: float
-) -> Indices:
-    """Try sets of prototypes in order of their bound, and for each find the best groups around them."""
-    size = len(reach)
-    whole = (1 << size) - 1
-    best = np.inf
-    answer = np.zeros(size, np.int64)
-    # A state is the set of parts still to place; these hold the cheapest way found to it.
-    visit = np.full(whole + 1, -1)
-    paid = np.zeros(whole + 1)
-    before = np.zeros(whole + 1, np.int64)
-    queue = np.zeros(whole + 1, np.int64)
-    for turn in range(len(sets)):
-        prototypes = sets[turn]
-        if spread[turn] + floor[whole, counts[prototypes]] >= best - slack:
-            break
-        paid[whole] = spread[turn]
-        queue[0] = whole
-        head, tail = 0, 1
-        while head < tail:
-            parts = queue[head]
-            head += 1
-            left = counts[parts & prototypes] - 1
-            lowest = parts & -parts
-            free = parts & ~prototypes & ~lowest
-            leaders = lowest if lowest & prototypes else parts & prototypes
-            for leader in range(size):
-                if not leaders >> leader & 1:
-                    continue
-                members = free
-                while True:
-                    group = members | lowest | 1 << leader
-                    rest = parts ^ group
-                    cost = paid[parts] + reach[leader, group] + inner[group]
-                    if cost + floor[rest, left] < best - slack and (visit[rest] != turn or cost < paid[rest]):
-                        if visit[rest] != turn and rest:
-                            queue[tail] = rest
-                            tail += 1
-                        visit[rest], paid[rest], before[rest] = turn, cost, parts
-                    if not members or not left:
-                        break
-                    members = (members - 1) & free
-        if visit[0] == turn:
-            best, rest = paid[0], 0
-            while rest != whole:
-                group = before[rest] ^ rest
-                for part in range(size):
-                    if group >> part & 1:
-                        answer[part] = counts[(group & prototypes) - 1]
-                rest = before[rest]
-    return answer
+def _least_spreads(spread: Matrix, counts: range) -> Matrix:
+    """[count, set]: the least term for the prototypes' spread, if they include that set and are so many."""
+    least = np.where(np.bitwise_count(np.arange(len(spread))) == np.array(counts)[:, None], spread, np.inf)
+    for part in range(len(spread).bit_length() - 1):
+        pairs = least.reshape(-1, 2, 1 << part)
+        np.minimum(pairs[:, 0], pairs[:, 1], out=pairs[:, 0])
+    return least

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rondel.errors import RondelError, unknown
-from rondel.synthesis import greedy, local
+from rondel.synthesis import exact, greedy, local
 from rondel.synthesis.objective import Problem, Solution
 
 SOLVERS = ("auto", "exact", "z3", "greedy", "local")
@@ -36,14 +36,11 @@ def synthesize(
         raise RondelError(f"the {solver} solver takes at most {limit} parts, and this has {problem.size}")
     if problem.fewest == problem.size:
         return problem.solution(range(problem.size), True) if problem.size else Solution((), 0.0, True)
-    # Numba and Z3 are slow to import, so each waits until it is asked for.
     if solver == "z3":
-        from rondel.synthesis import smt
+        from rondel.synthesis import smt  # Z3 is slow to import
 
         return smt.solve(problem, timeout)
     if solver == "exact" or (solver == "auto" and problem.size <= EXACT_BY_DEFAULT):
-        from rondel.synthesis import exact
-
         return exact.solve(problem)
     return greedy.solve(problem) if solver == "greedy" else local.solve(problem)
 

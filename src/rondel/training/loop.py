@@ -3,13 +3,13 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -51,12 +51,14 @@ def fit(
     learning = {key: value for key, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(learning.values(), rate, betas=(0.9, 0.98), weight_decay=decay, fused=True)
     path = run.checkpoint(name)
-    first = _restore(path, learning, optimizer) if path and path.exists() else 0
+    first = _restore(saved, learning, optimizer) if (saved := read_checkpoint(path)) else 0
     due = time.monotonic() + SAVE_EVERY
     for step in range(first, steps):
         optimizer.param_groups[0]["lr"] = rate * min((step + 1) / (1 + steps / 20), 1.02 - step / steps)
-        with seeded(run.seed * 1_000_003 + step):
-            model(*(item.to(device()) for item in collate(_deal(count, batch, step, run.seed)))).backward()
+        own, weight = run.team.share(_deal(count, batch, step, run.seed))
+        with seeded(run.seed * 1_000_003 + step + (run.team.rank << 40)):
+            (weight * model(*(item.to(device()) for item in collate(list(own))))).backward()
+        run.team.average_gradients(learning.values())
         nn.utils.clip_grad_norm_(learning.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -81,12 +83,18 @@ def _save(path: Path, learning: dict[str, nn.Parameter], optimizer: torch.optim.
     write_bytes(path, save({key: value.contiguous() for key, value in tensors.items()}))
 
 
-def _restore(path: Path, learning: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
-    tensors = load_file(path, str(device()))
+def read_checkpoint(path: Path | None) -> dict[str, Tensor]:
+    """Empty if there is none, or it is damaged."""
+    with suppress(FileNotFoundError, SafetensorError):
+        return load_file(path) if path else {}
+    return {}
+
+
+def _restore(tensors: dict[str, Tensor], learning: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
     for key, value in learning.items():
         value.data.copy_(tensors[key])
         kinds = (kind for kind in ("step", "exp_avg", "exp_avg_sq") if f"{key}/{kind}" in tensors)
-        optimizer.state[value] = {kind: tensors[f"{key}/{kind}"].clone() for kind in kinds}
+        optimizer.state[value] = {kind: tensors[f"{key}/{kind}"].to(value.device, copy=True) for kind in kinds}
     return int(tensors["step"])
 
 

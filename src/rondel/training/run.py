@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from rondel.training.team import Team
+
 # Told the name of a stage, and the share of it that is done.
 Progress = Callable[[str, float], None]
 
@@ -35,6 +37,7 @@ class Run:
     seed: int = 0
     size: Size = SIZES["cpu"]
     progress: Progress = lambda stage, share: None
+    team: Team = Team()  # noqa: RUF009
 
     def checkpoint(self, name: str, suffix: str = "") -> Path | None:
         return self.folder and self.folder / f"{name}.checkpoint{suffix}"

@@ -40,10 +40,12 @@ def _studied(piece: Poem | Tune) -> dict[str, Any]:
 
 
 def study(
-    corpus: Sequence[tuple[str, Poem | Tune]], run: Run, skip: Callable[[RondelError], None]
+    corpus: Sequence[tuple[str, Poem | Tune]], run: Run, skip: Callable[[RondelError], None], cluster: str | None = None
 ) -> list[tuple[Any, Form]]:
-    """Each piece that can be learned from, as it is to be learned, with its form. Works on all cores."""
-    rows = resumed(run, "forms", "Finding forms", corpus, lambda left: in_order(_studied, (p for _, p in left)))
+    """Each piece that can be learned from, as it is to be, with its form. Works on all cores, or a cluster."""
+    rows = resumed(
+        run, "forms", "Finding forms", corpus, lambda left: in_order(_studied, (p for _, p in left), cluster)
+    )
     found: list[tuple[Poem | Tune, Form]] = []
     for (place, piece), row in zip(corpus, rows):
         if "error" in row:

@@ -2,10 +2,11 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from rondel.errors import RondelError, located
+from rondel.errors import RondelError, Skip, tried
 from rondel.files import StrPath, read_text
 from rondel.form.file import form_of_row
 from rondel.verse.layout import parse_poem
@@ -16,7 +17,7 @@ PoemSource = Poem | Sequence[Sequence[str]] | StrPath
 
 
 def read_poems(
-    source: PoemSource, gaps: bool = False, skip: Callable[[RondelError], None] | None = None, text: str = ""
+    source: PoemSource, gaps: bool = False, skip: Skip | None = None, text: str = ""
 ) -> Iterator[tuple[str, Poem]]:
     """Each poem, after the words that place it in a message. `skip` is told of bad rows, which otherwise raise.
 
@@ -31,17 +32,10 @@ def read_poems(
     else:
         text = text or read_text(source)
         rows = Path(source).suffix.lower() in (".jsonl", ".json") or text.lstrip().startswith('{"')
-        for number, part in enumerate(text.split("\n"), 1) if rows else [(0, text)]:
-            place = f"{source}, row {number}: " if rows else f"{source}: "
-            try:
-                with located(place):
-                    poem = None if not part.strip() else from_json(part) if rows else parse_poem(part, gaps)
-            except RondelError as error:
-                if skip is None:
-                    raise
-                skip(error)
-            else:
-                yield from [(place, poem)] if poem else ()
+        if not rows:
+            yield from tried(f"{source}: ", partial(parse_poem, text, gaps), skip)
+        for number, row in enumerate(text.split("\n"), 1) if rows else ():
+            yield from tried(f"{source}, row {number}: ", partial(from_json, row), skip) if row.strip() else ()
 
 
 def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:

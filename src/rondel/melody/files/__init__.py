@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from rondel.errors import RondelError, located
+from rondel.errors import RondelError, Skip, tried
 from rondel.files import StrPath, read_bytes, read_text, write_bytes
 from rondel.melody.files.abc_reader import parse_abc, split_tunes
 from rondel.melody.files.abc_writer import to_abc
@@ -27,7 +27,7 @@ def read_tunes(
     source: TuneSource,
     track: str | int | None = None,
     gaps: bool = False,
-    skip: Callable[[RondelError], None] | None = None,
+    skip: Skip | None = None,
     text: str = "",
 ) -> Iterator[tuple[str, Tune]]:
     """Each tune, after the words that place it in a message. `skip` is told of broken ones, which otherwise raise.
@@ -38,15 +38,7 @@ def read_tunes(
         yield "", source
         return
     for place, read in _readers(source, track, gaps, text):
-        try:
-            with located(place):
-                tune = read()
-        except RondelError as error:
-            if skip is None:
-                raise
-            skip(error)
-        else:
-            yield place, tune
+        yield from tried(place, read, skip)
 
 
 def _readers(source: StrPath, track: str | int | None, gaps: bool, text: str) -> list[tuple[str, Callable[[], Tune]]]:

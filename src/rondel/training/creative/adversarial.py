@@ -11,6 +11,7 @@ from rondel.training.creative.discriminator import Discriminator
 from rondel.training.creative.generator import Generator, Memory
 from rondel.training.creative.phase import descend
 from rondel.training.creative.presets import Preset
+from rondel.training.team import Team
 
 JUDGE_STEPS = 3  # for each of the generator's
 
@@ -79,13 +80,14 @@ class Adversarial:
         self._loss, self._tokens, self._preset = LOSSES[method], tokens, preset
         self._length = preset.sample_length(start.span)
 
-    def steps(self, numbers: range) -> Iterator[dict[str, float]]:
+    def steps(self, numbers: range, team: Team) -> Iterator[dict[str, float]]:
+        """Each process of a team draws a whole batch of its own, as the baseline and the discriminator's norms need."""
         for step in numbers:
-            taught = [self._teach_judge() for _ in range(JUDGE_STEPS + self._preset.warm_up * (step == 0))]
+            taught = [self._teach_judge(team) for _ in range(JUDGE_STEPS + self._preset.warm_up * (step == 0))]
             figures = {name: fmean(one[name] for one in taught[-JUDGE_STEPS:]) for name in taught[0]}
-            yield figures | self._teach_generator()
+            yield figures | self._teach_generator(team)
 
-    def _teach_generator(self) -> dict[str, float]:
+    def _teach_generator(self, team: Team) -> dict[str, float]:
         contexts, rewards = self._passages()[0].chunk(self._preset.slices), []
 
         def losses() -> Iterator[Tensor]:
@@ -96,7 +98,7 @@ class Adversarial:
                 rewards.append(reward.item())
                 yield loss / len(contexts)
 
-        return {"loss": descend(losses(), self.optimizers[0]), "reward": fmean(rewards)}
+        return {"loss": descend(losses(), self.optimizers[0], team), "reward": fmean(rewards)}
 
     def _passages(self) -> tuple[Tensor, Tensor]:
         """Contexts, and what the corpus has after them."""
@@ -105,9 +107,9 @@ class Adversarial:
         rows = self._tokens[places % size].to(self.generator.bias.device)
         return rows[:, :lead], rows[:, lead:]
 
-    def _teach_judge(self) -> dict[str, float]:
+    def _teach_judge(self, team: Team) -> dict[str, float]:
         context, real = self._passages()
         logits = self.discriminator.train()(torch.cat([real, self.generator.sample(context, self._length)]))
         human = torch.arange(len(logits), device=logits.device) < len(real)
-        loss = descend([binary_cross_entropy_with_logits(logits, human.float())], self.optimizers[1])
+        loss = descend([binary_cross_entropy_with_logits(logits, human.float())], self.optimizers[1], team)
         return {"discriminator/loss": loss, "discriminator/accuracy": ((logits > 0) == human).float().mean().item()}

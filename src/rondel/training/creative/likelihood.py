@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy
 from rondel.training.creative.generator import Generator, Memory
 from rondel.training.creative.phase import descend
 from rondel.training.creative.presets import Preset
+from rondel.training.team import Team
 
 
 def rows_for(tokens: Tensor, preset: Preset, span: int) -> int:
@@ -37,16 +38,17 @@ class Likelihood:
         self._rows = rows_for(tokens, preset, start.span)
         self._epoch = steps_in(1, tokens, preset, start.span)
 
-    def steps(self, numbers: range) -> Iterator[dict[str, float]]:
+    def steps(self, numbers: range, team: Team) -> Iterator[dict[str, float]]:
         generator, memory = self.generator.train(), Memory()
+        rows, weight = team.share(range(self._rows))
         for step in numbers:
-            batch = self._batch(step).to(generator.bias.device)
+            batch = self._batch(step)[list(rows)].to(generator.bias.device)
             logits, memory = generator(batch[:, :-1], [part.detach() for part in memory if step % self._epoch])
             loss = cross_entropy(logits.flatten(0, 1), batch[:, 1:].flatten())
             if self._cycle:
                 share = min((step + 1) / (1 + self._cycle / 20), 1.02 - step / self._cycle)
                 self.optimizers[0].param_groups[0]["lr"] = self._rate * share
-            descend([loss + generator.reader.encoder.penalty], self.optimizers[0])
+            descend([weight * (loss + generator.reader.encoder.penalty)], self.optimizers[0], team)
             yield {"loss": loss.item()}
 
     def _batch(self, step: int) -> Tensor:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
@@ -19,8 +19,9 @@ from rondel.errors import require
 from rondel.files import write_bytes
 from rondel.style import CURVES
 from rondel.training.creative.generator import Generator
-from rondel.training.loop import seeded
+from rondel.training.loop import read_checkpoint, seeded
 from rondel.training.run import Run
+from rondel.training.team import Team
 
 CLIP = 0.5
 ROUNDS = 10
@@ -32,7 +33,7 @@ class Learner(Protocol):
     networks: nn.Module  # all that learns
     optimizers: list[torch.optim.Adam]
 
-    def steps(self, numbers: range) -> Iterator[dict[str, float]]:
+    def steps(self, numbers: range, team: Team) -> Iterator[dict[str, float]]:
         """Take these steps, and yield the figures of each."""
 
 
@@ -45,12 +46,13 @@ class Outcome(NamedTuple):
     figures: dict[str, float]
 
 
-def descend(losses: Iterable[Tensor], optimizer: torch.optim.Adam) -> float:
+def descend(losses: Iterable[Tensor], optimizer: torch.optim.Adam, team: Team) -> float:
     """One step down the sum of `losses`, which moves only the optimizer's own weights."""
     weights, total = optimizer.param_groups[0]["params"], 0.0
     for loss in losses:
         loss.backward(inputs=weights)
         total += loss.item()
+    team.average_gradients(weights)
     nn.utils.clip_grad_norm_(weights, CLIP)
     optimizer.step()
     optimizer.zero_grad()
@@ -61,8 +63,7 @@ def run_phase(learner: Learner, steps: int, validation: Tensor, run: Run, name: 
     """A phase that was stopped goes on from its last round and ends as a whole one does. A finished one is read."""
     generator, path = learner.generator, run.checkpoint(name)
     best, done, chosen, lowest, means = generator.copy(), 0, 0, math.inf, {}
-    if path and path.exists():
-        saved = load_file(path)
+    if saved := read_checkpoint(path):
         done, chosen, lowest = int(saved["done"]), int(saved["chosen"]), float(saved["lowest"])
         means = {name: float(value) for name, value in _under("means", saved).items()}
         best.load_state_dict(_under("best", saved))
@@ -72,8 +73,10 @@ def run_phase(learner: Learner, steps: int, validation: Tensor, run: Run, name: 
     length = min(math.ceil(steps / ROUNDS), LONGEST_ROUND)
     for first in range(done, steps, length):
         figures = []
-        with seeded(int(np.random.default_rng([run.seed, first]).integers(2**62))):
-            for done, measured in enumerate(learner.steps(range(first, min(first + length, steps))), first + 1):
+        with seeded(int(np.random.default_rng([run.seed, first]).integers(2**62)) + run.team.rank):
+            for done, measured in enumerate(
+                learner.steps(range(first, min(first + length, steps)), run.team), first + 1
+            ):
                 figures.append(measured)
                 run.progress(f"Training {name}", done / steps)
         means = {name: fmean(measured[name] for measured in figures) for name in figures[0]}

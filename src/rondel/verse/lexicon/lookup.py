@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from platformdirs import user_config_path
 
@@ -25,6 +25,10 @@ class Lexicon:
         self.corrections = corrections or {}
         self.plain = lru_cache(maxsize=2**16)(self._plain)
         self.pronunciations = lru_cache(maxsize=2**16)(self._pronunciations)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """For another process, which then keeps one for all the work that it is sent."""
+        return _shared, (tuple(self.corrections.items()),)
 
     def knows(self, word: str) -> bool:
         """Whether this is an English word, or is made of some, so that its sound is no guess."""
@@ -77,9 +81,9 @@ class Lexicon:
         return tuple(ways.values())
 
 
-@cache
-def _standard() -> Lexicon:
-    return Lexicon()
+@lru_cache(maxsize=4)
+def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...]) -> Lexicon:
+    return Lexicon(dict(corrections))
 
 
 def load_lexicon(pronunciations: StrPath | None = None) -> Lexicon:
@@ -88,4 +92,4 @@ def load_lexicon(pronunciations: StrPath | None = None) -> Lexicon:
     corrections = read_corrections(standing) if standing.is_file() and standing.stat().st_size else {}
     if pronunciations is not None:
         corrections |= read_corrections(pronunciations)
-    return Lexicon(corrections) if corrections else _standard()
+    return _shared(tuple(corrections.items()))

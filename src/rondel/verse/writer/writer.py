@@ -48,6 +48,10 @@ class Request:
     voice: str | None = None
 
 
+def words_of(poem: Poem) -> list[str]:
+    return [word.key for line in poem.lines for word in split_words(line)]
+
+
 class Writer:
     """Writes poems for one request. Making one refuses a request that cannot be met, and needs no model."""
 
@@ -113,8 +117,9 @@ class Writer:
         particles: int,
         progress: Progress | None = None,
         on_lines: Callable[[list[list[str]]], None] | None = None,
+        unlike: Sequence[Poem] = (),
     ) -> list[Poem]:
-        """A different poem for each seed, the best first.
+        """A poem for each seed, different from the others and from those `unlike`.
 
         `progress` is told the share that is done, and `on_lines` the stanzas of a single poem as far as it is settled.
         """
@@ -135,15 +140,15 @@ class Writer:
 
         poems: list[Poem] = []
         for accepted in side_by_side(first, seeds, progress):
-            seen = [self._words(poem) for poem in poems]
-            poem = next((poem for poem in accepted if self._words(poem) not in seen), None)
+            seen = [words_of(poem) for poem in (*unlike, *poems)]
+            poem = next((poem for poem in accepted if words_of(poem) not in seen), None)
             if poem is None:
-                what = f"only {len(poems)} different poems" if poems else "no poem"
+                what = f"only {len(seen)} different poems" if seen else "no poem"
                 raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
             poems.append(poem)
         if on_lines and len(seeds) == 1:
             on_lines(poems[0].stanzas)
-        return sorted(poems, key=lambda poem: -(poem.score or 0))
+        return poems
 
     def _prompt(self, subject: str) -> tuple[str, str]:
         return prompt_for(self._request.schooling, self._voice, subject, self._request.form, self._plans[0].meter)
@@ -154,9 +159,6 @@ class Writer:
 
     def _stanzas(self, lines: Sequence[str]) -> list[list[str]]:
         return [list(stanza) for stanza in cut(lines, self._request.form.shape) if stanza]
-
-    def _words(self, poem: Poem) -> list[str]:
-        return [word.key for line in poem.lines for word in split_words(line)]
 
     def _accept(self, lines: Sequence[str], score: float, seed: int) -> Poem | None:
         """The poem, if `check` finds no fault in it that is the writer's."""
