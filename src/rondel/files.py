@@ -14,27 +14,28 @@ from charset_normalizer import CharsetMatch, from_bytes
 from rondel.errors import RondelError, require
 
 MAX_BYTES = 64 * 2**20
+MAX_PIECE = 4 * 2**20  # for a file, or a text, that holds one piece or form
 SAMPLE = 2**20  # bytes of a stream from which its encoding is told
 
 StrPath = str | os.PathLike[str]
 
 
-def read_bytes(path: StrPath) -> bytes:
+def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise RondelError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > MAX_BYTES:
-        raise RondelError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    if len(data) > limit:
+        raise RondelError(f"{path} is larger than the limit of {limit >> 20} MB")
     if not data:
         raise RondelError(f"{path} is empty")
     return data
 
 
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, limit: int = MAX_BYTES) -> str:
     """The text of a file, or an error that says why there is none."""
-    text = str(_decoded(read_bytes(path), path)).removeprefix("\ufeff")
+    text = str(_decoded(read_bytes(path, limit), path)).removeprefix("\ufeff")
     if not text.strip():
         raise RondelError(f"{path} is empty")
     return text

@@ -7,7 +7,7 @@ import transformers
 
 from rondel import RondelError
 from rondel.runtime import convert, load_model
-from rondel.runtime.load import converted_folder
+from rondel.runtime.cache import converted_folder
 from rondel.runtime.onnx_model import OnnxModel
 from rondel.runtime.quantize import quantize
 from rondel.runtime.source import Source
@@ -95,12 +95,14 @@ def test_an_interrupted_conversion_leaves_nothing_in_the_way(saved, monkeypatch,
 
 
 @pytest.mark.parametrize("name", ["weights.bin", "model.onnx", "embedding.npy", "tokenizer.json"])
-def test_a_damaged_cache_is_rebuilt(saved, tmp_path, name):
+@pytest.mark.parametrize("harm", [lambda content: content[:200], lambda content: content[:-200] + bytes(200)])
+def test_a_damaged_cache_is_rebuilt(saved, tmp_path, name, harm):
     folder, _ = saved("llama")
     before = load_model(folder).network.start([1, 2])[1]
     (damaged,) = (tmp_path / "cache").rglob(name)
-    damaged.write_bytes(damaged.read_bytes()[:200])
+    damaged.write_bytes(harm(whole := damaged.read_bytes()))
     assert (load_model(folder).network.start([1, 2])[1] == before).all()
+    assert damaged.read_bytes() == whole
 
 
 def test_pickled_weights_are_never_read(saved, tmp_path):

@@ -22,7 +22,7 @@ Found = tuple[str, Piece]
 
 TEXTS = (".txt", ".text", ".md", "")
 NOT_PIECES = re.compile(rf"(?i)\.|(readme|licen[cs]e|copying|sources)(\.\w+)?$|({CONTENTS.pattern}|{MANIFEST})$")
-BETWEEN_POEMS = re.compile(r"\n\s*\n\* \* \*\s*\n\s*\n")  # as `rondel poem -n` prints them
+BETWEEN_POEMS = re.compile(r"\n[^\S\n]*\n\* \* \*[^\S\n]*\n[^\S\n]*\n")  # as `rondel poem -n` prints them
 
 log = logging.getLogger(__name__)
 

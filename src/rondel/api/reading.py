@@ -80,7 +80,9 @@ def _from_row(row: str) -> Piece:
 def is_music(text: str) -> bool:
     if text.startswith("{"):
         return '"notes": [[' in text.partition("\n")[0].replace('":[[', '": [[')
-    return bool(re.search(r"(?m)^\s*K: ?[A-G]", text) and re.search(r"(?m)^\s*[XML]: ?[\dC]", text))
+    return "K:" in text and bool(
+        re.search(r"(?m)^[ \t]*K: ?[A-G]", text) and re.search(r"(?m)^[ \t]*[XML]: ?[\dC]", text)
+    )
 
 
 def one_piece(source: Source, track: str | int | None) -> tuple[str, Piece]:

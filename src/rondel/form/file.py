@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import tomli_w
 
 from rondel.errors import RondelError, unknown
-from rondel.files import StrPath, read_text, write_text
+from rondel.files import MAX_PIECE, StrPath, read_text, write_text
 from rondel.form.model import Form, Group, Link, Slot, TraitValue
 
 VERSION = 1
@@ -20,7 +20,7 @@ _KEYS = ("version", "domain", "name", "about", "period", "variants", "traits", "
 
 def load_form(path: StrPath) -> Form:
     """Read a form file."""
-    text = read_text(path)
+    text = read_text(path, MAX_PIECE)
     try:
         return from_dict(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

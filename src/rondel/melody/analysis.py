@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, combinations
 from typing import Any
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 from rondel.form import Form, Group, Link, Slot, TraitValue
 from rondel.form.model import cut
 from rondel.melody.cadence import judge_cadence
@@ -15,6 +15,8 @@ from rondel.melody.phrases import MAX_BARS, find_phrases
 from rondel.melody.relations import IMPLIES, RELATIONS
 from rondel.melody.tune import Bar, Tune
 from rondel.synthesis import infer_program
+
+MAX_NOTES = 256  # in a bar
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def analyze_tune(tune: Tune, solver: str = "auto") -> TuneAnalysis:
     bars = tune.bars
     if len(bars) > MAX_BARS:
         raise RondelError(f"a tune may have at most {MAX_BARS} bars, and this has {len(bars)}")
+    require(all(len(bar.notes) <= MAX_NOTES for bar in bars), f"a bar may have at most {MAX_NOTES} notes")
     phrases = find_phrases(bars)
     shape = [length for _, length in phrases]
     # Copies of a bar go wherever it goes, so only the first of each takes part in synthesis.

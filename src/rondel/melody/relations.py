@@ -20,13 +20,11 @@ Test = Callable[[Bar, Bar], bool]
 
 
 @lru_cache(maxsize=2**16)
-def edit_distance(a: tuple[int, ...], b: tuple[int, ...]) -> int:
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a, 1):
-        diagonal, row[0] = row[0], i
-        for j, y in enumerate(b, 1):
-            diagonal, row[j] = row[j], min(diagonal + (x != y), row[j] + 1, row[j - 1] + 1)
-    return row[-1]
+def within_edits(a: tuple[int, ...], b: tuple[int, ...], edits: int) -> bool:
+    if a == b or not edits or abs(len(a) - len(b)) > edits:
+        return a == b
+    at = next((at for at, (x, y) in enumerate(zip(a, b)) if x != y), min(len(a), len(b)))
+    return any(within_edits(a[at + i :], b[at + j :], edits - 1) for i, j in ((1, 1), (1, 0), (0, 1)))
 
 
 def steps(values: Sequence[int]) -> list[int]:
@@ -103,14 +101,14 @@ _TESTS: dict[str, tuple[Test, float]] = {
     "pitch-classes": (_classes(WHOLE), 1.0),
     "pitch-class-prefix": (_classes(PREFIX), 0.5),
     "pitch-class-suffix": (_classes(SUFFIX), 0.4),
-    "one-pitch-apart": (lambda a, b: edit_distance(a.pitches, b.pitches) == 1, 1.0),
+    "one-pitch-apart": (lambda a, b: a.pitches != b.pitches and within_edits(a.pitches, b.pitches, 1), 1.0),
     "similar-intervals": (_similar_intervals, 0.4),
     "interval-prefix": (_intervals(PREFIX), 0.2),
     "interval-suffix": (_intervals(SUFFIX), 0.2),
     "note-prefix": (_notes(PREFIX), 0.4),
     "note-suffix": (_notes(SUFFIX), 0.3),
     "rhythm": (same_rhythm, 0.1),
-    "similar-rhythm": (lambda a, b: edit_distance(a.lengths, b.lengths) <= 2, 0.03),
+    "similar-rhythm": (lambda a, b: within_edits(a.lengths, b.lengths, 2), 0.03),
     "nested-onsets": (lambda a, b: set(a.onsets) <= set(b.onsets) or set(a.onsets) >= set(b.onsets), 0.03),
     "contour": (_contours(WHOLE), 0.4),
     "contour-prefix": (_contours(PREFIX), 0.05),

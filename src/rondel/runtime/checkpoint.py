@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from rondel.errors import RondelError, require
+from rondel.runtime.source import DamagedModel
 
 
 class Checkpoint:
@@ -19,7 +20,7 @@ class Checkpoint:
                 with safe_open(path, "np") as tensors:
                     self._files |= dict.fromkeys(tensors.keys(), path)
             except SafetensorError as error:
-                raise RondelError(f"the weights in {path} are damaged; delete that file and try again") from error
+                raise DamagedModel(f"the weights in {path} are damaged") from error
 
     def __contains__(self, name: str) -> bool:
         return name in self._files

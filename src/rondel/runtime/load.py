@@ -3,25 +3,20 @@
 import hashlib
 import logging
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from filelock import FileLock
 from tokenizers import Tokenizer
 
 from rondel.decoding import Model
-from rondel.errors import RondelError, require, require_extra
+from rondel.errors import require, require_extra
 from rondel.parallel import THREADS, cores
+from rondel.runtime.cache import converted_folder, converted_once
 from rondel.runtime.llama import Llama
-from rondel.runtime.source import Source, cache_folder
+from rondel.runtime.source import DamagedModel, Source
 
-# Part of a converted model's folder name: raise it when conversion changes.
-LAYOUT = 2
-
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -50,10 +45,19 @@ class LanguageModel:
 
 def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
     """Llama-family models are converted once, with any `adapter`, and run on ONNX Runtime. Others need transformers."""
-    source = Source(name)
+    try:
+        return _load(source := Source(name), adapter)
+    except DamagedModel:
+        if source.local:
+            raise
+        log.warning("The download of %s is damaged; fetching it again.", name)
+        return _load(Source(name, afresh=True), adapter)
+
+
+def _load(source: Source, adapter: Path | None) -> LanguageModel:
     key = source.key + (f"-{digest(adapter / 'adapter_model.safetensors')}" if adapter else "")
     if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
-        require(adapter is None, f"{name} is not a Llama-family model, and so cannot take a style")
+        require(adapter is None, f"{source.name} is not a Llama-family model, and so cannot take a style")
         return _through_transformers(source)
     return converted_once(key, partial(_convert, source, adapter), _converted)
 
@@ -62,38 +66,6 @@ def digest(weights: Path) -> str:
     """A name in the cache for weights that may be moved or copied."""
     with weights.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
-
-
-def converted_folder(key: str) -> Path:
-    return cache_folder() / "models" / f"{key}-v{LAYOUT}"
-
-
-def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path], T]) -> T:
-    """Read a folder of the cache. It is built under another name, so that one that exists is always whole."""
-    folder = converted_folder(key)
-    draft = Path(f"{folder}.partial")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if folder.is_dir():
-                try:
-                    return read(folder)
-                except Exception:  # ONNX Runtime and tokenizers raise bare Exceptions
-                    log.warning("The cached model in %s is damaged; converting it again.", folder)
-                    shutil.rmtree(folder)
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            try:
-                build(draft)
-                draft.rename(folder)
-            finally:
-                shutil.rmtree(draft, ignore_errors=True)
-            return read(folder)
-    except OSError as error:
-        raise RondelError(
-            f"cannot write to the cache in {folder.parent}: {error.strerror or error}. "
-            "RONDEL_CACHE can name another folder."
-        ) from error
 
 
 def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
@@ -133,7 +105,7 @@ def read_tokenizer(path: Path) -> Tokenizer:
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:
-        raise RondelError(f"cannot read the tokenizer {path}: {error}") from error
+        raise DamagedModel(f"cannot read the tokenizer {path}: {error}") from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a topic stays text

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from errno import EACCES, EFBIG, ENOSPC, EROFS
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RONDEL_CACHE") or user_cache_path("rondel"))
 
 
+class DamagedModel(RondelError):
+    """A file of a model cannot be read."""
+
+
 @dataclass(frozen=True)
 class Source:
+    """With `afresh`, no earlier download is trusted."""
+
     name: str
+    afresh: bool = False
 
     @property
     def local(self) -> bool:
@@ -61,9 +69,9 @@ class Source:
 
         try:
             cached = try_to_load_from_cache(self.name, filename)
-            if cached is not None:
+            if cached is not None and not self.afresh:
                 return Path(cached) if isinstance(cached, str) else None
-            return Path(hf_hub_download(self.name, filename))
+            return Path(hf_hub_download(self.name, filename, force_download=self.afresh))
         except errors.RemoteEntryNotFoundError:
             return None
         except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
@@ -71,6 +79,10 @@ class Source:
                 f"the model {self.name!r} is neither a folder nor a model on Hugging Face that you may read"
             ) from error
         except Exception as error:  # the hub's HTTP client has errors of its own, outside OSError
+            if isinstance(error, OSError) and error.errno in (ENOSPC, EFBIG, EACCES, EROFS):
+                raise RondelError(
+                    f"cannot save {self.name}: {error.strerror}. HF_HOME can name another folder."
+                ) from error
             cause = (str(error.__cause__ or error).strip() or type(error).__name__).splitlines()[0]
             raise RondelError(
                 f"cannot download {self.name} from Hugging Face ({cause[:160]}).\n"
@@ -80,5 +92,5 @@ class Source:
     def _json(self, filename: str) -> dict[str, Any]:
         try:
             return dict(json.loads(self.file(filename).read_bytes()))
-        except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
-            raise RondelError(f"the {filename} of the model {self.name} is damaged") from error
+        except (json.JSONDecodeError, UnicodeDecodeError, TypeError, RecursionError) as error:
+            raise DamagedModel(f"the {filename} of the model {self.name} is damaged") from error

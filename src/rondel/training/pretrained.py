@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -38,7 +39,10 @@ def load_pretrained(kind: Any, name: str | Path) -> tuple[Any, Any]:
 def save_pretrained(network: Any, folder: Path, tokenizer: Any = None) -> None:
     """Under another name until it is whole."""
     draft = folder.with_name(f"{folder.name}.checkpoint-folder")
-    network.save_pretrained(draft)
+    try:
+        network.save_pretrained(draft)
+    except SafetensorError as error:  # its own, for a full disk
+        raise OSError(str(error)) from error
     (draft / "README.md").unlink(missing_ok=True)
     if (config := draft / "adapter_config.json").exists():  # it names a folder on this machine, and may be shared
         write_text(config, json.dumps(json.loads(config.read_bytes()) | {"base_model_name_or_path": None}, indent=2))

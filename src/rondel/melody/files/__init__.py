@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from rondel.errors import RondelError, Skip, tried
-from rondel.files import StrPath, read_bytes, read_text, write_bytes
+from rondel.errors import RondelError, Skip, located, tried
+from rondel.files import MAX_PIECE, StrPath, read_bytes, read_text, write_bytes
 from rondel.melody.files.abc_reader import parse_abc, split_tunes
 from rondel.melody.files.abc_writer import to_abc
 from rondel.melody.files.rows import from_row
@@ -47,7 +47,7 @@ def _readers(source: StrPath, track: str | int | None, gaps: bool, text: str) ->
     if suffix in MIDI:
         from rondel.melody.files.midi import read_midi
 
-        return [(f"{name}: ", partial(read_midi, read_bytes(source), track))]
+        return [(f"{name}: ", partial(read_midi, read_bytes(source, MAX_PIECE), track))]
     if suffix in SCORES:
         from rondel.melody.files.scores import read_score
 
@@ -57,7 +57,8 @@ def _readers(source: StrPath, track: str | int | None, gaps: bool, text: str) ->
     if text.lstrip().startswith("{"):
         rows = enumerate(text.split("\n"), 1)
         return [(f"{name}, row {number}: ", partial(from_row, row)) for number, row in rows if row.strip()]
-    tunes = list(split_tunes(text))
+    with located(f"{name}: "):
+        tunes = list(split_tunes(text))
     return [
         (f"{name}, tune {number}: " if len(tunes) > 1 else f"{name}: ", partial(parse_abc, rows, track, gaps))
         for number, rows in tunes

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 from rondel.melody.files.abc_fields import Setting, part_order, read_key, read_tempo, read_unit, sing, unescape
-from rondel.melody.files.written import MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
+from rondel.melody.files.written import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
 from rondel.melody.key import NATURALS
 from rondel.melody.time import WHOLE, Time, parse_time
 from rondel.melody.tune import Tune
+
+MAX_ROWS, MAX_TUNE, MAX_VOICES = 2_000_000, 500_000, 100
 
 _LENGTH = r"\d{0,4}(?:/\d{0,4}){0,4}"
 _NOTE = re.compile(rf"(\^\^|__|[_^=]?)([A-Ga-g])([,']*)({_LENGTH})(\s*\.?-(?!-))?")
@@ -33,14 +35,16 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+_COMMENT = re.compile(r"(?<!\\)%.*")
 _TYPESET = str.maketrans("‘’“”♭♯", "''\"\"b#")
 _SIGNS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
 
 
 def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
     """Each tune's number, and its lines after the settings that the file's header gives to all."""
+    require(max(map(text.count, "\r\n")) <= MAX_ROWS, f"an ABC file may have at most {MAX_ROWS:,} lines")
     text = text.replace("%%propagate-accidentals", "I:propagate-accidentals")
-    rows = [re.sub(r"(?<!\\)%.*", "", row).strip() for row in text.splitlines() if not row.lstrip().startswith("%")]
+    rows = [_COMMENT.sub("", row).strip() for row in text.splitlines() if not row.lstrip().startswith("%")]
     starts = [at for at, row in enumerate(rows) if row.startswith("X:")]
     shared = [row for row in rows[: starts[0]] if row.startswith(("M:", "L:", "I:"))] if starts else []
     for start, end in zip(starts or [0], [*starts[1:], len(rows)]):
@@ -49,6 +53,7 @@ def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
 
 def parse_abc(rows: list[str], track: str | int | None = None, gaps: bool = False) -> Tune:
     """With `gaps`, nothing between two bar lines, or `___`, is a bar of rest."""
+    require(sum(map(len, rows)) <= MAX_TUNE, f"a tune may have at most {MAX_TUNE:,} characters of ABC")
     reader = _Reader()
     for at, row in enumerate(rows):
         if found := _FIELD.match(row):
@@ -138,6 +143,7 @@ class _VoiceState:
             measures.append(
                 Measure(time, key, self.events, self.opens, endings=self.endings, part=self.part, free=free)
             )
+            require(len(measures) <= 2 * MAX_MEASURES, f"it is longer than the limit of {MAX_MEASURES:,} bars")
             self.events, self.opens = [], False
             self.line.append(None)
         self.accidentals = {}
@@ -173,6 +179,7 @@ class _Reader:
 
     def _switch(self, name: str) -> _VoiceState:
         if name not in self.voices:
+            require(len(self.voices) < MAX_VOICES, f"a tune may have at most {MAX_VOICES} voices")
             setting = read_key(self._declared.get(name, ""), self._header, voice=True)
             self.voices[name] = _VoiceState(Voice(name), setting, self._part)
         self._current = self.voices[name]

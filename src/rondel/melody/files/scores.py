@@ -8,13 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rondel.errors import RondelError
-from rondel.files import MAX_BYTES, read_text
+from rondel.errors import RondelError, require
+from rondel.files import MAX_BYTES, MAX_PIECE, read_text
 from rondel.melody.files.musicxml import CHORDS
-from rondel.melody.files.written import MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
+from rondel.melody.files.written import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
 from rondel.melody.key import MODES, Key, hear_key
 from rondel.melody.time import QUARTER, Time
 from rondel.melody.tune import Tune
+
+MAX_NOTES = 100_000  # in all the parts
 
 
 def read_score(path: Path, kind: str, track: str | int | None) -> Tune:
@@ -24,7 +26,7 @@ def read_score(path: Path, kind: str, track: str | int | None) -> Tune:
     try:
         with warnings.catch_warnings(action="ignore"):
             # From data, not from a path, for which music21 would write and load pickles.
-            score: Any = converter.parseData(_content(path, kind), format=kind)
+            score: Any = converter.parseData(_bounded(_content(path, kind)), format=kind)
             score = score.scores[0] if isinstance(score, stream.Opus) else score
             score = score.toSoundingPitch()
     except RondelError:
@@ -50,9 +52,24 @@ def read_score(path: Path, kind: str, track: str | int | None) -> Tune:
     return replace(tune, spans=tuple(span._replace(key=heard[span.key.fifths]) for span in tune.spans))
 
 
+def _bounded(content: str | bytes) -> str | bytes:
+    """Counted roughly, before music21 spends minutes and gigabytes on it."""
+    if isinstance(content, str):
+        notes, bars = content.count("\n"), content.count("\n=")
+    else:
+        tags = content.replace(b"\0", b"")  # it may be in UTF-16
+        notes, bars = (
+            tags.count(b"</note>"),
+            len(re.findall(rb"<measure[\s/>]", tags)) // max(tags.count(b"<score-part "), 1),
+        )
+    require(notes <= MAX_NOTES, f"a score may have at most {MAX_NOTES:,} notes")
+    require(bars <= MAX_MEASURES, f"it is longer than the limit of {MAX_MEASURES:,} bars")
+    return content
+
+
 def _content(path: Path, kind: str) -> str | bytes:
     if kind == "humdrum":
-        return read_text(path)
+        return read_text(path, MAX_PIECE)
     if not zipfile.is_zipfile(path):
         return path.read_bytes()
     with zipfile.ZipFile(path) as archive:
@@ -63,7 +80,8 @@ def _content(path: Path, kind: str) -> str | bytes:
         name = max(names, key=lambda name: archive.getinfo(name).file_size)
         if archive.getinfo(name).file_size > MAX_BYTES:
             raise RondelError(f"unpacked, it is larger than the limit of {MAX_BYTES >> 20} MB")
-        return archive.read(name)
+        with archive.open(name) as file:
+            return file.read(MAX_BYTES)  # whatever size it claims
 
 
 def _voice(part: Any) -> tuple[Voice, dict[str, int]]:

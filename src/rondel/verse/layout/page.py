@@ -3,17 +3,26 @@
 import re
 from dataclasses import replace
 
+from rondel.errors import RondelError, require
+from rondel.files import MAX_PIECE
+from rondel.form import MAX_SLOTS
 from rondel.verse.layout.blocks import GAP, Block, Row, find_blocks
 from rondel.verse.layout.headings import drop_signature, take_heading
 from rondel.verse.layout.numbering import without_numbers
-from rondel.verse.poem import Poem
+from rondel.verse.poem import MAX_LINE, Poem
 
 _FRONT_MATTER = re.compile(r"\A\s*---\s*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ -] ).*\n)*---")
 
 
 def parse_poem(text: str, gaps: bool = False) -> Poem:
     """With `gaps`, a row of underscores is a line to be written, not a rule."""
-    page = "\n".join(text.splitlines())
+    require(len(text) <= MAX_PIECE, f"a poem may have at most {MAX_PIECE:,} characters")
+    lengths = list(map(len, given := text.splitlines()))
+    # Poem has the exact limits. These leave room for blank rows and markup, and only spare a long wait for its refusal.
+    require(len(given) <= 5 * MAX_SLOTS, f"a poem may have at most {MAX_SLOTS:,} lines")
+    if (longest := max(lengths, default=0)) > 5 * MAX_LINE:
+        raise RondelError(f"line {lengths.index(longest) + 1} is longer than {MAX_LINE:,} characters: is this prose?")
+    page = "\n".join(given)
     rows = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), page).split("\n")
     title, blocks = find_blocks(without_numbers(rows), gaps)
     title = take_heading(blocks, bool(title)) or title
