@@ -13,6 +13,14 @@ class RondelError(ValueError):
     """Input that cannot be used. The message is written for the user and names the cause."""
 
 
+class Unsaved(RondelError):
+    """What was written could not be saved. `text` has it, so that it is not lost."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
 Skip = Callable[[RondelError], None]
 
 
@@ -32,6 +40,15 @@ def located(place: str) -> Iterator[None]:
         yield
     except RondelError as error:
         raise RondelError(f"{place}{error}") from error
+
+
+@contextmanager
+def saving(text: str) -> Iterator[None]:
+    """Around the saving of `text`."""
+    try:
+        yield
+    except RondelError as error:
+        raise Unsaved(str(error), text) from error
 
 
 def tried(place: str, read: Callable[[], T], skip: Skip | None) -> list[tuple[str, T]]:

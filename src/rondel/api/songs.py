@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack, overload
 from rondel.api.options import choose_seed, refuse_outputs
 from rondel.api.poems import MAX_COUNT, format_poems, poem, wants_json
 from rondel.api.tunes import first_tune
-from rondel.errors import located, require
+from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
@@ -142,7 +142,8 @@ def song(
             made = to_tune(replace(one, title=one.title or air.title), one.form, lexicon, air, cuts)
         songs.append(replace(made, seed=one.seed))
     if output is not None:
-        save(songs, output)
+        with saving(format_songs(songs, as_json=False)):
+            save(songs, output)
     if save_form is not None and songs[0].form:
         save_form_file(songs[0].form, save_form)
     return songs[0] if n is None else songs

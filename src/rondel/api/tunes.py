@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
 from rondel.api.options import choose_seed, refuse_outputs, require_compatible
-from rondel.errors import RondelError, located, require
+from rondel.errors import RondelError, located, require, saving
 from rondel.files import StrPath
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
@@ -14,7 +14,7 @@ from rondel.form.palette import colours
 from rondel.melody.analysis import analyze_tune
 from rondel.melody.chords import with_chords
 from rondel.melody.domain import kind_of, parse_bar
-from rondel.melody.files import TuneSource, output_paths, read_tunes, require_writable, save_tunes
+from rondel.melody.files import TuneSource, format_tunes, output_paths, read_tunes, require_writable, save_tunes
 from rondel.melody.key import parse_key, parse_range
 from rondel.melody.phrases import PHRASE, melody_form, through_composed, with_traits
 from rondel.melody.time import parse_time
@@ -111,7 +111,8 @@ def tune(
     tunes = [_titled(one if wanted else sampling.described(one), number) for one, number in zip(tunes, seeds)]
     tunes = list(map(with_chords, tunes)) if chords else tunes
     if output is not None:
-        save(tunes, output)
+        with saving(format_tunes(tunes, as_json=False)):
+            save(tunes, output)
     if save_form is not None and tunes[0].form:
         save_form_file(tunes[0].form, save_form)
     return tunes[0] if n is None else tunes

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from rondel import __version__
 from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
 from rondel.cli.terminal import complain
-from rondel.errors import RondelError
+from rondel.errors import RondelError, Unsaved
 
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
@@ -53,6 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except RondelError as error:
+        if isinstance(error, Unsaved):
+            print(error.text, end="", flush=True)
         complain(error)
         return 2
     except KeyboardInterrupt:

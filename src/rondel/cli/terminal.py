@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rondel.errors import RondelError
+from rondel.errors import saving
 from rondel.files import printable, write_text
 
 if TYPE_CHECKING:
@@ -17,11 +17,8 @@ def deliver(text: str, output: str | None) -> None:
     if not output:
         print(text, end="", flush=True)
         return
-    try:
+    with saving(text):
         write_text(output, text)
-    except RondelError:
-        print(text, end="")  # so that it is not lost
-        raise
 
 
 def tell(message: object) -> None:
