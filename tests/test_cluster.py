@@ -137,3 +137,11 @@ def test_two_processes_train_one_style(tmp_path, jigs, rows, kind):
     method = ["--method", kind] * (kind != "tunes")
     launched("-m", "rondel", "train", corpus, "-o", tmp_path / "style", "--steps", 2, "--size", "smoke", *method)
     assert load_style(tmp_path / "style").holds("melody.safetensors" if kind == "tunes" else "generator.safetensors")
+
+
+def test_a_row_in_another_encoding_spoils_no_other(tmp_path):
+    row = '{"stanzas": [["It’s the café"]]}\n'
+    (path := tmp_path / "a.jsonl").write_bytes(row.encode("cp1252") + b"\0\x81\n" + row.encode())
+    errors = []
+    assert [poem.lines for _, poem in rondel.pieces(path, skip=errors.append)] == [["It’s the café"]] * 2
+    assert len(errors) == 1

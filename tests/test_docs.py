@@ -2,18 +2,22 @@
 
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
 
 import rondel
+from rondel.melody.files import format_tunes
+from rondel.verse.voices import anthology
 
-DOCS = Path(__file__).parents[1] / "docs"
+ROOT = Path(__file__).parents[1]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(language):
-    pages = sorted(DOCS.glob("*.md"))
-    return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)]
+    blocks = (block for page in PAGES for block in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.S))
+    return [text for kind, text in blocks if kind == language]
 
 
 @pytest.mark.parametrize("code", examples("python"))
@@ -28,7 +32,59 @@ def test_form_files(text, tmp_path):
 
 
 def test_the_third_domain(capsys):
-    path = DOCS.parent / "examples" / "chords.py"
+    path = ROOT / "examples" / "chords.py"
     assert len(path.read_text("utf-8").splitlines()) < 60
     runpy.run_path(str(path))
     assert len(set(capsys.readouterr().out.splitlines())) == 5
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_paths_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        path = page.parent / target if target else page
+        assert path.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8")) if anchor else [""]
+        assert anchor in (re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)
+    for name in re.findall(r"`(\w+/[\w/]+\.py)`", text):
+        assert (ROOT / "src" / "rondel" / name).exists() or (ROOT / name).exists()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, jigs):
+    """The files that the examples speak of."""
+    root, poems = tmp_path_factory.mktemp("examples"), anthology("modern")[:22]
+    tunes = format_tunes(jigs[:22], as_json=False)
+    files = {"jigs.abc": tunes, "tunes/all.abc": tunes}
+    files |= dict.fromkeys(["reel.abc", "my-reel.abc"], format_tunes([rondel.tune(form="reel", seed=0)], as_json=False))
+    files |= dict.fromkeys(["poem.txt", "ozymandias.txt"], "The boats come home before the rain,\nAnd go to sea again.")
+    files |= {"draft.txt": "The boats come home before the ___\n", "poems.jsonl": '{"stanzas": [["The sea"]]}\n'}
+    files |= {"air.abc": "X:1\nM:3/4\nL:1/4\nK:G\nD|G2 A|B2 d|c B A|D2 D|G2 A|B2 c|A2 F|G2|]\n"}
+    for name, text in (files | {f"my-poems/{at}.txt": str(poem) for at, poem in enumerate(poems)}).items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+    return root
+
+
+def hurried(words, model):
+    """The same command with the least model and training, and one short piece where a long one would only take time."""
+    words = ["couplet" if word in ("sonnet", "ballad") else "2" if word == "200" else word for word in words]
+    if words[0] == "train":
+        return [*words, "--steps", "1", "--size", "smoke", *(["--model", model] if words[-1] == "mine" else [])]
+    if words[0] in ("poem", "song", "metaphor") and not {"--style", "--words"} & set(words):
+        words += ["--model", model, *(["--effort", "fast"] if words[0] != "metaphor" else [])]
+    return [*words, "--seed", "1"] if words[0] in ("poem", "song", "tune", "metaphor") else words
+
+
+@pytest.mark.parametrize(
+    "block", [block for block in examples("") if block.startswith("rondel")], ids=lambda b: b[7:40]
+)
+def test_commands(block, folder, run, small, monkeypatch):
+    """`studio`, `evaluate` and `reproduce` have tests of their own. Here their options only need to be known."""
+    monkeypatch.chdir(folder)
+    for name in ("studio", "evaluate", "reproduce"):
+        monkeypatch.setattr(f"rondel.cli.{name}.run", lambda args: 0)
+    for row in re.findall(r"(?m)^rondel .*", block):
+        _, *words = shlex.split(row, comments=True)
+        status, _, said = run(*hurried(words, small))
+        assert status == (words[0] == "check"), f"{row}: {said}"

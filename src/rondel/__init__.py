@@ -2,8 +2,9 @@
 
 from rondel.api.evaluation import evaluate
 from rondel.api.metaphors import metaphor
+from rondel.api.pieces import pieces
 from rondel.api.poems import poem
-from rondel.api.reading import analyze, check, forms, pieces
+from rondel.api.reading import analyze, check, forms
 from rondel.api.reproduction import reproduce
 from rondel.api.songs import song
 from rondel.api.training import train

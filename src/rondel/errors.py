@@ -16,7 +16,7 @@ class RondelError(ValueError):
 class Unsaved(RondelError):
     """What was written could not be saved. `text` has it, so that it is not lost."""
 
-    def __init__(self, message: str, text: str) -> None:
+    def __init__(self, message: str, text: str = "") -> None:
         super().__init__(message)
         self.text = text
 

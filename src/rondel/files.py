@@ -3,19 +3,19 @@
 import gzip
 import os
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from io import TextIOWrapper
 from pathlib import Path
 from threading import get_native_id
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
 from rondel.errors import RondelError, require
 
 MAX_BYTES = 64 * 2**20
 MAX_PIECE = 4 * 2**20  # for a file, or a text, that holds one piece or form
-SAMPLE = 2**20  # bytes of a stream from which its encoding is told
 
 StrPath = str | os.PathLike[str]
 
@@ -35,35 +35,30 @@ def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:
 
 def read_text(path: StrPath, limit: int = MAX_BYTES) -> str:
     """The text of a file, or an error that says why there is none."""
-    text = str(_decoded(read_bytes(path, limit), path)).removeprefix("\ufeff")
+    if (text := decoded(read_bytes(path, limit))) is None or "\0" in text:
+        raise RondelError(f"{path} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
     if not text.strip():
         raise RondelError(f"{path} is empty")
     return text
 
 
-def _decoded(data: bytes, path: StrPath) -> CharsetMatch:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if decoded is None or "\0" in str(decoded):
-        raise RondelError(f"{path} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
-    return decoded
+def decoded(data: bytes) -> str | None:
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    return None if match is None else str(match).removeprefix("\ufeff")
 
 
 def stream_rows(path: Path, progress: Callable[[float], None] | None = None) -> Iterator[str]:
-    """The rows of a text file of any size, which may be gzipped. Bytes that are not text come as lone surrogates."""
+    """The rows of a JSON Lines file of any size, which may be gzipped. Each is decoded alone, and spoils no other."""
     try:
         with path.open("rb") as raw, gzip.open(raw) if path.suffix.lower() == ".gz" else nullcontext(raw) as file:
-            if not (head := file.read(SAMPLE)):
-                return
-            while len(head) >= SAMPLE and head[-1] > 127 and (more := file.read(2)):  # not to end within a character
-                head += more
-            file.seek(0)
-            text, size = TextIOWrapper(file, _decoded(head, path).encoding, "surrogateescape"), path.stat().st_size
-            while row := text.readline(MAX_BYTES):
+            wide, size = file.peek(2)[:2] in (BOM_UTF16_LE, BOM_UTF16_BE), path.stat().st_size or 1
+            rows = TextIOWrapper(file, "utf_16" if wide else "latin_1", "replace")
+            while row := rows.readline(MAX_BYTES):
                 require(len(row) < MAX_BYTES, f"{path} has a row longer than the limit of {MAX_BYTES >> 20} MB")
                 if progress:
                     progress(raw.tell() / size)
-                yield row.removeprefix("\ufeff")
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+                yield row if wide or row.isascii() else decoded(row.encode("latin_1")) or "\ufffd"
+    except (OSError, EOFError, zlib.error) as error:
         raise RondelError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -74,7 +69,7 @@ def write_bytes(path: StrPath, content: bytes) -> None:
         if target.exists() and not target.is_file():  # a pipe or a device cannot be swapped
             target.write_bytes(content)
             return
-        target = target.resolve()
+        target = Path(os.path.realpath(target))
         draft = target.with_name(f".{target.name}.{get_native_id()}.tmp")
         try:
             with draft.open("wb") as file:
@@ -101,7 +96,7 @@ def refuse_overwriting(output: StrPath, *inputs: object) -> None:
         if target.is_dir() or not target.parent.is_dir():
             raise RondelError(f"cannot write {output}: {'it is a' if target.is_dir() else 'there is no such'} folder")
         names = [Path(name) for name in inputs if isinstance(name, str | Path) and "\n" not in str(name)]
-        if target.is_file() and any(name.is_file() and name.samefile(target) for name in names):
+        if target.is_file() and any(os.path.isfile(name) and name.samefile(target) for name in names):
             raise RondelError(f"{output} is also an input; choose another name for the output")
     except OSError as error:
         raise RondelError(f"cannot write {output}: {error.strerror}") from error

@@ -66,13 +66,17 @@ def _processes() -> Iterator[tuple[Executor, int]]:
         with ProcessPoolExecutor(workers, initializer=_prepare) as pool:
             yield pool, workers
     except BrokenExecutor as error:
-        raise RondelError("one of the processes that share the work was killed, perhaps for want of memory") from error
+        raise RondelError(
+            "one of the processes that share the work has died: for want of memory, or because a script "
+            'lacks `if __name__ == "__main__":`'
+        ) from error
 
 
 def cores() -> int:
     """Those that may be used: OMP_NUM_THREADS, or else all."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(limit), 1) if limit.isdecimal() else os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (int(limit) if limit.isdecimal() else allowed) or 1
 
 
 def side_by_side(

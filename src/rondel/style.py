@@ -58,7 +58,7 @@ class DamagedStyle(RondelError):
 
 def load_style(path: StrPath, domain: str | None = None) -> Style:
     root = Path(path)
-    require(os.path.isdir(root), f"there is no style folder {path}; `rondel train CORPUS -o DIR` makes one")  # noqa: PTH112
+    require(os.path.isdir(root), f"there is no style folder {path}; `rondel train CORPUS -o DIR` makes one")
     if (manifest := read_manifest(root)) is None:
         raise RondelError(
             f"the training of {path} was not finished; run the same `rondel train` again to go on"
@@ -85,7 +85,9 @@ def read_manifest(root: Path) -> Manifest | None:
             return manifest
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except OSError as error:
+        raise RondelError(f"cannot read the style {root}: {error.strerror}") from error
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise DamagedStyle(f"the style {root} is damaged: its {MANIFEST} cannot be read") from error
     raise RondelError(f"the style {root} has version {version}, from a newer Rondel; upgrade Rondel to open it")
 
@@ -119,6 +121,10 @@ def contents_name(shared: object, own: object) -> str:
     """`shared` is what all writers depend on, and `own` what only Rondel's does. Each has half of the name."""
     halves = (hashlib.sha256(repr(part).encode(errors="replace")).hexdigest()[:6] for part in (shared, own))
     return "learned-" + "".join(halves)
+
+
+def same_corpus(contents: str, other: str) -> bool:
+    return contents[:-6] == other[:-6]
 
 
 def save_style(path: Path, manifest: Manifest) -> None:

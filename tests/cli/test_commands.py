@@ -99,13 +99,16 @@ def test_forms_lists_and_shows(run):
         (["poem", "--form", "haiku", "-o", "no/folder.txt"], "no such folder"),
         (["poem", "--form", "haiku", "--model", "."], "no config.json"),
         (["analyze", "binary.png"], "not a text file"),
-        (["analyze", "."], "cannot read"),
+        (["analyze", "folder"], "no poems or tunes in folder"),
+        (["check", ".", "--form", "AA"], "cannot read"),
+        (["analyze", "poem.txt", "-o", "poem.mid"], "cannot be saved as .mid"),
         (["analyze", "poem.txt", "-o", "./poem.txt"], "also an input"),
         (["check", "poem.txt", "--form", "poem.txt"], "not a form file"),
     ],
 )
 def test_bad_input_exits_with_2_and_a_short_message(run, poem_file, sonnet, monkeypatch, args, message):
     monkeypatch.chdir(poem_file.parent)
+    (poem_file.parent / "folder").mkdir()
     (poem_file.parent / "empty.txt").write_text(" \n")
     (poem_file.parent / "binary.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
     status, out, err = run(*args)

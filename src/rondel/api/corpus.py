@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from rondel.api.reading import ROWS, Piece, is_music, pieces
+from rondel.api.pieces import ROWS, Piece, Source, is_music, pieces
 from rondel.errors import RondelError, Skip, require, tried
 from rondel.files import StrPath, read_text
 from rondel.melody.files import READABLE
@@ -17,7 +17,7 @@ from rondel.melody.tune import Tune
 from rondel.style import CONTENTS, MANIFEST
 from rondel.verse.layout import parse_poem
 
-Corpus = StrPath | Iterable[Piece]
+Corpus = StrPath | Iterable[Source]
 Found = tuple[str, Piece]
 
 TEXTS = (".txt", ".text", ".md", "")
@@ -34,7 +34,7 @@ def read_corpus(corpus: Corpus, limit: int, seed: int, skip: Skip | None) -> lis
         path = Path(corpus)
         found = in_path(path, skip)
     else:
-        path, found = Path("the corpus"), ((f"piece {n}: ", _piece(one)) for n, one in enumerate(corpus, 1))
+        path, found = Path("the corpus"), _listed(corpus, skip)
     rng, kept, total = random.Random(seed), list[Found](), 0
     for total, item in enumerate(found, 1):
         if total <= limit:
@@ -52,15 +52,19 @@ def read_corpus(corpus: Corpus, limit: int, seed: int, skip: Skip | None) -> lis
     return [item for item in kept if isinstance(item[1], Tune) == usual]
 
 
-def _piece(given: Piece) -> Piece:
-    return next(pieces(given))[1]
+def _listed(corpus: Iterable[Source], skip: Skip) -> Iterator[Found]:
+    for number, source in enumerate(corpus, 1):
+        try:
+            yield from ((place or f"piece {number}: ", piece) for place, piece in pieces(source, skip=skip))
+        except RondelError as error:
+            skip(error)
 
 
 def in_path(
     path: Path, skip: Skip, track: str | int | None = None, progress: Callable[[float], None] | None = None
 ) -> Iterator[Found]:
     """The pieces of a file, or of those in a folder that look as if they hold any."""
-    if not path.is_dir():
+    if not os.path.isdir(path):
         yield from _file(path, skip, track, progress)
         return
     paths = [

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rondel.api.corpus import Corpus, read_corpus
-from rondel.api.reading import Piece
+from rondel.api.pieces import Piece
 from rondel.api.styles import choose_writer
 from rondel.errors import Skip, require, require_extra
 from rondel.evaluation.names import DEFAULT, system

@@ -33,8 +33,9 @@ class Lesson:
     def teach(self, run: Run) -> None:
         """Make whatever the run's folder lacks. The other processes are sent what it has, so that all keep in step."""
         assert run.folder
-        files = (path for path in run.folder.rglob("*") if path.is_file() and run.team.size > 1)
-        run.team.from_first((self, {path.relative_to(run.folder).as_posix(): path.read_bytes() for path in files}))
+        if run.team.size > 1:
+            files = {path.relative_to(run.folder).as_posix(): path for path in run.folder.rglob("*") if path.is_file()}
+            run.team.from_first((self, {place: path.read_bytes() for place, path in files.items()}))
         self._learn(run)
 
     def _learn(self, run: Run) -> None:

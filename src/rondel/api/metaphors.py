@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack, overload
 from rondel.api.language import Language, choose_language
 from rondel.api.options import choose_seed, refuse_outputs
 from rondel.api.poems import MAX_COUNT, format_poems, wants_json
-from rondel.errors import require
+from rondel.errors import require, saving
 from rondel.files import StrPath, printable, write_text
 from rondel.style import load_style
 from rondel.verse.poem import Poem
@@ -52,7 +52,8 @@ def metaphor(
         language = Language(language.name)
     written = write_metaphors(language.load, language.schooling, printable(topic), seeds, progress)
     if output is not None:
-        write_text(output, format_metaphors(written, wants_json(output)))
+        with saving(text := format_metaphors(written, wants_json(output))):
+            write_text(output, text)
     return written[0] if n is None else written
 
 

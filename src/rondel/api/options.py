@@ -1,4 +1,4 @@
-"""The options that both writing verbs have."""
+"""The options that the writing verbs share."""
 
 import random
 from collections.abc import Callable, Iterable

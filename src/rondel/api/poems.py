@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack, overload
 
 from rondel.api.language import Language, choose_language
 from rondel.api.options import choose_seed, refuse_outputs, require_compatible
-from rondel.errors import located, require
+from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
@@ -126,8 +126,10 @@ def poem(
         topic = topic or given.title[:MAX_TOPIC]
     subject = (topic or "").encode(errors="replace").decode()
 
-    asked = subject, wanted, meter, draft, lexicon, _words(include), _words(avoid), voice
-    commission = Commission(*asked, style, model, effort, width)
+    commission = Commission(
+        topic=subject, form=wanted, meter=meter, draft=draft, lexicon=lexicon, include=_words(include),
+        avoid=_words(avoid), voice=voice, style=style, model=model, effort=effort, particles=width,
+    )  # fmt: skip
     if free:
         poems = [
             _free_poem(language, subject, choice.style.manifest.words if choice.style else [], lexicon, s)
@@ -148,7 +150,8 @@ def poem(
     if given is not None:
         poems = [set_in_page(one, given) for one in poems]
     if output is not None:
-        write_text(output, format_poems(poems, wants_json(output)))
+        with saving(text := format_poems(poems, wants_json(output))):
+            write_text(output, text)
     if save_form is not None and poems[0].form:
         save_form_file(poems[0].form, save_form)
     return poems[0] if n is None else poems

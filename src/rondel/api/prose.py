@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rondel.api.corpus import NOT_PIECES, TEXTS
-from rondel.api.reading import ROWS
+from rondel.api.pieces import ROWS
 from rondel.errors import RondelError, require
 from rondel.files import read_text, stream_rows
 

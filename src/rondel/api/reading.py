@@ -1,100 +1,38 @@
 """The verbs that read poems and tunes alike: `analyze`, `check` and `forms`."""
 
-import os
-import re
-from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import overload
 
+from rondel.api.pieces import Piece, Source, one_piece
 from rondel.api.tunes import save
-from rondel.errors import RondelError, Skip, located, require, tried
-from rondel.files import StrPath, read_text, refuse_overwriting, stream_rows, write_text
+from rondel.errors import located, require
+from rondel.files import StrPath, refuse_overwriting, write_text
 from rondel.form import Form, Report, load_form, named_forms, save_form
 from rondel.form.check import check as check_parts
 from rondel.form.model import cut
 from rondel.form.named import looks_like_file, plain_name
 from rondel.melody import domain as melody
 from rondel.melody.analysis import TuneAnalysis, analyze_tune
-from rondel.melody.files import READABLE, WRITABLE, read_tunes
-from rondel.melody.files.rows import from_row
+from rondel.melody.files import READABLE, WRITABLE
 from rondel.melody.phrases import melody_form
 from rondel.melody.tune import Tune
-from rondel.training.gutenberg import is_gutenberg, passages
 from rondel.verse import domain as verse
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
 from rondel.verse.drawing import to_svg
 from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
-from rondel.verse.reading import PoemSource, from_json, read_poems
-
-Source = PoemSource | Tune
-Piece = Poem | Tune
-ROWS = (".jsonl", ".ndjson", ".json", ".gz")
-
-
-def pieces(
-    source: Source, *, track: str | int | None = None, skip: Skip | None = None, text: str = "",
-    progress: Callable[[float], None] | None = None,
-) -> Iterator[tuple[str, Piece]]:  # fmt: skip
-    """Each poem or tune in a file, after the words that place it in a message. JSON Lines are read as they are wanted.
-
-    `skip` is told of each broken piece of a collection, which otherwise raises. `text` is the file's content, if that
-    has been read already. `progress` is told the share of a JSON Lines file that has been read.
-    """
-    if isinstance(source, Tune):
-        return read_tunes(source)
-    if not isinstance(source, str | os.PathLike):
-        return read_poems(source, skip=skip)
-    inline = isinstance(source, str) and "\n" in source
-    if not inline and Path(source).suffix.lower() in READABLE:
-        return read_tunes(source, track, skip=skip)
-    if not inline and not text and Path(source).suffix.lower() in ROWS and os.path.isfile(source):  # noqa: PTH113
-        return _rows(Path(source), skip, progress)
-    text = str(source) if inline else text or read_text(source)  # only once, as it may be a pipe
-    if is_music(text.lstrip()):
-        return read_tunes(source, track, skip=skip, text=text)
-    return read_poems(source, skip=skip, text=text)
-
-
-def _rows(path: Path, skip: Skip | None, progress: Callable[[float], None] | None) -> Iterator[tuple[str, Piece]]:
-    rows = ((number, row) for number, row in enumerate(stream_rows(path, progress), 1) if row.strip())
-    if (first := next(rows, None)) is None:
-        raise RondelError(f"{path} is empty")
-    if is_gutenberg(first[1]):
-        found = passages(row for _, row in chain([first], rows))
-        yield from ((f"{path}, passage {number}: ", poem) for number, poem in enumerate(found, 1))
-        return
-    for number, row in chain([first], rows):
-        yield from tried(f"{path}, row {number}: ", partial(_from_row, row), skip)
-
-
-def _from_row(row: str) -> Piece:
-    require(not re.search("[\udc80-\udcff]", row), "it is not in the encoding of the rows before it")
-    return from_row(row) if is_music(row.lstrip()) else from_json(row)
-
-
-def is_music(text: str) -> bool:
-    if text.startswith("{"):
-        return '"notes": [[' in text.partition("\n")[0].replace('":[[', '": [[')
-    return "K:" in text and bool(
-        re.search(r"(?m)^[ \t]*K: ?[A-G]", text) and re.search(r"(?m)^[ \t]*[XML]: ?[\dC]", text)
-    )
-
-
-def one_piece(source: Source, track: str | int | None) -> tuple[str, Piece]:
-    found = pieces(source, track=track)
-    first = next(found)
-    require(next(found, None) is None, f"{source} holds several pieces, and only one can be used here")
-    return first
 
 
 @overload
 def analyze(
-    piece: Tune, *, solver: str = ..., track: str | int | None = ..., output: StrPath | None = ...
+    piece: Tune,
+    *,
+    solver: str = ...,
+    track: str | int | None = ...,
+    output: StrPath | None = ...,
+    prototypes: bool = ...,
 ) -> TuneAnalysis: ...
 @overload
 def analyze(
@@ -103,7 +41,7 @@ def analyze(
 @overload
 def analyze(
     piece: Source, *, solver: str = ..., track: str | int | None = ..., pronunciations: StrPath | None = ...,
-    output: StrPath | None = ...,
+    output: StrPath | None = ..., prototypes: bool = ...,
 ) -> Analysis | TuneAnalysis: ...  # fmt: skip
 def analyze(
     piece: Source,
@@ -112,16 +50,18 @@ def analyze(
     track: str | int | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
+    prototypes: bool = False,
 ) -> Analysis | TuneAnalysis:
     """Find the form of a poem or a tune: a path, a text with line breaks, a list of stanzas, a Poem or a Tune.
 
-    `output` saves the form file or, if its name ends in .svg, a drawing. A tune can be saved in any of its formats.
+    `output` saves the form file or, if its name ends in .svg, a drawing. A tune can be saved in any of its formats,
+    and its form with its `prototypes`.
     """
     if output is not None:
         refuse_overwriting(output, piece, pronunciations)
     analysis = analyze_piece(*one_piece(piece, track), load_lexicon(pronunciations), solver)
     if output is not None:
-        save_analysis(analysis, output)
+        save_analysis(analysis, output, prototypes)
     return analysis
 
 
@@ -133,6 +73,7 @@ def analyze_piece(place: str, piece: Piece, lexicon: Lexicon, solver: str) -> An
 def save_analysis(analysis: Analysis | TuneAnalysis, path: StrPath, prototypes: bool = False) -> None:
     suffix = Path(path).suffix.lower()
     if isinstance(analysis, Analysis):
+        require(suffix not in READABLE, f"a poem cannot be saved as {suffix}; `rondel song --words` sets one to music")
         write_text(path, to_svg(analysis)) if suffix == ".svg" else save_form(analysis.form, path)
     elif suffix in WRITABLE:
         save([replace(analysis.tune, form=analysis.form)], path)
@@ -157,19 +98,20 @@ def check(
     `meter` replaces a poem's meters, and `time` a tune's time. With `strict`, the licences that writers
     take (an imperfect rhyme, a phrase that runs on) are faults too.
     """
-    return check_piece(*one_piece(piece, track), form, meter or time, strict, load_lexicon(pronunciations))
+    return check_piece(*one_piece(piece, track), form, meter, time, strict, load_lexicon(pronunciations))
 
 
 def check_piece(
-    place: str, piece: Piece, form: Form | StrPath, meter: str | None, strict: bool, lexicon: Lexicon
+    place: str, piece: Piece, form: Form | StrPath, meter: str | None, time: str | None, strict: bool, lexicon: Lexicon
 ) -> Report:
     if isinstance(piece, Poem):
+        require(time is None, "--time is for a tune; a poem has a --meter")
         wanted = verse.verse_form(form, meter)
         with located(place):
             return check_poem(piece, wanted, lexicon, strict)
-    wanted = melody_form(form, time=meter)
+    wanted = melody_form(form, time=meter or time)
     if len(piece.bars) % len(wanted.groups) == 0 and len(piece.bars) >= 2 * len(wanted.groups):
-        wanted = melody_form(form, len(piece.bars), time=meter)  # phrases may be of any one length
+        wanted = melody_form(form, len(piece.bars), time=meter or time)  # phrases may be of any one length
     phrases = cut(piece.bars, wanted.shape) if len(piece.bars) == len(wanted) else [piece.bars]
     return check_parts(phrases, wanted, melody.MELODY, strict)
 

@@ -9,7 +9,7 @@ from typing import TypedDict, Unpack, overload
 
 from rondel.api.options import choose_seed, refuse_outputs
 from rondel.api.poems import MAX_COUNT, format_poems, poem, wants_json
-from rondel.api.tunes import first_tune
+from rondel.api.tunes import one_tune
 from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
 from rondel.form import Form
@@ -115,7 +115,7 @@ def song(
         air, cuts = tune.tune, tune.cuts
         wanted = wanted or (tune.form if words is None else None)
     elif tune is not None:
-        place, air = first_tune(tune, track)
+        place, air = one_tune(tune, track)
         with located(place):
             require(len(air.bars) <= MAX_BARS, f"a song's tune may have at most {MAX_BARS} bars")
             lining = Lining(air)

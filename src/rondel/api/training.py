@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 from rondel.api.corpus import Corpus, Found, read_corpus
 from rondel.api.language import DEFAULT_MODEL
 from rondel.api.lesson import Lesson, assist
+from rondel.api.pieces import Piece
 from rondel.api.prose import read_prose
-from rondel.api.reading import Piece
 from rondel.errors import RondelError, Skip, require, require_extra, unknown
 from rondel.evaluation.names import DEFAULT, writer_name
 from rondel.files import StrPath
@@ -30,6 +30,7 @@ from rondel.style import (
     discard,
     read_manifest,
     refuse_as_style,
+    same_corpus,
     save_style,
 )
 from rondel.training.creative.presets import ENCODERS, METHODS, Recipe
@@ -180,7 +181,7 @@ def _kept_of(path: Path, contents: str, names: list[str]) -> Manifest | None:
         return None
     if old is None or old.contents == contents:
         return old
-    if DEFAULT not in names and old.contents[:-6] == contents[:-6] and not damaged_files(path, old):
+    if DEFAULT not in names and same_corpus(old.contents, contents) and not damaged_files(path, old):
         return old
     if lost := [name for name in old.writers if name not in names]:
         raise RondelError(

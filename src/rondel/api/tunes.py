@@ -93,12 +93,12 @@ def tune(
 
     stale: tuple[Bar, ...] = ()
     if like is not None:
-        place, model = first_tune(like, track)
+        place, model = one_tune(like, track)
         with located(place):
             form, stale = analyze_tune(model).form, model.bars
         time = time or str(Counter(bar.time for bar in model.bars).most_common(1)[0][0])
     own = fill if fill is not None else revise
-    place, source = ("", None) if own is None else first_tune(own, track, gaps=fill is not None)
+    place, source = ("", None) if own is None else one_tune(own, track, gaps=fill is not None)
     wanted = None if form is None and source is None else _asked_form(form, source, bars, key, time)
 
     request = Request(through_composed(1), [], source, None if range is None else parse_range(range), stale)
@@ -143,7 +143,7 @@ def save(tunes: list[Tune], path: StrPath) -> None:
     save_tunes(tunes, path, lambda one: colours(analyze_tune(one).prototype_of))
 
 
-def first_tune(source: TuneSource, track: str | int | None, gaps: bool = False) -> tuple[str, Tune]:
+def one_tune(source: TuneSource, track: str | int | None, gaps: bool = False) -> tuple[str, Tune]:
     """The one tune in `source`."""
     found = read_tunes(source, track, gaps)
     first = next(found)

@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rondel import __version__
 from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
@@ -54,7 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except RondelError as error:
         if isinstance(error, Unsaved):
-            print(error.text, end="", flush=True)
+            with suppress(OSError):
+                print(error.text, end="", flush=True)
         complain(error)
         return 2
     except KeyboardInterrupt:

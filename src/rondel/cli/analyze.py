@@ -8,6 +8,7 @@ examples:
   rondel analyze poems.jsonl --json"""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -16,7 +17,8 @@ from pathlib import Path
 
 from rondel import Analysis, RondelError, TuneAnalysis
 from rondel.api.corpus import in_path
-from rondel.api.reading import Piece, analyze_piece, one_piece, save_analysis
+from rondel.api.pieces import Piece, one_piece, pieces
+from rondel.api.reading import analyze_piece, save_analysis
 from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import Skipped, stages
 from rondel.errors import require
@@ -63,7 +65,8 @@ def run(args: Namespace) -> int:
                 if args.output:
                     yield one_piece(path, args.track)
                     return
-                for piece in in_path(path, errors.append, args.track, note):
+                reader = in_path if os.path.isdir(path) else pieces
+                for piece in reader(path, skip=errors.append, track=args.track, progress=note):
                     yield from errors
                     yield piece
                     errors.clear()

@@ -12,7 +12,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rondel import Poem, RondelError
-from rondel.api.reading import check_piece, pieces
+from rondel.api.pieces import pieces
+from rondel.api.reading import check_piece
 from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
@@ -37,7 +38,7 @@ def run(args: Namespace) -> int:
         complain(error)
     broken = False
     for place, piece in found:
-        report = check_piece(place, piece, args.form, args.meter or args.time, args.strict, lexicon)
+        report = check_piece(place, piece, args.form, args.meter, args.time, args.strict, lexicon)
         broken |= not report
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")

@@ -14,6 +14,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
+from rondel.api.training import LIMIT, LORA
 from rondel.cli.options import add_cluster, add_size
 from rondel.cli.terminal import Skipped, stages, tell
 from rondel.style import PIECES, load_style
@@ -30,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         metavar="NAME",
-        default="lora",
+        default=LORA,
         help="for poems: lora adapts the model (the default); creative-gan, gumbel-gan and mle train a small one",
     )
     parser.add_argument("--encoder", metavar="NAME", help="the small model's: awd-lstm (the default) or transformer-xl")
@@ -41,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_size(parser)
     parser.add_argument(
-        "--limit", metavar="N", type=int, default=20_000, help="the most pieces to learn from (default: %(default)s)"
+        "--limit", metavar="N", type=int, default=LIMIT, help="the most pieces to learn from (default: %(default)s)"
     )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="(default: 0)")
     add_cluster(parser)

@@ -49,4 +49,4 @@ def is_scheme(spec: str, named: Mapping[str, Form]) -> bool:
 
 
 def looks_like_file(spec: str) -> bool:
-    return spec.lower().endswith(".toml") or os.sep in spec or os.path.isfile(spec)  # noqa: PTH113  (never raises)
+    return spec.lower().endswith(".toml") or os.sep in spec or os.path.isfile(spec)

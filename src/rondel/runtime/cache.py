@@ -1,22 +1,27 @@
 """The folders of converted models. One that exists is whole, and one that has been harmed since is built again."""
 
+import hashlib
 import json
 import logging
+import os
 import shutil
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
+from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
-from rondel.runtime.source import cache_folder
 
 LAYOUT = 2  # part of each folder's name: raise it when conversion changes
 SEAL = "seal.json"
 
 T = TypeVar("T")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("RONDEL_CACHE") or user_cache_path("rondel"))
 
 
 def converted_folder(key: str) -> Path:
@@ -40,7 +45,7 @@ def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path
                 draft.mkdir()
                 try:
                     build(draft)
-                    seal = {path.name: (_stamp(path), _checksum(path)) for path in draft.iterdir()}
+                    seal = {path.name: (_stamp(path), digest(path)) for path in draft.iterdir()}
                     (draft / SEAL).write_text(json.dumps(seal), encoding="utf-8")
                     draft.rename(folder)
                 finally:
@@ -57,7 +62,8 @@ def _is_sealed(folder: Path) -> bool:
     """Only a file that has been touched, or copied, is read through."""
     try:
         seal = json.loads((folder / SEAL).read_bytes()).items()
-        return all(_stamp(folder / name) == stamp or _checksum(folder / name) == total for name, (stamp, total) in seal)
+        whole = [_stamp(folder / name) == stamp or digest(folder / name) == total for name, (stamp, total) in seal]
+        return bool(whole) and all(whole)
     except (OSError, ValueError, TypeError, AttributeError):
         return False
 
@@ -66,9 +72,7 @@ def _stamp(path: Path) -> str:
     return f"{path.stat().st_size} {path.stat().st_mtime_ns}"
 
 
-def _checksum(path: Path) -> int:
-    total = 0
-    with path.open("rb") as file:
-        while chunk := file.read(2**20):
-            total = zlib.crc32(chunk, total)
-    return total
+def digest(weights: Path) -> str:
+    """A name for a file's content, wherever it is moved or copied."""
+    with weights.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]

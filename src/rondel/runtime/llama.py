@@ -46,7 +46,7 @@ class Llama:
                 shared_heads=config.get("num_key_value_heads") or heads,
                 head_size=head_size,
                 epsilon=config.get("rms_norm_eps", 1e-6),
-                window=min(window, config.get("sliding_window") or window),
+                window=min(window, (config.get("use_sliding_window", True) and config.get("sliding_window")) or window),
                 frequencies=_frequencies(_rope(config), head_size),
             )
         except KeyError as error:

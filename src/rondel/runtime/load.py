@@ -1,6 +1,5 @@
 """Load a language model on the fastest back end that can run it."""
 
-import hashlib
 import logging
 import shutil
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from tokenizers import Tokenizer
 from rondel.decoding import Model
 from rondel.errors import require, require_extra
 from rondel.parallel import THREADS, cores
-from rondel.runtime.cache import converted_folder, converted_once
+from rondel.runtime.cache import converted_folder, converted_once, digest
 from rondel.runtime.llama import Llama
 from rondel.runtime.source import DamagedModel, Source
 
@@ -60,12 +59,6 @@ def _load(source: Source, adapter: Path | None) -> LanguageModel:
         require(adapter is None, f"{source.name} is not a Llama-family model, and so cannot take a style")
         return _through_transformers(source)
     return converted_once(key, partial(_convert, source, adapter), _converted)
-
-
-def digest(weights: Path) -> str:
-    """A name in the cache for weights that may be moved or copied."""
-    with weights.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
 def _convert(source: Source, adapter: Path | None, folder: Path) -> None:

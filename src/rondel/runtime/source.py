@@ -9,13 +9,7 @@ from errno import EACCES, EFBIG, ENOSPC, EROFS
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from rondel.errors import RondelError
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("RONDEL_CACHE") or user_cache_path("rondel"))
 
 
 class DamagedModel(RondelError):
@@ -31,7 +25,7 @@ class Source:
 
     @property
     def local(self) -> bool:
-        return os.path.isdir(self.name)  # noqa: PTH112  (never raises)
+        return os.path.isdir(self.name)
 
     @property
     def key(self) -> str:
@@ -52,8 +46,9 @@ class Source:
             return [single]
         if not self.find("model.safetensors.index.json"):
             raise RondelError(f"the model {self.name} has no weights in the safetensors format")
-        shards = self._json("model.safetensors.index.json")["weight_map"].values()
-        return [self.file(shard) for shard in sorted(set(shards))]
+        if not isinstance(shards := self._json("model.safetensors.index.json").get("weight_map"), dict):
+            raise DamagedModel(f"the index of the model {self.name} names no weights")
+        return [self.file(shard) for shard in sorted(set(map(str, shards.values())))]
 
     def file(self, filename: str) -> Path:
         if path := self.find(filename):
@@ -74,6 +69,10 @@ class Source:
             return Path(hf_hub_download(self.name, filename, force_download=self.afresh))
         except errors.RemoteEntryNotFoundError:
             return None
+        except errors.GatedRepoError as error:
+            raise RondelError(
+                f"{self.name} is gated: accept its terms on Hugging Face, and run `hf auth login`"
+            ) from error
         except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
             raise RondelError(
                 f"the model {self.name!r} is neither a folder nor a model on Hugging Face that you may read"
@@ -90,7 +89,8 @@ class Source:
             ) from error
 
     def _json(self, filename: str) -> dict[str, Any]:
+        content = self.file(filename).read_bytes()
         try:
-            return dict(json.loads(self.file(filename).read_bytes()))
-        except (json.JSONDecodeError, UnicodeDecodeError, TypeError, RecursionError) as error:
+            return dict(json.loads(content))
+        except (ValueError, TypeError, RecursionError) as error:
             raise DamagedModel(f"the {filename} of the model {self.name} is damaged") from error

@@ -50,15 +50,15 @@ def _problem(distances: ArrayLike, weights: Sequence[float], groups: Sequence[in
         matrix = np.array(distances, dtype=np.float64)
         near, within, apart = map(float, weights)
         fewest, most = map(int, groups)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise RondelError("synthesis needs a square matrix, three weights and two group counts") from error
     if matrix.shape == (0,):
         matrix = matrix.reshape(0, 0)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise RondelError(f"the distances must be a square matrix, not of shape {matrix.shape}")
     np.fill_diagonal(matrix, 0)
-    if not np.isfinite(matrix).all() or not np.isfinite([near, within, apart]).all():
-        raise RondelError("the distances and the weights must be finite")
+    if not (np.abs(np.append(matrix, [near, within, apart])) < 1e100).all():
+        raise RondelError("the distances and the weights must be finite, and under 1e100")
     if not np.allclose(matrix, matrix.T):
         raise RondelError("the distances must be symmetric")
     if not 1 <= fewest <= most:

@@ -32,7 +32,7 @@ class Team(NamedTuple):
     @classmethod
     def joined(cls) -> "Team":
         """That of a launcher such as `accelerate launch` or `torchrun`, if one started this process."""
-        if os.environ.get("WORLD_SIZE", "1") == "1":
+        if os.environ.get("WORLD_SIZE", "1") == "1" or "MASTER_ADDR" not in os.environ:
             return cls()
         return cls(_state().process_index, _state().num_processes)
 

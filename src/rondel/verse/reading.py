@@ -48,9 +48,10 @@ def read_poem(source: PoemSource, gaps: bool = False) -> tuple[str, Poem]:
 
 def from_json(text: str) -> Poem:
     try:
-        return _from_row(json.loads(text))
-    except (json.JSONDecodeError, RecursionError) as error:
+        row = json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise RondelError("not valid JSON; JSON Lines has one object to a line") from error
+    return _from_row(row)
 
 
 def _from_row(row: object) -> Poem:

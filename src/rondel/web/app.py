@@ -1,5 +1,6 @@
 """The studio's routes. They are the page's own, and no stable interface."""
 
+import mimetypes
 from collections.abc import Callable, Iterator
 from pathlib import Path as FilePath
 from typing import Annotated, Any, Literal
@@ -141,5 +142,7 @@ def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
     def download(extension: str, draft: Draft) -> Response:
         return Response(export(draft, extension), media_type="application/octet-stream")
 
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)  # the registry of Windows may say otherwise
     app.mount("/", StaticFiles(directory=FilePath(__file__).parent / "static", html=True))
     return app

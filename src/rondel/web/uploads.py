@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import rondel
 from rondel import Poem, RondelError, Tune
+from rondel.api.pieces import is_music
 from rondel.api.poems import MAX_TOPIC
-from rondel.api.reading import is_music
 from rondel.errors import require
 from rondel.files import read_text
 from rondel.form.file import form_of_row

@@ -1,13 +1,23 @@
 """The values of ABC's fields: keys, lengths, tempos, the order of parts, and words."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rondel.errors import RondelError
+from rondel.files import printable
 from rondel.melody.files.written import MAX_REPEATS, Event
 from rondel.melody.key import Key, key_of
-from rondel.melody.time import WHOLE, Time
+from rondel.melody.time import QUARTER, WHOLE, Time
+
+ACCENTS = dict(zip("`'^~\"cuvH", "\u0300\u0301\u0302\u0303\u0308\u0327\u0306\u030c\u030b"))
+LIGATURES = dict(zip(["ss", "ae", "AE", "oe", "OE", "aa", "AA", "/o", "/O", "dh", "DH", "th", "TH"], "ßæÆœŒåÅøØðÐþÞ"))
+_ESCAPE = re.compile(
+    rf"\\(?:(?P<code>u[0-9a-fA-F]{{4}}|U[0-9a-fA-F]{{8}})|(?P<sign>{'|'.join(LIGATURES)}|[%\\&-])"
+    rf"|(?P<accented>[{''.join(ACCENTS)}][A-Za-z]))|&[A-Za-z]{{2,8}};"
+)
 
 
 class Setting(NamedTuple):
@@ -53,10 +63,14 @@ def read_unit(value: str) -> int:
     return WHOLE * int(parts[1]) // int(parts[2] or 1)
 
 
-def read_tempo(value: str) -> int:
-    """Quarter notes a minute; 0 if the field is only words."""
-    parts = re.search(r"(\d{1,2})/([1-9]\d?)\s*=\s*(\d{1,3})", value)
-    return round(4 * int(parts[1]) * int(parts[3]) / int(parts[2])) if parts else 0
+def read_tempo(value: str, unit: int) -> int:
+    """Quarter notes a minute; 0 if the field is only words. An old one counts the tune's `unit`."""
+    beat, _, count = re.sub(r'"[^"]*"', "", value).strip().rpartition("=")
+    if not re.fullmatch(r"\s*\d{1,3}", count):
+        return 0
+    lengths = [WHOLE * int(a) / int(b) for a, b in re.findall(r"(\d{1,2})/([1-9]\d?)", beat)]
+    units = re.fullmatch(r"[CL](\d)\s*", beat)
+    return min(round((sum(lengths) or unit * (int(units[1]) if units else 1)) * int(count) / QUARTER), 1000)
 
 
 def part_order(value: str) -> str:
@@ -75,18 +89,22 @@ def part_order(value: str) -> str:
     return order if order.isalpha() else ""
 
 
+def sung_pieces(words: str) -> list[str]:
+    return re.findall(r"(?:\\.|[^\s\-_*|\\])+-?|[-_*|]", words)
+
+
 def sing(line: Sequence[Event | None], words: str) -> None:
     """Set a w: line under the notes of `line`, in which None is a bar line. A syllable keeps its hyphen."""
     syllables = [""] * len(line)
     at = 0
-    for piece in re.findall(r"(?:\\.|[^\s\-_*|\\])+-?|[-_*|]", words):
+    for piece in sung_pieces(words):
         if piece == "|":
             at = next((place + 1 for place in range(at, len(line)) if line[place] is None), len(line))
             continue
         while at < len(line) and line[at] is None:
             at += 1
         if at < len(line) and piece not in "-_*":
-            syllables[at] = unescape(re.sub(r"^\d+\.~?", "", piece).replace("~", " "))
+            syllables[at] = unescape(re.sub(r"(?<!\\)~", " ", re.sub(r"^\d+\.~?", "", piece)))
         at += 1
     for event, syllable in zip(line, syllables):
         if event:
@@ -94,10 +112,19 @@ def sing(line: Sequence[Event | None], words: str) -> None:
 
 
 def unescape(text: str) -> str:
-    return re.sub(r"\\u([0-9a-fA-F]{4})|\\([%\\&-])", lambda found: found[2] or chr(int(found[1], 16)), text)
+    """Code points, accents such as \\'e, ligatures such as \\ss, and named entities."""
+
+    def plain(found: re.Match[str]) -> str:
+        if code := found["code"]:
+            return chr(point) if (point := int(code[1:], 16)) < 0x110000 and not 0xD800 <= point < 0xE000 else "\ufffd"
+        if accented := found["accented"]:
+            return unicodedata.normalize("NFC", accented[1] + ACCENTS[accented[0]])
+        return LIGATURES.get(found["sign"], found["sign"]) if found["sign"] else html.unescape(found[0])
+
+    return _ESCAPE.sub(plain, text)
 
 
 def escape(text: str, special: str = "") -> str:
     """Text that stays text in a field: on one line, and with nothing that starts a comment or is `special`."""
-    plain = " ".join(text.split())
-    return "".join(f"\\u{ord(c):04x}" if c in "%\\" + special or not c.isprintable() else c for c in plain)
+    plain = " ".join(printable(text).split())
+    return re.sub(rf"[%\\{re.escape(special)}]|&(?=\w+;)", lambda found: f"\\u{ord(found[0]):04x}", plain)

@@ -1,12 +1,21 @@
 """Read ABC 2.1, and the older habits of real collections."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from rondel.errors import RondelError, require
-from rondel.melody.files.abc_fields import Setting, part_order, read_key, read_tempo, read_unit, sing, unescape
+from rondel.melody.files.abc_fields import (
+    Setting,
+    part_order,
+    read_key,
+    read_tempo,
+    read_unit,
+    sing,
+    sung_pieces,
+    unescape,
+)
 from rondel.melody.files.written import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
 from rondel.melody.key import NATURALS
 from rondel.melody.time import WHOLE, Time, parse_time
@@ -22,7 +31,7 @@ _TOKEN = re.compile(
     |(?P<skip>[\s`)~.H-WYh-wy$*;#?@\\]+|\{{[^}}|]*\}}|![^!|\s]*!|![^!|]*[a-z]{{3}}[^!|]*!|\+[^+\s|\]]*\+|[!+])
     |(?P<field>\[[A-Za-z]:[^\]]*\])
     |(?P<bar>(?:\[\|\]|:*\[?\|[|\]]*(?::+(?![:|]))?|::+|:(?=\s*$))(?:\s*\[?{_ENDING}(?![\d/]))?|\[{_ENDING})
-    |(?P<text>"[^"]*"?)
+    |(?P<text>"(?:\\"(?=[^"]*")[aeiouyAEIOUY]|[^"])*"?)
     |(?P<rest>[zx]{_LENGTH})
     |(?P<rests>[ZX]\d{{0,3}})
     |(?P<chord>\[[^\[\]|]*\]{_LENGTH})
@@ -34,8 +43,9 @@ _TOKEN = re.compile(
     |(?P<stray>.)""",
     re.VERBOSE,
 )
-_FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
-_COMMENT = re.compile(r"(?<!\\)%.*")
+_FIELD = re.compile(r"([A-Za-z]):(?!(?<=[A-Ga-gxzXZ]:)[|:])(.*)")
+_COMMENT = re.compile(r"(\\.)|%.*")
+_TYPESET_BLOCK = re.compile(r"(?m)^%%begin\w+(?:(?!^%%begin|^X:)[\s\S])*?^%%end\w+")
 _TYPESET = str.maketrans("‘’“”♭♯", "''\"\"b#")
 _SIGNS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
 
@@ -44,11 +54,24 @@ def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
     """Each tune's number, and its lines after the settings that the file's header gives to all."""
     require(max(map(text.count, "\r\n")) <= MAX_ROWS, f"an ABC file may have at most {MAX_ROWS:,} lines")
     text = text.replace("%%propagate-accidentals", "I:propagate-accidentals")
-    rows = [_COMMENT.sub("", row).strip() for row in text.splitlines() if not row.lstrip().startswith("%")]
+    given = _TYPESET_BLOCK.sub("%", text).splitlines()
+    rows = _continued(_COMMENT.sub(r"\1", row).strip() for row in given if not row.lstrip().startswith("%"))
     starts = [at for at, row in enumerate(rows) if row.startswith("X:")]
     shared = [row for row in rows[: starts[0]] if row.startswith(("M:", "L:", "I:"))] if starts else []
     for start, end in zip(starts or [0], [*starts[1:], len(rows)]):
         yield rows[start].removeprefix("X:").strip() if starts else "1", shared + rows[start:end]
+
+
+def _continued(rows: Iterable[str]) -> list[str]:
+    """Each field on one row: `+:` goes on with the one before, as does a `w:` after one that ends in a backslash."""
+    joined: list[list[str]] = []
+    for row in rows:
+        last = joined[-1] if joined else [""]
+        if row.startswith("+:") or (row[:2] == last[0][:2] == "w:" and last[-1].endswith("\\")):
+            last[-1:] = [last[-1].removesuffix("\\"), row[2:].strip()] if _FIELD.match(last[0]) else last[-1:]
+        else:
+            joined.append([row])
+    return list(map(" ".join, joined))
 
 
 def parse_abc(rows: list[str], track: str | int | None = None, gaps: bool = False) -> Tune:
@@ -101,6 +124,7 @@ class _VoiceState:
     part: str = ""
     events: list[Event] = field(default_factory=list)
     line: list[Event | None] = field(default_factory=list)  # the notes and bar lines that lyrics go under
+    earlier: list[Event | None] = field(default_factory=list)  # and those before them that have no lyrics
     sung: bool = False
     accidentals: dict[str, int] = field(default_factory=dict)
     last: Event | None = None
@@ -189,7 +213,7 @@ class _Reader:
         if name == "T":
             self.title = self.title or unescape(value)
         elif name == "Q":
-            self.tempo = self.tempo or read_tempo(value)
+            self.tempo = self.tempo or read_tempo(value, self._header.unit or WHOLE // 8)
         elif name == "V" and value:
             voice, *rest = value.split(None, 1)
             self._declared.setdefault(voice, "".join(rest))
@@ -203,8 +227,11 @@ class _Reader:
                 state.bar_line("||" if self.order else "|")
                 state.part = self._part
         elif name == "w" and self.keyed:
-            sing(self.state.line, value)
-            self.state.sung = True
+            state = self.state
+            if len(sung_pieces(value.replace("|", " "))) > sum(map(bool, state.line)):  # since 2.1, for all of those
+                state.line = state.earlier + state.line
+            sing(state.line, value)
+            state.earlier, state.sung = [], True
         elif name in "IKLM":
             self._set(name, value)
 
@@ -246,6 +273,7 @@ class _Reader:
             if state.voice.name not in begun:
                 begun.add(state.voice.name)
                 if state.sung or not self._continued:
+                    state.earlier += state.line * (not state.sung)
                     state.line, state.sung = [], False
             self._read(state, kind or "", text)
         self._continued = row.endswith("\\")

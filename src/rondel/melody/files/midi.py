@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from rondel.errors import RondelError
 from rondel.melody.files.grid import on_grid
+from rondel.melody.files.karaoke import as_event, read_words
 from rondel.melody.files.quantise import Played, find_beat, snap
 from rondel.melody.files.written import choose_voice
 from rondel.melody.key import Key, hear_key, parse_key
@@ -24,7 +25,7 @@ KEY_MARK = "Key: "  # a key signature can only be major or minor, so the mode go
 
 def read_midi(data: bytes, track: str | int | None) -> Tune:
     try:
-        file = mido.MidiFile(file=io.BytesIO(data), clip=True)
+        file = mido.MidiFile(file=io.BytesIO(_known_chunks(data)), clip=True)
     except Exception as error:  # mido raises many kinds for a damaged file
         raise RondelError(f"it is not a MIDI file, or is a damaged one ({error or 'it ends too soon'})") from error
     if file.ticks_per_beat <= 0:
@@ -80,8 +81,7 @@ def read_midi(data: bytes, track: str | int | None) -> Tune:
     first = [key for start, key in signed if start <= notes[0].start][-1:] or [Key()]
     key = first[0] if first[0].mode == "minor" else hear_key(sounds, first[0].fifths or None)  # C, too, comes unasked
     keys = [(0, _key(marked[0], key) if marked else key), *(change for change in signed if change[0] > notes[0].start)]
-    lyrics = {round(now * 8) * QUARTER // 8: message.text.strip() for now, message in all_of("lyrics")}
-    title = file.tracks[0].name.strip()
+    lyrics, title = read_words(events, file.tracks[0].name)
     peak = max(loudness[places[at]].values())
     accents = [start for start, velocity in loudness[places[at]].items() if velocity == peak]
     return on_grid(
@@ -95,6 +95,15 @@ def read_midi(data: bytes, track: str | int | None) -> Tune:
         melody=said,
         tempo=tempo,
     )
+
+
+def _known_chunks(data: bytes) -> bytes:
+    """A reader is to skip chunks of other kinds, which mido does not."""
+    kept, at = [], 0
+    while at < len(data) and (chunk := data[at : at + 8 + int.from_bytes(data[at + 4 : at + 8])]).strip(b"\0"):
+        kept += [chunk] * (not at or chunk.startswith(b"MTrk"))
+        at += len(chunk)
+    return b"".join(kept)
 
 
 def _key(text: str, otherwise: Key) -> Key:
@@ -139,8 +148,7 @@ def to_midi(tune: Tune) -> bytes:
         if not before or before.key != span.key:
             signature = span.key if span.key.mode == "minor" else Key(span.key.fifths)
             events.append((start, mido.MetaMessage("key_signature", key=str(signature))))
-    words = ((start, anyascii(text) + " " * (not text.endswith("-"))) for start, text in tune.lyrics)
-    events += [(start, mido.MetaMessage("lyrics", text=text)) for start, text in words]
+    events += [(start, mido.MetaMessage("lyrics", text=as_event(text))) for start, text in tune.lyrics]
     downbeats = {span.start for span in tune.spans if span.bar}
     for note in tune.notes:
         events.append(

@@ -30,6 +30,7 @@ CHORDS = {
     "6": "major-sixth", "m6": "minor-sixth", "9": "dominant-ninth", "m9": "minor-ninth", "maj9": "major-ninth",
     "11": "dominant-11th", "13": "dominant-13th", "sus2": "suspended-second", "sus4": "suspended-fourth", "5": "power",
 }  # fmt: skip
+ALIASES = {"min": "m", "min7": "m7", "maj": "", "M7": "maj7", "+": "aug", "sus": "sus4", "o": "dim", "o7": "dim7"}
 
 
 def _add(parent: Element, tag: str, text: object = None, /, **attributes: str) -> Element:
@@ -104,7 +105,7 @@ def _harmony(measure: Element, symbol: str) -> None:
     if chord := re.match(r"([A-G])([#b]?)([^/]*)(?:/([A-Ga-g])([#b]?))?", symbol):
         harmony = _add(measure, "harmony")
         pitch("root", chord[1], chord[2])
-        _add(harmony, "kind", CHORDS.get(chord[3], "other"), text=printable(chord[3]))
+        _add(harmony, "kind", CHORDS.get(ALIASES.get(chord[3], chord[3]), "other"), text=printable(chord[3]))
         if chord[4]:
             pitch("bass", chord[4], chord[5])
 

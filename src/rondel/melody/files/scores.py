@@ -16,6 +16,7 @@ from rondel.melody.key import MODES, Key, hear_key
 from rondel.melody.time import QUARTER, Time
 from rondel.melody.tune import Tune
 
+CONTAINER = "META-INF/container.xml"
 MAX_NOTES = 100_000  # in all the parts
 
 
@@ -77,7 +78,11 @@ def _content(path: Path, kind: str) -> str | bytes:
         names = [
             name for name in archive.namelist() if name.lower().endswith("xml") and not name.startswith("META-INF")
         ]
-        name = max(names, key=lambda name: archive.getinfo(name).file_size)
+        container = (
+            archive.open(CONTAINER).read(2**16).decode(errors="replace") if CONTAINER in archive.namelist() else ""
+        )
+        named = [name for name in re.findall(r"full-path=[\"']([^\"']+)", container) if name in names]
+        name = named[0] if named else max(names, key=lambda name: archive.getinfo(name).file_size)
         if archive.getinfo(name).file_size > MAX_BYTES:
             raise RondelError(f"unpacked, it is larger than the limit of {MAX_BYTES >> 20} MB")
         with archive.open(name) as file:
@@ -96,6 +101,7 @@ def _voice(part: Any) -> tuple[Voice, dict[str, int]]:
         )
     voice = Voice((part.partName or "").strip())
     jumps: dict[str, int] = {}
+    verses = min(max((word.number for note in part.recurse().notes for word in note.lyrics), default=0), MAX_REPEATS)
     time, key, free = Time(), Key(), True
     for at, source in enumerate(written):
         if signature := source.timeSignature:
@@ -104,7 +110,7 @@ def _voice(part: Any) -> tuple[Voice, dict[str, int]]:
         if stated is not None and stated.sharps is not None:
             mode = {"ionian": "major", "aeolian": "minor"}.get(named := getattr(stated, "mode", ""), named)
             key = Key(stated.sharps, mode if mode in MODES else "major")
-        measure = Measure(time, key, _events(source, voice), endings=endings.get(at, frozenset()), free=free)
+        measure = Measure(time, key, _events(source, voice, verses), endings=endings.get(at, frozenset()), free=free)
         for sign in source.getElementsByClass("Repeat"):
             if sign.direction == "end" and voice.measures and sign is source.leftBarline:
                 voice.measures[-1].plays = 2
@@ -117,7 +123,7 @@ def _voice(part: Any) -> tuple[Voice, dict[str, int]]:
     return voice, jumps
 
 
-def _events(measure: Any, voice: Voice) -> list[Event]:
+def _events(measure: Any, voice: Voice, verses: int) -> list[Event]:
     """The notes of the measure's highest voice, with rests between them."""
     layers = [layer for layer in measure.voices if layer.notes] or [measure]
     voice.chorded |= len(layers) > 1
@@ -133,6 +139,9 @@ def _events(measure: Any, voice: Voice) -> list[Event]:
     for symbol in measure.flatten().getElementsByClass("ChordSymbol"):
         symbols[round(symbol.offset * QUARTER)] = _symbol(symbol)
     events, now = [], 0
+    divided = (
+        len({word.number for note in measure.recurse().notes for word in note.lyrics}) > 1
+    )  # or all verses share it
     for note in sounding(max(layers, key=height)):
         start, end = round(note.offset * QUARTER), round((note.offset + note.quarterLength) * QUARTER)
         if start < now:
@@ -140,7 +149,8 @@ def _events(measure: Any, voice: Voice) -> list[Event]:
         events += [Event(None, start - now, chord=symbols[now])] * (start > now)
         top = max(note.notes, key=lambda one: one.pitch.midi) if note.isChord else note
         voice.chorded |= note.isChord
-        words = tuple((w.text or "") + "-" * (w.syllabic in ("begin", "middle")) for w in note.lyrics)
+        sung = {w.number: (w.text or "") + "-" * (w.syllabic in ("begin", "middle")) for w in note.lyrics}
+        words = tuple(sung.get(number, "") for number in range(1, verses + 1)) if divided else tuple(sung.values())
         events.append(
             Event(top.pitch.midi, end - start, bool(top.tie and top.tie.type != "stop"), symbols[start], words)
         )
@@ -158,6 +168,8 @@ def _symbol(chord: Any) -> str:
     kind = {"dominant-seventh": "dominant", "half-diminished-seventh": "half-diminished"}.get(
         chord.chordKind, chord.chordKind
     )
+    if kind == "other":
+        return str(figure + chord.chordKindStr)
     suffix = next((suffix for suffix, name in CHORDS.items() if name == kind), None)
     if suffix is None or chord.chordStepModifications:
         return figure

@@ -121,6 +121,8 @@ def play(measures: Iterator[Measure], title: str = "", melody: str = "", tempo: 
             raise RondelError(f"with its repeats played out it is longer than the limit of {MAX_MEASURES:,} bars")
         start = now
         verse = sung[id(measure)] = sung.get(id(measure), -1) + 1
+        later = min(measure.endings, default=1) - 1  # a second ending is sung in the second verse, if that has words
+        verse += later * any(any(event.lyrics[later + verse :][:1]) for event in measure.events)
         for event in measure.events:
             if event.chord:
                 chords.append((now, event.chord))

@@ -6,9 +6,8 @@ from typing import Any
 
 from rondel.melody.rhythms import DATA
 from rondel.melody.writer.features import TOKENS
-from rondel.runtime.cache import converted_once
+from rondel.runtime.cache import converted_once, digest
 from rondel.runtime.llama import Llama
-from rondel.runtime.load import digest
 from rondel.runtime.onnx_model import OnnxModel
 
 SHAPE: dict[str, Any] = {
