@@ -23,15 +23,17 @@ with atheris.instrument_imports(include=["rondel.melody", "rondel.verse", "ronde
     from rondel.verse.layout import parse_poem
     from rondel.verse.lexicon import Lexicon
     from rondel.verse.line import Line
+    from rondel.verse.words import split_words
 
 LEXICON = Lexicon()
+SELDOM = 16  # analysis is slow, so it follows only one reading in so many
 
 
 def abc(text):
     for _, tune in read_tunes(text + "\n", gaps=text.startswith(" ")):
         for write in (to_abc, to_midi, to_musicxml) if len(tune.spans) < 40 else ():
             write(tune)
-        if len(tune.spans) < 10:
+        if len(tune.spans) < 10 and len(text) % SELDOM == 0:
             rondel.analyze(tune)
 
 
@@ -44,8 +46,10 @@ def scheme(text):
 
 def poem(text):
     read = parse_poem(text, gaps := text.startswith(" "))
-    syllables_of(Line(read.lines[0], LEXICON), {})
-    draft_form(read, LEXICON) if gaps else rondel.check(read, rondel.analyze(read).form)
+    split_words(text)
+    if len(text) % SELDOM == 0:
+        syllables_of(Line(read.lines[0], LEXICON), {})
+        draft_form(read, LEXICON) if gaps else rondel.check(read, rondel.analyze(read).form)
 
 
 SEEDS = {
