@@ -10,7 +10,9 @@ from rondel.synthesis.partitions import partition_costs
 
 def solve(problem: Problem) -> Solution:
     search = _Search(problem)
-    search.extend((1 << problem.size) - 1, 0, 0.0, ())
+    for width in (1, None):  # one quick descent finds a cost that spares the full search most of its branches
+        search.extend((1 << problem.size) - 1, 0, 0.0, (), width)
+        search.paid.clear()
     chosen = [next(leader for group, leader in search.answer if group >> part & 1) for part in range(problem.size)]
     return problem.solution(chosen, True)
 
@@ -30,22 +32,25 @@ class _Search:
         self._counts = np.arange(problem.fewest, problem.most + 1)
         # Rounding must not make equal costs look like improvements, or ties would all be explored.
         self._slack = 1e-13 * np.abs(problem.weights).sum() * np.abs(problem.distances).sum()
-        self._paid: dict[tuple[int, int], float] = {}
+        self.paid: dict[tuple[int, int], float] = {}
         self._groups = lru_cache(maxsize=4096)(self._groups_in)
         self.best = np.inf
         self.answer: tuple[tuple[int, int], ...] = ()
 
-    def extend(self, parts: int, leaders: int, paid: float, placed: tuple[tuple[int, int], ...]) -> None:
+    def extend(
+        self, parts: int, leaders: int, paid: float, placed: tuple[tuple[int, int], ...], width: int | None
+    ) -> None:
         """Try each group that the lowest of the `parts` left could be in, with each leader, the likeliest first."""
         rows = slice(int(self._counts.searchsorted(len(placed) + 1)), None)
         groups, costs, floors = self._groups(parts, len(placed))
-        hopeful = np.flatnonzero((floors + self._spread[rows, leaders, None]).min(0) + costs < self.best - paid)
+        least = (floors + self._spread[rows, leaders, None]).min(0) + costs
+        hopeful = least.argmin(keepdims=True) if width else np.flatnonzero(least < self.best - paid)
         groups, members = groups[hopeful], np.flatnonzero(self._bits & parts)
         led = self._led[members[:, None], groups] + paid
         spreads = self._spread[rows, leaders | self._bits[members]]
         bounds = (led + (floors[:, None, hopeful] + spreads[:, :, None]).min(0)).ravel()
         open_ways = np.flatnonzero(bounds < self.best)
-        for way in open_ways[bounds[open_ways].argsort(kind="stable")]:
+        for way in open_ways[bounds[open_ways].argsort(kind="stable")[:width]]:
             if bounds[way] >= self.best:
                 break
             at, which = divmod(way, len(groups))
@@ -53,9 +58,9 @@ class _Search:
             state = parts ^ group, leaders | 1 << leader
             if not state[0]:
                 self.best, self.answer = bounds[way] - self._slack, (*placed, (group, leader))
-            elif cost < self._paid.get(state, np.inf) - self._slack:
-                self._paid[state] = cost
-                self.extend(*state, cost, (*placed, (group, leader)))
+            elif cost < self.paid.get(state, np.inf) - self._slack:
+                self.paid[state] = cost
+                self.extend(*state, cost, (*placed, (group, leader)), width)
 
     def _groups_in(self, parts: int, placed: int) -> tuple[Indices, Matrix, Matrix]:
         """Those with the lowest part; their least costs; and the rest's, for each number of groups in all."""
