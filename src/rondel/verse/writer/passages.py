@@ -94,7 +94,7 @@ class Passages:
         for end in self.rhymes[-1:]:  # no later line can undo the last rhyme, and it has a sentence to finish too
             approaches |= {end - left: factor for left, factor in enumerate(LAST_APPROACH)}
         for attempt in range(ATTEMPTS):
-            width = particles * (1 + attempt)
+            width = max(particles * (1 + attempt), 4 * attempt)
             found = search(
                 self.network, prompt, passage, rng, particles=width, sharpness=SHARPNESS, temperature=TEMPERATURE,
                 wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
