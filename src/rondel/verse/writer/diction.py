@@ -11,6 +11,7 @@ from rondel.verse.writer.vocabulary import Vocabulary
 
 # All in nats.
 VIVID = 0.3  # for each nat by which a word is rarer than "the": left alone, a search favours the blandest
+TYPICAL = 0.45  # the same, for a style that is to be like its corpus
 RAREST = 7.0  # beyond which rarity earns nothing more
 OBSCURE = 3.0  # against a word that the corpus and the spelling lists hardly know
 NAME = 3.0  # against a name that the user did not give

@@ -63,6 +63,7 @@ class Passages:
     ends: Sequence[int]
     rhymes: Sequence[int]
     veto: Callable[[State, Particle[State]], bool]
+    temperature: float = TEMPERATURE
 
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
@@ -96,7 +97,8 @@ class Passages:
         for attempt in range(ATTEMPTS):
             width = max(particles * (1 + attempt), 4 * attempt)
             found = search(
-                self.network, prompt, passage, rng, particles=width, sharpness=SHARPNESS, temperature=TEMPERATURE,
+                self.network, prompt, passage, rng, particles=width, sharpness=SHARPNESS,
+                temperature=self.temperature,
                 wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
                 sharper=dict.fromkeys(self.rhymes, AT_RHYME), cutoff=CUTOFF * (attempt < 2), show=self.show,
                 veto=self.veto, on_step=on_step,

@@ -17,12 +17,12 @@ from rondel.verse.voices import voice_for
 from rondel.verse.words import split_words
 from rondel.verse.writer.composition import Composition
 from rondel.verse.writer.constraint import State, VerseConstraint
-from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, with_inflections, word_weights
+from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, TYPICAL, VIVID, with_inflections, word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.own_words import own_words
-from rondel.verse.writer.passages import RECALLED, Passages, passage_ends, settled
+from rondel.verse.writer.passages import RECALLED, TEMPERATURE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Schooling, prompt_for, subject_for, subject_in, topic_bonuses
 from rondel.verse.writer.recital import recital_test
@@ -89,7 +89,9 @@ class Writer:
         bonuses = dict.fromkeys(borrowed, -BORROWED) | topic_bonuses(
             model, self._request.schooling, self._request.topic
         )
-        weights = word_weights(self._vocabulary, bonuses, self._avoid)
+        # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
+        typical = self._request.schooling == "adapted" and not self._subject
+        weights = word_weights(self._vocabulary, bonuses, self._avoid, TYPICAL if typical else VIVID)
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
         constraint = VerseConstraint(self._composition, tries(model, speller, self._vocabulary), speller, weights)
@@ -100,7 +102,9 @@ class Writer:
 
         places = ends, self._composition.bound_ends(), veto
         if self._request.schooling != "voiced":
-            return Passages(model.network, prompt, constraint, lambda state, token: token, *places)
+            return Passages(
+                model.network, prompt, constraint, lambda state, token: token, *places, 1.0 if typical else TEMPERATURE
+            )
         guides = line_guides(self._request.form, (plan.meter for plan in self._plans))
         guided = Guided(model.network, model.size)
 
