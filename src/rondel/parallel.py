@@ -114,7 +114,7 @@ def _prepare() -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     threadpool_limits(1)  # the other cores have workers of their own
     gc.freeze()
-    gc.set_threshold(200_000)  # the work fills large caches and makes few cycles
+    gc.set_threshold(20_000)  # the work fills large caches and makes few cycles
 
 
 def _end_with_parent() -> None:

@@ -1,6 +1,6 @@
 """The exact solver: branch and bound, a group at a time. Sets are bit masks; docs/synthesis.md has the method."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class _Search:
         # Rounding must not make equal costs look like improvements, or ties would all be explored.
         self._slack = 1e-13 * np.abs(problem.weights).sum() * np.abs(problem.distances).sum()
         self.paid: dict[tuple[int, int], float] = {}
-        self._groups = lru_cache(maxsize=4096)(self._groups_in)
+        self._groups = lru_cache(maxsize=128)(partial(_groups_in, self._alone, self._floor, self._counts))
         self.best = np.inf
         self.answer: tuple[tuple[int, int], ...] = ()
 
@@ -62,13 +62,16 @@ class _Search:
                 self.paid[state] = cost
                 self.extend(*state, cost, (*placed, (group, leader)), width)
 
-    def _groups_in(self, parts: int, placed: int) -> tuple[Indices, Matrix, Matrix]:
-        """Those with the lowest part; their least costs; and the rest's, for each number of groups in all."""
-        groups = np.array([parts & -parts])
-        for bit in self._bits[self._bits & parts > 0][1:]:
-            groups = np.concatenate([groups, groups | bit])
-        left = self._counts[self._counts > placed] - placed - 1
-        return groups, self._alone[groups], self._floor[left[:, None], (parts ^ groups) >> 1]
+
+def _groups_in(
+    alone: Matrix, floor: Matrix, counts: Indices, parts: int, placed: int
+) -> tuple[Indices, Matrix, Matrix]:
+    """Those with the lowest part; their least costs; and the rest's, for each number of groups in all."""
+    groups, *others = (np.array([1 << part]) for part in range(parts.bit_length()) if parts >> part & 1)
+    for bit in others:
+        groups = np.concatenate([groups, groups | bit])
+    left = counts[counts > placed] - placed - 1
+    return groups, alone[groups], floor[left[:, None], (parts ^ groups) >> 1]
 
 
 def _sums(distances: Matrix) -> tuple[Matrix, Matrix]:

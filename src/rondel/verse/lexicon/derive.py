@@ -47,7 +47,7 @@ def ordinary(word: str) -> list[Phones]:
     return listed(word) if word in table("words") else []
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def derive(word: str, depth: int = 2) -> tuple[Phones, ...]:
     """The pronunciations given by the first account of the word that works, or none."""
     if found := ordinary(word):

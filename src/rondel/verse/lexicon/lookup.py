@@ -23,8 +23,8 @@ class Lexicon:
 
     def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None) -> None:
         self.corrections = corrections or {}
-        self.plain = lru_cache(maxsize=2**16)(self._plain)
-        self.pronunciations = lru_cache(maxsize=2**16)(self._pronunciations)
+        self.plain = lru_cache(maxsize=2**14)(self._plain)
+        self.pronunciations = lru_cache(maxsize=2**14)(self._pronunciations)
 
     def __reduce__(self) -> tuple[object, ...]:
         """For another process, which then keeps one for all the work that it is sent."""

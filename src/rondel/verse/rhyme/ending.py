@@ -42,7 +42,7 @@ def rime(phones: Phones, start: int) -> str:
     return _merged(" ".join(phones[start:]))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def _merged(text: str) -> str:
     for old, new in _MERGERS:
         text = old.sub(new, text)
@@ -62,7 +62,7 @@ def ending(line: Line) -> Ending:
     return word_ending(word, before, line.lexicon)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def word_ending(word: str, before: str, lexicon: Lexicon) -> Ending:
     ways = lexicon.plain(word) if word else ()
     voiced = [(phones, vowel_places(phones)) for phones in ways if vowel_places(phones)]

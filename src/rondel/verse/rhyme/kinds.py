@@ -31,7 +31,7 @@ class Sound(NamedTuple):
     accepted: bool
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _compare(a: Ending, b: Ending) -> Sound:
     if not a.word or not b.word:
         return Sound("", False)

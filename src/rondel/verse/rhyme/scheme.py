@@ -39,7 +39,7 @@ def contexts(length: int, history: str) -> Iterator[str]:
         yield f"{length}{marked}"
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _chances(known: tuple[str, ...]) -> tuple[float, ...]:
     if not known:
         return (1 / len(STEPS),) * len(STEPS)
@@ -51,7 +51,7 @@ def _chances(known: tuple[str, ...]) -> tuple[float, ...]:
     return tuple((count + SMOOTHING * chance) / total for count, chance in zip(counts, vaguer))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _next_step(length: int, history: str) -> tuple[float, ...]:
     return _chances(tuple(contexts(length, history)))
 

@@ -24,7 +24,7 @@ Codes = NDArray[np.uint64]
 Array = NDArray[np.float64]
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _codes(ending: Ending) -> list[int]:
     final = (*ending.finals, "")[0]
     vowel, _, coda = final.partition(" ")

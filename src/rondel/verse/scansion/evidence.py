@@ -74,7 +74,7 @@ def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Way
     return list(found.values())
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
     if word not in lexicon.corrections and (learned := look_up("beats", word)):
         rows = ((stress, [*map(float, figures)]) for stress, *figures in (row.split(" ") for row in learned.split("|")))
@@ -102,7 +102,7 @@ def readings(line: Line) -> list[Reading]:
     return [Reading(*reading) for reading in found]
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: bool) -> list[Way]:
     options = [_before_pause(way) if before_pause else way for way in ways(word, lexicon)]
     if before_vowel and word in ("the", "to"):
