@@ -249,3 +249,8 @@ def test_quotation_marks_and_labels_are_printed_plainly(run, tmp_path):
     out = run("song", "--words", path, "--seed", 1)[1]
     assert '"^Chorus"' in out
     assert 'said, "The' in out
+
+
+def test_in_compound_time_the_stressed_syllable_takes_the_slur():
+    song = rondel.song(words=[["The harvest moon is high"]], tune="X:1\nM:6/8\nL:1/8\nK:G\nD|DEF G2A|B3 z2|\n")
+    assert [one.note for one in song.syllables] == [0, 1, 3, 4, 5, 6]

@@ -18,7 +18,7 @@ WRENCHED, OUTWEIGHED, OFF_BEAT, LEVEL = 14.0, 7.0, 2.0, 0.6
 # Of each further note of a syllable; each past three; one on a stronger beat than its first; and one after a rest.
 SLUR, LONG_SLUR, SYNCOPATED, BROKEN = 0.5, 2.0, 1.2, 5.0
 WEAK_SLUR = 0.4
-BETWEEN_BEATS = 1.0  # for a syllable that starts there, if it has the verse's beat or follows a slur
+BETWEEN_BEATS = 1.0  # for a syllable that starts there, if it has the verse's beat or, in simple time, follows a slur
 HURRIED, BRISK, UNEVEN = 1.5, 0.3, 0.3  # for one shorter than an eighth; an eighth; and each doubling of a new note
 REACH = 8  # notes that a syllable may have, unless it is the last
 SIXTEENTH = EIGHTH // 2
@@ -63,7 +63,7 @@ def underlay(syllables: Sequence[Sung], phrase: Phrase, change: float) -> tuple[
                 )
                 total += BETWEEN_BEATS * (syllable.beat and strengths[to] < 0)
                 if passed[to] - own[to] > passed[at]:  # the syllable before is slurred
-                    total += WEAK_SLUR * (not before.beat) + BETWEEN_BEATS * (strengths[to] < 0)
+                    total += WEAK_SLUR * (not before.beat) + BETWEEN_BEATS * (strengths[to] < -phrase.time.compound)
                 if to not in further or total < further[to][0]:
                     further[to] = total, [*path, to]
         best = further
