@@ -28,21 +28,15 @@ MAX_COUNT = 100
 MAX_PARTICLES = 256
 
 
-class Options(TypedDict, total=False):
+class WordsOptions(TypedDict, total=False):
+    """Those that `song` has too."""
+
     form: Form | StrPath | None
     meter: str | None
-    like: PoemSource | None
-    fill: PoemSource | None
-    revise: PoemSource | None
-    free: bool
-    include: str | Sequence[str]
-    avoid: str | Sequence[str]
     model: StrPath | None
     style: StrPath | None
-    writer: str | None
     voice: str | None
     effort: str
-    particles: int | None
     seed: int | None
     cluster: str | None
     pronunciations: StrPath | None
@@ -50,6 +44,17 @@ class Options(TypedDict, total=False):
     save_form: StrPath | None
     progress: Callable[[float], None] | None
     on_lines: Callable[[list[list[str]]], None] | None
+
+
+class Options(WordsOptions, total=False):
+    like: PoemSource | None
+    fill: PoemSource | None
+    revise: PoemSource | None
+    free: bool
+    include: str | Sequence[str]
+    avoid: str | Sequence[str]
+    writer: str | None
+    particles: int | None
 
 
 @overload

@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack, overload
+from typing import Unpack, overload
 
 from rondel.api.options import choose_seed, refuse_outputs
-from rondel.api.poems import MAX_COUNT, format_poems, poem, wants_json
+from rondel.api.poems import MAX_COUNT, WordsOptions, format_poems, poem, wants_json
 from rondel.api.tunes import one_tune
 from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
@@ -33,26 +33,13 @@ from rondel.verse.reading import PoemSource, read_poem
 FORMATS = (*WRITABLE, ".txt")
 
 
-class Options(TypedDict, total=False):
-    form: Form | StrPath | None
-    meter: str | None
+class Options(WordsOptions, total=False):
     words: PoemSource | None
     tune: TuneSource | Song | None
     track: str | int | None
     key: str | None
     time: str | None
     range: str | None
-    model: StrPath | None
-    style: StrPath | None
-    voice: str | None
-    effort: str
-    seed: int | None
-    cluster: str | None
-    pronunciations: StrPath | None
-    output: StrPath | None
-    save_form: StrPath | None
-    progress: Callable[[float], None] | None
-    on_lines: Callable[[list[list[str]]], None] | None
 
 
 @overload

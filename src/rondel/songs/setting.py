@@ -47,7 +47,7 @@ def to_tune(poem: Poem, form: Form, lexicon: Lexicon, tune: Tune, cuts: Sequence
     """The tune is repeated as often as the words need. `cuts` has the first note of each line, where that is known."""
     lines, shape = _sung(poem, form, lexicon), sections(form.shape)
     phrases = phrases_of(tune, cuts or Lining(tune).for_words(list(map(len, lines)), shape))
-    order = list(range(len(lines))) if len(phrases) == len(lines) else _order(phrases, shape)
+    order = _order(phrases, shape)
     made_for_it = cuts and all(slot.traits.get("steady") for slot in form.slots)
     song = assemble(replace(poem, form=form), lines, [phrases[at] for at in order], UNALTERED if made_for_it else FIRM)
     used = len(set(order))

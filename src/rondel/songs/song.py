@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 from rondel.errors import require
 from rondel.form import Form
-from rondel.form.palette import form_colours
 from rondel.melody.chords import with_chords
 from rondel.melody.time import EIGHTH
 from rondel.melody.tune import Note, Span, Tune
-from rondel.songs.phrase import Phrase, bar_lines
+from rondel.songs.phrase import Phrase
 from rondel.songs.syllables import Sung
 from rondel.songs.underlay import PLIANT, sung_notes, underlay
 from rondel.verse.poem import Poem
@@ -53,14 +52,6 @@ class Song:
     def cuts(self) -> list[int]:
         """The first note of each line."""
         return sorted({syllable.line: syllable.note for syllable in reversed(self.syllables)}.values())
-
-    @property
-    def colours(self) -> list[str | None]:
-        """For each bar, that of the line that it begins in."""
-        lines = bar_lines(self.tune)
-        tints = list(zip((lines[at] for at in self.cuts), form_colours(self.form) if self.form else ()))
-        bars = (span.start for span in self.tune.spans if span.bar)
-        return [next((tint for origin, tint in reversed(tints) if origin <= start), None) for start in bars]
 
     def __str__(self) -> str:
         return str(self.poem)
