@@ -14,9 +14,9 @@ import mido
 
 from rondel import RondelError
 from rondel.files import read_text
-from rondel.melody.files.abc_reader import parse_abc, split_tunes
-from rondel.melody.time import QUARTER
-from rondel.training.tunes import book
+from rondel.music.abc.reader import parse_abc, split_tunes
+from rondel.music.time import QUARTER
+from rondel.research.tune_corpus import book
 
 
 def plain(rows: list[str]) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import rondel
-from rondel.training.corpus import records
+from rondel.research.poem_corpus import records
 
 
 def half(data: Path, name: str, tuning: bool) -> Iterator[dict[str, Any]]:

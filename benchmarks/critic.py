@@ -19,15 +19,15 @@ from topics import DEVELOPMENT, topics
 from torch import Tensor, nn
 
 import rondel
-from rondel.runtime.load import read_tokenizer
+from rondel.languages.en.tables import table
+from rondel.models.load import read_tokenizer
+from rondel.research.poem_corpus import training_poems
 from rondel.style import TOKENIZER
-from rondel.training.corpus import training_poems
 from rondel.training.creative.discriminator import Discriminator
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.style import SHIPPED
 from rondel.training.loop import device, fit, load_network
 from rondel.training.run import Run
-from rondel.verse.tables import table
 
 FORMS = (
     ("ABAB CDCD", "iambic-pentameter"),

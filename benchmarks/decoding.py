@@ -22,11 +22,11 @@ from transformers import AutoModelForCausalLM
 import rondel
 from rondel.api.language import DEFAULT_MODEL, choose_language
 from rondel.decoding import search
-from rondel.runtime import load_model
-from rondel.runtime.graph import Graph
-from rondel.runtime.source import Source
-from rondel.training.corpus import records
-from rondel.verse.lexicon import Lexicon
+from rondel.languages.en.lexicon import Lexicon
+from rondel.models import load_model
+from rondel.models.graph import Graph
+from rondel.models.source import Source
+from rondel.research.poem_corpus import records
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.passages import CUTOFF, SHARPNESS, TEMPERATURE
 

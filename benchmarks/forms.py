@@ -14,11 +14,11 @@ from pathlib import Path
 from topics import FINAL, topics
 
 import rondel
-from rondel.training.corpus import records
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.meter import parse_meter
-from rondel.verse.scansion.exact import exact_reading, misplaced
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.scansion.exact import exact_reading, misplaced
+from rondel.languages.line import Line
+from rondel.languages.meter import parse_meter
+from rondel.research.poem_corpus import records
 
 NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"]
 LEXICON = Lexicon()

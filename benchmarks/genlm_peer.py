@@ -16,8 +16,8 @@ from genlm.control import Potential, PromptedLLM, direct_token_sampler
 
 import rondel
 from rondel.api.language import DEFAULT_MODEL
-from rondel.runtime import load_model
-from rondel.verse.lexicon import Lexicon
+from rondel.languages.en.lexicon import Lexicon
+from rondel.models import load_model
 from rondel.verse.writer import Request, Writer
 
 PARTICLES = 16

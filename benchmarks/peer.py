@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rondel.training.corpus import records
+from rondel.research.poem_corpus import records
 
 PROSODIC = """
 import json, sys, prosodic

@@ -23,11 +23,11 @@ from blind import write_sheet
 from topics import DEVELOPMENT, FINAL, topics
 
 import rondel
-from rondel.runtime import load_model
-from rondel.training.corpus import VERSE, records
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.words import split_words
+from rondel.models import load_model
+from rondel.research.poem_corpus import VERSE, records
 from rondel.verse.domain import ECHOES, verse_form
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.words import split_words
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.composition import lines_of
 

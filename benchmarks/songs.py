@@ -19,10 +19,10 @@ from topics import FINAL, topics
 
 import rondel
 from rondel.files import read_text
-from rondel.melody.chords import chord_pitches, with_chords
-from rondel.songs.hyphens import divide
-from rondel.training.corpus import records
-from rondel.verse.lexicon import Lexicon
+from rondel.languages.en.hyphens import divide
+from rondel.languages.en.lexicon import Lexicon
+from rondel.music.chords import chord_pitches, with_chords
+from rondel.research.poem_corpus import records
 
 LEXICON = Lexicon()
 FORMS = ("ballad", "verse-chorus", "limerick", "quatrain", "triolet")

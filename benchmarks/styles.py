@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 import rondel
-from rondel.training.corpus import records
-from rondel.training.tunes import book
+from rondel.research.poem_corpus import records
+from rondel.research.tune_corpus import book
 
 TOPICS = ("a cat", "a baker", "rain", "a bicycle", "my uncle", "the moon", "a goat", "tea", "a sailor", "a piano")
 

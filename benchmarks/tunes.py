@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import rondel
-from rondel.melody.time import EIGHTH, QUARTER, Time
-from rondel.training.tunes import corpus, held_out
+from rondel.music.time import EIGHTH, QUARTER, Time
+from rondel.research.tune_corpus import corpus, held_out
 
 # The named forms, and the human tunes that each is set beside.
 KINDS = {

@@ -7,11 +7,11 @@ from hypothesis import settings
 
 import rondel
 from rondel.cli import main
-from rondel.runtime import load_model
-from rondel.training.corpus import records
-from rondel.training.tunes import book
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.line import Line
+from rondel.models import load_model
+from rondel.research.poem_corpus import records
+from rondel.research.tune_corpus import book
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture(autouse=True)
 def no_standing_pronunciations(monkeypatch, tmp_path):
-    monkeypatch.setattr("rondel.verse.lexicon.lookup.user_config_path", lambda name: tmp_path / "config")
+    monkeypatch.setattr("rondel.languages.en.lexicon.lookup.user_config_path", lambda name: tmp_path / "config")
 
 
 @pytest.fixture(scope="session")

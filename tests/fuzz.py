@@ -10,20 +10,20 @@ from tempfile import TemporaryDirectory
 
 import atheris
 
-with atheris.instrument_imports(include=["rondel.melody", "rondel.verse", "rondel.form", "rondel.songs"]):
+with atheris.instrument_imports(include=["rondel.music", "rondel.verse", "rondel.form", "rondel.songs"]):
     import rondel
-    from rondel.melody.files import read_tunes
-    from rondel.melody.files.abc_writer import to_abc
-    from rondel.melody.files.midi import to_midi
-    from rondel.melody.files.musicxml import to_musicxml
-    from rondel.melody.phrases import melody_form
+    from rondel.formats import read_tunes
+    from rondel.formats.midi.file import to_midi
+    from rondel.formats.musicxml import to_musicxml
+    from rondel.formats.text import parse_poem
+    from rondel.languages.en.lexicon import Lexicon
+    from rondel.languages.en.words import split_words
+    from rondel.languages.line import Line
+    from rondel.music.abc.writer import to_abc
+    from rondel.music.phrases import melody_form
     from rondel.songs.syllables import syllables_of
     from rondel.verse.domain import verse_form
     from rondel.verse.drafts import draft_form
-    from rondel.verse.layout import parse_poem
-    from rondel.verse.lexicon import Lexicon
-    from rondel.verse.line import Line
-    from rondel.verse.words import split_words
 
 LEXICON = Lexicon()
 SELDOM = 16  # analysis is slow, so it follows only one reading in so many

@@ -13,7 +13,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import rondel
-from rondel.melody.files import format_tunes
+from rondel.formats import format_tunes
 from rondel.style import load_style
 from rondel.verse.voices import anthology
 

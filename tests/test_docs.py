@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rondel
-from rondel.melody.files import format_tunes
+from rondel.formats import format_tunes
 from rondel.verse.voices import anthology
 
 ROOT = Path(__file__).parents[1]

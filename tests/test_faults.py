@@ -14,14 +14,14 @@ import pytest
 import transformers
 
 import rondel
-from rondel.melody.files import format_tunes
-from rondel.runtime.source import Source
+from rondel.formats import format_tunes
+from rondel.models.source import Source
 
 resource = pytest.importorskip("resource")
 
 LOAD = """
 from rondel import RondelError
-from rondel.runtime import load_model
+from rondel.models import load_model
 try:
     print(load_model("tiny/llama").network.start([1, 2])[1][:3])
 except RondelError as error:

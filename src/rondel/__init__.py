@@ -11,8 +11,8 @@ from rondel.api.training import train
 from rondel.api.tunes import tune
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Link, Report, Slot, load_form, save_form
-from rondel.melody.analysis import TuneAnalysis
-from rondel.melody.tune import Tune
+from rondel.music.analysis import TuneAnalysis
+from rondel.music.tune import Tune
 from rondel.songs.song import Song
 from rondel.synthesis import Solution, synthesize
 from rondel.verse.analysis import Analysis

@@ -9,9 +9,9 @@ import pytest
 
 import rondel
 from rondel import RondelError
-from rondel.melody.files.musicxml import to_musicxml
-from rondel.melody.relations import contour
-from rondel.melody.time import QUARTER, parse_time
+from rondel.formats.musicxml import to_musicxml
+from rondel.music.relations import contour
+from rondel.music.time import QUARTER, parse_time
 
 
 def phrases(song):

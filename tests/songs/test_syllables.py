@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rondel.languages.en.words import spelled_out
 from rondel.songs.syllables import syllables_of
-from rondel.verse.words import spelled_out
 
 WORDS = """har-vest lem-on le-gal ta-ble cas-tle kitch-en sing-ing run-ning lone-ly lone-li-ness light-house shep-herd
 na-tion na-ture plea-sure mas-ter shoul-der sweet-est qui-et see-ing pray-ing a-way be-trayed con-tin-ued ap-ply-ing

@@ -11,15 +11,15 @@ from safetensors.numpy import load_file
 
 import rondel
 from rondel.api.prose import read_prose
-from rondel.runtime import load_generator
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import split_words
+from rondel.models import load_generator
+from rondel.research.poem_corpus import records
 from rondel.style import GENERATOR, load_style, save_style
-from rondel.training.corpus import records
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.style import SHIPPED
 from rondel.training.creative.text import as_text, stream
 from rondel.training.loop import load_network
-from rondel.verse.tables import table
-from rondel.verse.words import split_words
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch import nn
 
-from rondel.runtime.generator import END, SmallModel
+from rondel.models.generator import END, SmallModel
 from rondel.training.creative.discriminator import Discriminator
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.presets import ENCODERS, PRESETS, Shape

@@ -10,10 +10,10 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM
 
 import rondel
-from rondel.melody.files import format_tunes
+from rondel.formats import format_tunes
+from rondel.models.convert import Adapted
+from rondel.models.source import Source
 from rondel.prior import load_prior
-from rondel.runtime.convert import Adapted
-from rondel.runtime.source import Source
 from rondel.style import ADAPTER, PRIOR, load_style
 from rondel.verse.analysis import scheme_of
 from rondel.verse.sampling import sampled_forms

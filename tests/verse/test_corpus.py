@@ -3,8 +3,8 @@
 from itertools import islice
 
 import rondel
-from rondel.training.corpus import records
-from rondel.verse.scansion.judge import spoken_syllables
+from rondel.languages.en.scansion.judge import spoken_syllables
+from rondel.research.poem_corpus import records
 
 
 def shakespeare(data):

@@ -11,11 +11,11 @@ from rondel.web.edits import Edit
 from rondel.web.exports import export, formats_of
 from rondel.web.intake import Start
 from rondel.web.music import song_of, tune_of
-from rondel.web.shelf import Shelf, Work
+from rondel.web.store import History, PieceStore
 from rondel.web.uploads import from_tune, from_upload
 from rondel.web.verdicts import remarks_on, to_mend
 from rondel.web.view import view_of
-from rondel.web.writing import Pen
+from rondel.web.writing import DraftWriter
 
 
 def edited(draft, do, **fields):
@@ -23,7 +23,7 @@ def edited(draft, do, **fields):
 
 
 def written(draft, scope):
-    return Pen().write(draft, scope, lambda news: None)
+    return DraftWriter().write(draft, scope, lambda news: None)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +90,7 @@ def test_each_export_can_be_read_again(drafts, kind):
 
 @pytest.mark.parametrize("kind", ["poem", "tune", "song"])
 def test_any_edits_leave_a_draft_that_can_be_shown_and_kept(drafts, kind, tmp_path):
-    rng, draft, shelf = random.Random(0), drafts[kind], Shelf(tmp_path)
+    rng, draft, store = random.Random(0), drafts[kind], PieceStore(tmp_path)
     texts = ["", "___", "!", "G2 A2 B2", "z6", "|: C :|", "A rose", "1984", "The ___ is red", "[K:F] B6-", "日本語 x"]
     for _ in range(50):
         at, to = (rng.randrange(len(draft.parts)) for _ in range(2))
@@ -102,11 +102,11 @@ def test_any_edits_leave_a_draft_that_can_be_shown_and_kept(drafts, kind, tmp_pa
         with suppress(RondelError):
             draft = edited(draft, do, at=at, **fields)
         assert len(view_of(draft, 800)["parts"]) == len(draft.form)
-        assert shelf.load(shelf.save(Work(past=(draft,)))[0]).draft == draft
+        assert store.load(store.save(History(past=(draft,)))[0]).draft == draft
 
 
 def test_work_saved_by_the_first_version_opens(cases):
-    work = Work.model_validate_json((cases / "work-v1.json").read_bytes())
+    work = History.model_validate_json((cases / "work-v1.json").read_bytes())
     assert [draft.kind for draft in work.past] == ["tune", "poem", "song"]
     assert song_of(work.draft).syllables[1].text == "fer"
     assert tune_of(work.undone().undone().draft).title == "The Low Road"
@@ -132,5 +132,5 @@ def test_one_tune_is_chosen_from_a_book(air):
 
 
 def test_a_tab_that_was_left_behind_keeps_its_history(drafts):
-    work = Work(past=tuple(drafts.values()))
+    work = History(past=tuple(drafts.values()))
     assert work.as_it_was(drafts["tune"]).undone().draft == drafts["poem"]

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from rondel.api.language import choose_language
 from rondel.api.options import first_written
 from rondel.api.styles import choose_writer
-from rondel.evaluation.names import DEFAULT
 from rondel.files import StrPath
 from rondel.form import Form
+from rondel.languages.en.lexicon import Lexicon
 from rondel.parallel import Progress, in_order, side_by_side
-from rondel.verse.lexicon import Lexicon
+from rondel.research.names import DEFAULT
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
 from rondel.verse.writer import Request, Writer

@@ -12,10 +12,10 @@ from pathlib import Path
 from rondel.api.pieces import ROWS, Piece, Source, is_music, pieces
 from rondel.errors import RondelError, Skip, require, tried
 from rondel.files import StrPath, read_text
-from rondel.melody.files import READABLE
-from rondel.melody.tune import Tune
+from rondel.formats import READABLE
+from rondel.formats.text import parse_poem
+from rondel.music.tune import Tune
 from rondel.style import CONTENTS, MANIFEST
-from rondel.verse.layout import parse_poem
 
 Corpus = StrPath | Iterable[Source]
 Found = tuple[str, Piece]

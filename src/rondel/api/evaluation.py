@@ -9,11 +9,11 @@ from rondel.api.corpus import Corpus, read_corpus
 from rondel.api.pieces import Piece
 from rondel.api.styles import choose_writer
 from rondel.errors import Skip, require, require_extra
-from rondel.evaluation.names import DEFAULT, system
 from rondel.files import StrPath
-from rondel.melody.rhythms import DATA, TIMES
-from rondel.melody.tune import Tune
-from rondel.training.run import Progress, Run
+from rondel.music.rhythms import DATA, TIMES
+from rondel.music.tune import Tune
+from rondel.research.names import DEFAULT, system
+from rondel.training.run import Run, StageProgress
 
 FEWEST = 10
 LIMIT = 1000
@@ -27,7 +27,7 @@ def evaluate(
     style: StrPath | None = None,
     writer: str | None = None,
     seed: int = 0,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
     skip: Skip | None = None,
 ) -> list[dict[str, Any]]:
     """Three rows of metrics: for `generated`, and for two controls made from some of the human pieces `against`.
@@ -44,8 +44,8 @@ def evaluate(
     require(type(ours[0]) is type(theirs[0]), "poems and tunes cannot be measured against each other")
     choice = choose_writer("melody" if isinstance(ours[0], Tune) else "verse", style, writer)
 
-    from rondel.evaluation.metrics import compare, relations_met, shuffled, studied
-    from rondel.training.tune_vae import FILE
+    from rondel.research.metrics import compare, relations_met, shuffled, studied
+    from rondel.research.tune_vae import FILE
 
     run, rng, seeds = Run(progress=progress or Run().progress), np.random.default_rng(seed), range(seed, seed + SEEDS)
     ours, theirs = ([side[at] for at in rng.permutation(len(side))] for side in (ours, theirs))
@@ -71,7 +71,7 @@ def _usable(found: Sequence[tuple[str, Piece]]) -> list[Piece]:
 
 def _writable(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Only what a writer could have written has a likelihood."""
-    from rondel.melody.sampling import plain
+    from rondel.music.sampling import plain
 
     for piece in pieces:
         if not isinstance(piece, Tune):

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from rondel.errors import require
 from rondel.files import StrPath
 from rondel.style import ADAPTER, GENERATOR, Style
-from rondel.verse.tables import DATA
 
 if TYPE_CHECKING:
-    from rondel.runtime import LanguageModel
+    from rondel.models import LanguageModel
     from rondel.verse.writer.prompt import Schooling
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
-VOICED = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
+VOICED = {
+    name: Path(__file__).parents[1] / "models" / "data" / "adapters" / Path(name).name
+    for name in (DEFAULT_MODEL, BEST_MODEL)
+}
 PARTICLES = {"fast": 6, "normal": 16, "best": 48}  # by effort, where that does not buy a larger model
 
 
@@ -49,7 +51,7 @@ def choose_language(style: Style | None, model: StrPath | None, effort: str = "n
 
 @lru_cache(maxsize=1)
 def _loaded(language: Language) -> "LanguageModel":
-    from rondel.runtime import load_generator, load_model
+    from rondel.models import load_generator, load_model
 
     if language.schooling == "generator" and language.learned:
         return load_generator(language.learned.parent)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from rondel.errors import RondelError, Skip, require, tried
 from rondel.files import read_text, stream_rows
-from rondel.melody.files import READABLE, read_tunes
-from rondel.melody.files.rows import from_row
-from rondel.melody.tune import Tune
-from rondel.training.gutenberg import is_gutenberg, passages
+from rondel.formats import READABLE, read_tunes
+from rondel.formats.gutenberg import is_gutenberg, passages
+from rondel.formats.poems import PoemSource, from_json, read_poems
+from rondel.formats.rows import from_row
+from rondel.music.tune import Tune
 from rondel.verse.poem import Poem
-from rondel.verse.reading import PoemSource, from_json, read_poems
 
 Source = PoemSource | Tune
 Piece = Poem | Tune

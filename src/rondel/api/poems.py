@@ -14,13 +14,13 @@ from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
+from rondel.formats.poems import PoemSource, read_poem
+from rondel.formats.text import set_in_page
+from rondel.languages.en.detection import require_english
+from rondel.languages.en.lexicon import Lexicon, load_lexicon
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.language import require_english
-from rondel.verse.layout import GAP, set_in_page
-from rondel.verse.lexicon import Lexicon, load_lexicon
-from rondel.verse.poem import Poem
-from rondel.verse.reading import PoemSource, read_poem
+from rondel.verse.poem import GAP, Poem
 from rondel.verse.voices import VOICES
 
 MAX_TOPIC = 300
@@ -100,7 +100,7 @@ def poem(
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.commission import Commission
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
-    from rondel.evaluation.names import DEFAULT
+    from rondel.research.names import DEFAULT
     from rondel.verse.sampling import SHIPPED_PRIOR
 
     seed = choose_seed(seed)

@@ -12,16 +12,16 @@ from rondel.form import Form, Report, load_form, named_forms, save_form
 from rondel.form.check import check as check_parts
 from rondel.form.model import cut
 from rondel.form.named import looks_like_file, plain_name
-from rondel.melody import domain as melody
-from rondel.melody.analysis import TuneAnalysis, analyze_tune
-from rondel.melody.files import READABLE, WRITABLE
-from rondel.melody.phrases import melody_form
-from rondel.melody.tune import Tune
+from rondel.formats import READABLE, WRITABLE
+from rondel.formats.svg_poem import to_svg
+from rondel.languages.en.lexicon import Lexicon, load_lexicon
+from rondel.music import domain as melody
+from rondel.music.analysis import TuneAnalysis, analyze_tune
+from rondel.music.phrases import melody_form
+from rondel.music.tune import Tune
 from rondel.verse import domain as verse
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.checking import check_poem
-from rondel.verse.drawing import to_svg
-from rondel.verse.lexicon import Lexicon, load_lexicon
 from rondel.verse.poem import Poem
 
 
@@ -78,7 +78,7 @@ def save_analysis(analysis: Analysis | TuneAnalysis, path: StrPath, prototypes: 
     elif suffix in WRITABLE:
         save([replace(analysis.tune, form=analysis.form)], path)
     else:
-        from rondel.melody.writer.loosen import loosened
+        from rondel.music.writer.loosen import loosened
 
         save_form(loosened(analysis.form_with_prototypes()) if prototypes else analysis.form, path)
 

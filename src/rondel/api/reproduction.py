@@ -18,14 +18,14 @@ from rondel.api.styles import CHUNK
 from rondel.api.training import train
 from rondel.api.tunes import tune
 from rondel.errors import RondelError, require, require_extra, unknown
-from rondel.evaluation.names import DEFAULT, SYSTEMS, system
 from rondel.files import StrPath
-from rondel.melody.files.rows import from_row
+from rondel.formats.poems import from_json
+from rondel.formats.rows import from_row
+from rondel.research.names import DEFAULT, SYSTEMS, system
 from rondel.style import MANIFEST, load_style
 from rondel.training.creative.presets import CORPORA, ENCODERS
 from rondel.training.resume import resumed
-from rondel.training.run import SIZES, Progress, Run
-from rondel.verse.reading import from_json
+from rondel.training.run import SIZES, Run, StageProgress
 
 Row = dict[str, Any]
 
@@ -75,7 +75,7 @@ def reproduce(
     seed: int = 0,
     only: Sequence[str] = (),
     work: StrPath | None = None,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
     on_row: Callable[[Row], None] | None = None,
 ) -> list[Row]:
     """The rows of a `table`: "poetry" or "music" from the first paper, with Rondel's writer, or "creative-gan".
@@ -95,7 +95,7 @@ def reproduce(
     for needed in [Path(data), *(Path(data, "poetry", f"{name}.jsonl.gz") for name in TABLES[table])]:
         require(needed.exists(), f"there is no {needed}; --data names the folder of corpora")
     require_extra("train", "reproducing a table", "torch", "transformers", "peft", "sklearn", "textblob", "tensorboard")
-    from rondel.runtime import cache_folder
+    from rondel.models import cache_folder
 
     rows = []
     with ExitStack() as stack:
@@ -120,7 +120,7 @@ def reproduce(
 
 def _measurer(table: str, data: Path, size: str, folder: Path, run: Run) -> Callable[[str], Row]:
     if table == CREATIVE:
-        from rondel.evaluation.creative_table import CreativeTable
+        from rondel.research.creative_table import CreativeTable
 
         return CreativeTable(data, size, run).row
     return _Study(table, data, size, folder, run).row
@@ -133,7 +133,7 @@ class _Study:
 
     @cached_property
     def split(self) -> tuple[list[Any], list[Any]]:
-        from rondel.evaluation.corpora import essen_split, windows
+        from rondel.research.splits import essen_split, windows
 
         if self.domain == "melody":
             return essen_split(self.scale.train, self.scale.test, self.run.seed)
@@ -155,8 +155,8 @@ class _Study:
         return load_style(path).folder
 
     def studied(self, pieces: Sequence[Any], name: str) -> list[Any]:
-        from rondel.evaluation.metrics import studied
-        from rondel.training.tune_vae import FILE
+        from rondel.research.metrics import studied
+        from rondel.research.tune_vae import FILE
 
         return studied(pieces, self.run, name, self.trained("musicvae") / FILE if self.domain == "melody" else Path())
 
@@ -165,7 +165,7 @@ class _Study:
         return self.studied(self.split[1], "held-out")
 
     def row(self, name: str) -> Row:
-        from rondel.evaluation.metrics import compare, relations_met, shuffled
+        from rondel.research.metrics import compare, relations_met, shuffled
 
         rng, extra = np.random.default_rng(self.run.seed), {}
         if name in CONTROLS:

@@ -14,10 +14,12 @@ from rondel.errors import located, require, saving
 from rondel.files import StrPath, write_text
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
-from rondel.melody.files import WRITABLE, TuneSource, format_tunes, output_paths, save_tunes
-from rondel.melody.key import parse_key, parse_range
-from rondel.melody.phrases import MAX_BARS
-from rondel.melody.time import parse_time
+from rondel.formats import WRITABLE, TuneSource, format_tunes, output_paths, save_tunes
+from rondel.formats.poems import PoemSource, read_poem
+from rondel.languages.en.lexicon import Lexicon, load_lexicon
+from rondel.music.key import parse_key, parse_range
+from rondel.music.phrases import MAX_BARS
+from rondel.music.time import parse_time
 from rondel.songs.lining import Lining
 from rondel.songs.meters import form_for
 from rondel.songs.phrase import phrases_of
@@ -25,10 +27,7 @@ from rondel.songs.setting import require_singable, to_new_tune, to_tune
 from rondel.songs.song import Song
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import Lexicon, load_lexicon
-from rondel.verse.poem import Poem
-from rondel.verse.reading import PoemSource, read_poem
+from rondel.verse.poem import GAP, Poem
 
 FORMATS = (*WRITABLE, ".txt")
 

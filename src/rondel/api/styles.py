@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rondel.errors import RondelError, require
-from rondel.evaluation.names import DEFAULT, system, writer_name
 from rondel.files import StrPath
 from rondel.form import Form
 from rondel.prior import Prior, load_prior
+from rondel.research.names import DEFAULT, system, writer_name
 from rondel.style import PRIOR, Style, load_style
 from rondel.training.run import Run
 

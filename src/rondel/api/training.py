@@ -12,14 +12,13 @@ from filelock import FileLock, Timeout
 
 from rondel.api.corpus import Corpus, Found, read_corpus
 from rondel.api.language import DEFAULT_MODEL
-from rondel.api.lesson import Lesson, assist
 from rondel.api.pieces import Piece
 from rondel.api.prose import read_prose
 from rondel.errors import RondelError, Skip, require, require_extra, unknown
-from rondel.evaluation.names import DEFAULT, writer_name
 from rondel.files import StrPath
-from rondel.melody.tune import Tune
+from rondel.music.tune import Tune
 from rondel.prior import KINDS
+from rondel.research.names import DEFAULT, writer_name
 from rondel.style import (
     MANIFEST,
     PIECES,
@@ -34,7 +33,8 @@ from rondel.style import (
     save_style,
 )
 from rondel.training.creative.presets import ENCODERS, METHODS, Recipe
-from rondel.training.run import SIZES, Progress, Run
+from rondel.training.request import TrainingRequest, assist
+from rondel.training.run import SIZES, Run, StageProgress
 from rondel.training.team import Team
 
 LORA = "lora"
@@ -59,7 +59,7 @@ def train(
     limit: int = LIMIT,
     seed: int = 0,
     cluster: str | None = None,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
     skip: Skip | None = None,
 ) -> Path:
     """Learn the forms and the manner of a corpus, and save them as a style in the folder `output`.
@@ -95,11 +95,11 @@ def train(
         require(not creative or DEFAULT in names, f"--method is for the writer '{DEFAULT}': add it to --writer")
         base = _base_model(model, adapted=steps != 0 and DEFAULT in names) if domain == "verse" and not creative else ""
         contents = contents_name((list(found), size, seed), (prior, creative or base, steps))
-        lesson = Lesson(domain, names, prior, base, creative, steps, size, seed)
+        request = TrainingRequest(domain, names, prior, base, creative, steps, size, seed)
         run = Run(path / contents, seed, SIZES[size], progress or Run().progress, team)
         path.mkdir(parents=True, exist_ok=True)
         with FileLock(path / ".lock", blocking=False):
-            _make_style(path, contents, list(found.values()), lesson, run, cluster)
+            _make_style(path, contents, list(found.values()), request, run, cluster)
     except Timeout as error:
         raise RondelError(f"another `rondel train` is writing to {path}") from error
     except OSError as error:
@@ -108,29 +108,31 @@ def train(
     return path
 
 
-def _make_style(path: Path, contents: str, found: list[Found], lesson: Lesson, run: Run, cluster: str | None) -> None:
+def _make_style(
+    path: Path, contents: str, found: list[Found], request: TrainingRequest, run: Run, cluster: str | None
+) -> None:
     from rondel.training.style import corpus_words, study
 
     own = True
-    if kept := _kept_of(path, contents, lesson.writers):
-        if not (damaged := damaged_files(path, kept)) and set(lesson.writers) <= set(kept.writers):
+    if kept := _kept_of(path, contents, request.writers):
+        if not (damaged := damaged_files(path, kept)) and set(request.writers) <= set(kept.writers):
             log.info("%s is already trained on this corpus.", path)
             return
         own, contents = kept.contents == contents, kept.contents  # with other options, its own writer is left as it is
-        lesson = replace(lesson, model=kept.model, writers=list(dict.fromkeys(kept.writers + lesson.writers)))
+        request = replace(request, model=kept.model, writers=list(dict.fromkeys(kept.writers + request.writers)))
         discard(path / contents, damaged)
     (path / contents).mkdir(exist_ok=True)
     run = replace(run, folder=path / contents)
-    notice = "Learned no form from %s" if lesson.creative else "Left out %s"
+    notice = "Learned no form from %s" if request.creative else "Left out %s"
     learned = study(found, run, lambda error: log.info(notice, error), cluster)
-    if lesson.creative and len(learned) < FEWEST:
+    if request.creative and len(learned) < FEWEST:
         log.info("Too few of the pieces have a form to learn from, so the style will use the usual forms.")
     # A generator learns from text that has no form, too.
-    pieces: list[Any] = [piece for _, piece in found] if lesson.creative else [piece for piece, _ in learned]
-    _require_enough(len(pieces if lesson.writers == [DEFAULT] else learned), lesson.domain)
-    replace(lesson, own=own and len(learned) >= FEWEST, learned=learned, pieces=pieces).teach(run)
-    words = corpus_words(pieces) if lesson.domain == "verse" else []
-    save_style(path, Manifest(lesson.domain, contents, len(pieces), lesson.writers, lesson.model, words))
+    pieces: list[Any] = [piece for _, piece in found] if request.creative else [piece for piece, _ in learned]
+    _require_enough(len(pieces if request.writers == [DEFAULT] else learned), request.domain)
+    replace(request, own=own and len(learned) >= FEWEST, learned=learned, pieces=pieces).teach(run)
+    words = corpus_words(pieces) if request.domain == "verse" else []
+    save_style(path, Manifest(request.domain, contents, len(pieces), request.writers, request.model, words))
 
 
 def _creative_recipe(
@@ -161,8 +163,8 @@ def _require_enough(count: int, domain: str) -> None:
 
 
 def _base_model(model: StrPath | None, adapted: bool) -> str:
-    from rondel.runtime.llama import Llama
-    from rondel.runtime.source import Source
+    from rondel.models.llama import Llama
+    from rondel.models.source import Source
 
     source = Source(str(model or DEFAULT_MODEL))
     require(

@@ -7,16 +7,16 @@ from functools import cached_property
 from rondel.api.options import first_written
 from rondel.api.styles import Choice, choose_writer
 from rondel.errors import RondelError, located, require
-from rondel.evaluation.names import DEFAULT
 from rondel.files import StrPath
 from rondel.form import Form
-from rondel.melody import sampling
-from rondel.melody.drafts import bars_that_stand, given_bars
-from rondel.melody.rhythms import DATA
-from rondel.melody.tune import Bar, Tune
-from rondel.melody.writer.network import WEIGHTS
-from rondel.melody.writer.writer import Request, write_tune
+from rondel.music import sampling
+from rondel.music.drafts import bars_that_stand, given_bars
+from rondel.music.rhythms import DATA
+from rondel.music.tune import Bar, Tune
+from rondel.music.writer.network import WEIGHTS
+from rondel.music.writer.writer import Request, write_tune
 from rondel.prior import Prior
+from rondel.research.names import DEFAULT
 
 
 @dataclass(frozen=True)

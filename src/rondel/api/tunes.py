@@ -11,14 +11,14 @@ from rondel.files import StrPath
 from rondel.form import Form
 from rondel.form import save_form as save_form_file
 from rondel.form.palette import colours
-from rondel.melody.analysis import analyze_tune
-from rondel.melody.chords import with_chords
-from rondel.melody.domain import kind_of, parse_bar
-from rondel.melody.files import TuneSource, format_tunes, output_paths, read_tunes, require_writable, save_tunes
-from rondel.melody.key import parse_key, parse_range
-from rondel.melody.phrases import PHRASE, melody_form, through_composed, with_traits
-from rondel.melody.time import parse_time
-from rondel.melody.tune import Bar, Tune
+from rondel.formats import TuneSource, format_tunes, output_paths, read_tunes, require_writable, save_tunes
+from rondel.music.analysis import analyze_tune
+from rondel.music.chords import with_chords
+from rondel.music.domain import kind_of, parse_bar
+from rondel.music.key import parse_key, parse_range
+from rondel.music.phrases import PHRASE, melody_form, through_composed, with_traits
+from rondel.music.time import parse_time
+from rondel.music.tune import Bar, Tune
 from rondel.parallel import in_order
 
 MAX_COUNT = 1000
@@ -78,9 +78,9 @@ def tune(
     # Imported here so that the verbs that only read start sooner.
     from rondel.api.styles import choose_writer, refuse_options, write_by_system
     from rondel.api.tune_order import TuneOrder
-    from rondel.evaluation.names import DEFAULT
-    from rondel.melody import sampling
-    from rondel.melody.writer.writer import Request
+    from rondel.music import sampling
+    from rondel.music.writer.writer import Request
+    from rondel.research.names import DEFAULT
 
     seed = choose_seed(seed)
     seeds = builtins.range(seed, seed + (n or 1))

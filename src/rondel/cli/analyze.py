@@ -23,9 +23,9 @@ from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_tr
 from rondel.cli.terminal import Skipped, stages
 from rondel.errors import require
 from rondel.files import refuse_overwriting
+from rondel.languages.en.lexicon import Lexicon, load_lexicon
 from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
-from rondel.verse.lexicon import Lexicon, load_lexicon
 
 MANY = 200  # pieces, after which progress is shown
 

@@ -17,7 +17,7 @@ from rondel.api.reading import check_piece
 from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
-from rondel.verse.lexicon import load_lexicon
+from rondel.languages.en.lexicon import load_lexicon
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from rondel import Analysis, TuneAnalysis
 from rondel.files import printable
 from rondel.form.model import cut
 from rondel.form.palette import colours
-from rondel.melody.domain import miscounted
-from rondel.melody.files.abc_writer import bar_to_abc
+from rondel.music.abc.writer import bar_to_abc
+from rondel.music.domain import miscounted
 
 
 def render(analysis: Analysis | TuneAnalysis) -> str:

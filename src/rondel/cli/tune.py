@@ -13,7 +13,7 @@ from pathlib import Path
 import rondel
 from rondel.cli.options import add_cluster, add_json, add_save_form, add_style, add_track
 from rondel.cli.terminal import tell
-from rondel.melody.files import format_tunes
+from rondel.formats import format_tunes
 
 
 def configure(parser: ArgumentParser) -> None:

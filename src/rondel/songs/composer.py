@@ -11,10 +11,10 @@ import numpy as np
 from rondel.errors import require
 from rondel.form import Form
 from rondel.form.model import cut
-from rondel.melody.key import Key, parse_key
-from rondel.melody.time import QUARTER, Time
-from rondel.melody.tune import PACES, Note, Span
-from rondel.melody.writer.features import Setting, bar_rows
+from rondel.music.key import Key, parse_key
+from rondel.music.time import QUARTER, Time
+from rondel.music.tune import PACES, Note, Span
+from rondel.music.writer.features import TuneSettings, bar_rows
 from rondel.songs.phrase import Phrase
 from rondel.songs.pitches import CADENCE, Step, choose_pitches
 from rondel.songs.rhythm import FIGURES, Choose, Figure, beat_pattern, onsets_of, pulse_of, pulses, upbeat
@@ -64,7 +64,7 @@ def compose(
         for at, place in enumerate(places)
     ]
     words = [next(lines[at] for at in place.lines if patterns[at] == own) for place, own in zip(places, usual)]
-    setting = Setting(key, time, _pace(phrases, time), (low + high + 1) // 2)
+    setting = TuneSettings(key, time, _pace(phrases, time), (low + high + 1) // 2)
     pitches = choose_pitches(list(_steps(places, phrases, words, echoes, setting)), setting, (low, high), rng)
     written = [
         replace(phrase, notes=tuple(note._replace(pitch=pitch) for note, pitch in zip(phrase.notes, own)))
@@ -102,7 +102,7 @@ def _bare(pattern: str, following: str, place: Place, time: Time, key: Key, choo
 
 def _steps(
     places: Sequence[Place], phrases: Sequence[Phrase], words: Sequence[Sequence[Sung]], echoes: dict[int, int],
-    setting: Setting,
+    setting: TuneSettings,
 ) -> Iterator[Step]:  # fmt: skip
     firsts = list(accumulate((len(phrase.notes) for phrase in phrases), initial=0))
     for _, members in groupby(range(len(places)), lambda at: places[at].strain):

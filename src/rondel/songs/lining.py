@@ -6,7 +6,7 @@ from math import inf, log2
 from statistics import median
 
 from rondel.errors import require
-from rondel.melody.tune import Tune
+from rondel.music.tune import Tune
 from rondel.songs.phrase import bar_lines
 
 FEWEST, USUAL, MOST = 4, 9, 26  # notes in a line

@@ -7,12 +7,12 @@ from math import inf
 
 from rondel.form import Form, Group, Link, Slot
 from rondel.form.model import cut
-from rondel.melody.relations import contour
+from rondel.languages.meter import Meter
+from rondel.music.relations import contour
 from rondel.songs.phrase import Phrase
 from rondel.songs.strains import sections
 from rondel.songs.syllables import Sung
 from rondel.songs.underlay import underlay
-from rondel.verse.meter import Meter
 
 # The cost of each choice, for how well Rondel writes in it.
 FEET = {"iambic": 0.0, "trochaic": 0.2, "anapestic": 1.0, "dactylic": 2.0}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rondel.errors import require
-from rondel.melody.time import EIGHTH, QUARTER, Time
-from rondel.melody.tune import Note, Span, Tune
+from rondel.music.time import EIGHTH, QUARTER, Time
+from rondel.music.tune import Note, Span, Tune
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import numpy as np
 from rondel.decoding import Options, search
 from rondel.decoding.interface import Floats
 from rondel.errors import RondelError
-from rondel.melody.rhythms import DURATIONS
-from rondel.melody.time import QUARTER
-from rondel.melody.writer.features import LOWEST, PITCHES, TOKENS, Setting, duration_index, note_rows
-from rondel.melody.writer.network import network
-from rondel.runtime.onnx_model import Slots
+from rondel.models.onnx_model import Slots
+from rondel.music.rhythms import DURATIONS
+from rondel.music.time import QUARTER
+from rondel.music.writer.features import LOWEST, PITCHES, TOKENS, TuneSettings, duration_index, note_rows
+from rondel.music.writer.network import network
 
 PARTICLES = 24
 SHARPNESS = 1.15
@@ -47,7 +47,7 @@ class Step(NamedTuple):
 class _Singable:
     """The constraint. It counts in degrees: places in the list of the scale's pitches within the range."""
 
-    def __init__(self, steps: Sequence[Step], setting: Setting, compass: tuple[int, int]) -> None:
+    def __init__(self, steps: Sequence[Step], setting: TuneSettings, compass: tuple[int, int]) -> None:
         self._steps, self._base = steps, setting.tonic + LOWEST
         low, high = max(compass[0], self._base), min(compass[1], self._base + PITCHES - 1)
         self._scale = np.array([pitch for pitch in range(low, high + 1) if pitch % 12 in setting.key.scale])
@@ -110,7 +110,7 @@ class _Singable:
 
 
 class _Network:
-    def __init__(self, steps: Sequence[Step], setting: Setting) -> None:
+    def __init__(self, steps: Sequence[Step], setting: TuneSettings) -> None:
         self._network, self._steps, self._setting = copy(network()), steps, setting
 
     def start(self, prompt: Sequence[int]) -> tuple[Slots, Floats]:
@@ -127,7 +127,7 @@ class _Network:
 
 
 def choose_pitches(
-    steps: Sequence[Step], setting: Setting, compass: tuple[int, int], rng: np.random.Generator
+    steps: Sequence[Step], setting: TuneSettings, compass: tuple[int, int], rng: np.random.Generator
 ) -> list[int]:
     constraint, model = _Singable(steps, setting, compass), _Network(steps, setting)
     for attempt in range(ATTEMPTS):

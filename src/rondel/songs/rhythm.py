@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from rondel.melody.time import EIGHTH, Time
+from rondel.music.time import EIGHTH, Time
 from rondel.songs.syllables import Sung
 
 Figure = tuple[float, ...]

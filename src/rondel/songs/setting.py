@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from rondel.errors import require
 from rondel.form import Form
-from rondel.melody.key import Key
-from rondel.melody.time import Time
-from rondel.melody.tune import Tune
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.line import Line
+from rondel.music.key import Key
+from rondel.music.time import Time
+from rondel.music.tune import Tune
 from rondel.songs.lining import Lining
 from rondel.songs.phrase import Phrase, phrases_of
 from rondel.songs.song import Song, assemble
 from rondel.songs.strains import sections
 from rondel.songs.syllables import Sung, syllables_of
 from rondel.songs.underlay import FIRM, PLIANT
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
 from rondel.verse.poem import Poem
 
 MAX_LINES = 200

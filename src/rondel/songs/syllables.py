@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from rondel.form import TraitValue
 from rondel.form.model import cut
-from rondel.songs.hyphens import divide
-from rondel.verse.lexicon import Pronunciation
-from rondel.verse.line import Line
-from rondel.verse.meter import parse_meter
-from rondel.verse.scansion import read_in
-from rondel.verse.scansion.exact import exact_reading
-from rondel.verse.words import fold, spelled_out
+from rondel.languages.en.hyphens import divide
+from rondel.languages.en.lexicon import Pronunciation
+from rondel.languages.en.scansion import read_in
+from rondel.languages.en.scansion.exact import exact_reading
+from rondel.languages.en.words import fold, spelled_out
+from rondel.languages.line import Line
+from rondel.languages.meter import parse_meter
 
 LONGEST_WORD = 60
 TITLES = {"Mr": "Mister", "Mrs": "Missus", "Dr": "Doctor"}

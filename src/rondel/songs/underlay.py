@@ -6,8 +6,8 @@ from itertools import pairwise
 from math import inf, log2
 from statistics import median
 
-from rondel.melody.time import EIGHTH, QUARTER
-from rondel.melody.tune import Note
+from rondel.music.time import EIGHTH, QUARTER
+from rondel.music.tune import Note
 from rondel.songs.phrase import Phrase
 from rondel.songs.syllables import Sung
 

@@ -1,1 +1,1 @@
-"""The commands that make the tables and weights shipped in the package."""
+"""Learning a style from a user's corpus."""

@@ -7,12 +7,12 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor
 from transformers import AutoModelForCausalLM
 
-from rondel.runtime.load import opening_tokens
+from rondel.languages.en.words import split_words
+from rondel.models.load import opening_tokens
 from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
-from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 from rondel.verse.writer.prompt import STYLED, heading
 

@@ -1,14 +1,9 @@
-"""Train or fine-tune the melody transformer, and count a corpus's rhythms. As a command, make those that ship.
+"""Train or fine-tune the melody transformer, and count a corpus's rhythms."""
 
-python -m rondel.training.melody --data DIR --work DIR
-"""
-
-import argparse
 import json
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -21,21 +16,17 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, embedding_bag
 from transformers import LlamaConfig, LlamaForCausalLM
 
-from rondel.errors import RondelError
 from rondel.files import write_bytes, write_text
-from rondel.melody.cadence import judge_cadence
-from rondel.melody.domain import MELODY, affinity
-from rondel.melody.relations import IMPLIES, RELATIONS
-from rondel.melody.rhythms import DATA, DURATIONS, STEP, TIMES, Rhythm, rhythm_book
-from rondel.melody.sampling import plain
-from rondel.melody.time import Time
-from rondel.melody.tune import Bar, Note, Tune, pace_of
-from rondel.melody.writer.features import ROWS, TOKENS, Setting, bar_rows, note_rows
-from rondel.melody.writer.network import LLAMA, SHAPE, WEIGHTS
-from rondel.runtime.convert import convert
+from rondel.music.cadence import judge_cadence
+from rondel.music.domain import MELODY, affinity
+from rondel.music.relations import IMPLIES, RELATIONS
+from rondel.music.rhythms import DATA, DURATIONS, STEP, TIMES, Rhythm, rhythm_book
+from rondel.music.time import Time
+from rondel.music.tune import Bar, Tune, pace_of
+from rondel.music.writer.features import ROWS, TOKENS, TuneSettings, bar_rows, note_rows
+from rondel.music.writer.network import SHAPE, WEIGHTS
 from rondel.training.loop import collate_pairs, device, fit, seeded
 from rondel.training.run import Run
-from rondel.training.tunes import corpus, held_out
 
 BOOK = 400  # rhythms kept for each time signature
 LONGEST = 40  # bars of a tune that are learned from
@@ -45,16 +36,6 @@ UNSCORED = -100
 
 Bars = tuple[Bar, ...]
 Example = tuple[Tensor, Tensor]
-
-
-def settings(tune: Tune) -> Iterator[Bars]:
-    """The tune's bars as the writer could have written them; and a reel again in longer notes."""
-    with suppress(RondelError):
-        if tune.time in TIMES and len({span.key for span in tune.spans}) == 1:
-            yield (bars := plain(tune).bars)
-            if tune.time == Time(2, 4) and tune.pace == "running":  # Ryan's reels and hornpipes
-                time = Time(2 * (1 + len(tune.notes) % 2), 2 * (1 + len(tune.notes) % 2))
-                yield tuple(Bar(tuple(Note(p, 2 * s, 2 * n) for p, s, n in bar.notes), time, bar.key) for bar in bars)
 
 
 def count_rhythms(pieces: Sequence[Bars], folder: Path) -> None:
@@ -87,7 +68,7 @@ def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
     ]
     bars = [bar for phrase in kept for bar in phrase]
     centre = median_low([pitch for bar in whole for pitch in bar.pitches]) + rng.randint(-1, 1)
-    setting = Setting(bars[0].key, bars[0].time, pace_of(whole), centre)
+    setting = TuneSettings(bars[0].key, bars[0].time, pace_of(whole), centre)
     rows, targets, last = [], [], None
     for at, bar in enumerate(bars[:LONGEST]):
         value, other = max(((_affinity(bar, bars[n]), n) for n in range(at * linked)), default=(0.0, 0))
@@ -161,25 +142,3 @@ def nats(weights: Path, pieces: Sequence[Bars], linked: bool) -> tuple[float, in
     batches = (collate(examples[at : at + BATCH]) for at in range(0, len(examples), BATCH))
     total = sum(float(model(rows.to(device()), targets.to(device()), "sum")) for rows, targets in batches)
     return total, sum(int((targets != UNSCORED).sum()) for _, targets in examples)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=14)
-    args = parser.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    tunes = list(corpus(args.data))
-    pieces, unseen = (
-        [bars for tune in tunes if held_out(tune) == side for bars in settings(tune)] for side in (False, True)
-    )
-    print(f"{len(tunes)} tunes: {len(pieces)} settings to learn from, {len(unseen)} held out", flush=True)
-    learn(pieces, DATA, Run(args.work), args.epochs * len(pieces) // BATCH, None)
-    convert(LLAMA, [DATA / WEIGHTS], DATA / "model")
-    total, notes = nats(DATA / WEIGHTS, unseen, linked=True)
-    print(f"{total / notes:.3f} nats a note on held-out tunes")
-
-
-if __name__ == "__main__":
-    main()

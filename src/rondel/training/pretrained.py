@@ -13,8 +13,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from rondel.errors import RondelError
 from rondel.files import write_text
-from rondel.runtime.load import read_tokenizer
-from rondel.runtime.source import Source
+from rondel.models.load import read_tokenizer
+from rondel.models.source import Source
 from rondel.training.loop import device
 
 UNSCORED = -100

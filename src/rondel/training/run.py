@@ -7,7 +7,7 @@ from pathlib import Path
 from rondel.training.team import Team
 
 # Told the name of a stage, and the share of it that is done.
-Progress = Callable[[str, float], None]
+StageProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Run:
     folder: Path | None = None
     seed: int = 0
     size: Size = SIZES["cpu"]
-    progress: Progress = lambda stage, share: None
+    progress: StageProgress = lambda stage, share: None
     team: Team = Team()  # noqa: RUF009
 
     def checkpoint(self, name: str, suffix: str = "") -> Path | None:

@@ -10,17 +10,17 @@ from typing import Any
 from rondel.errors import RondelError
 from rondel.form import Form, to_dict
 from rondel.form.file import from_dict
-from rondel.melody import sampling as melody
-from rondel.melody.tune import Tune
-from rondel.melody.writer.network import WEIGHTS
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.tables import table
+from rondel.music import sampling as melody
+from rondel.music.tune import Tune
+from rondel.music.writer.network import WEIGHTS
 from rondel.parallel import in_order
 from rondel.style import ADAPTER, PRIOR
 from rondel.training.resume import resumed
 from rondel.training.run import Run
 from rondel.verse import sampling as verse
-from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
-from rondel.verse.tables import table
 from rondel.verse.writer.own_words import own_words
 
 USUAL_PRIOR = {"verse": "lstm-vae", "melody": "window"}  # as in the paper

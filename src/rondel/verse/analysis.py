@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 from rondel.form import Form, TraitValue, letters
 from rondel.form.model import cut
+from rondel.languages.en.detection import require_english
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.rhyme import rhyme_kind
+from rondel.languages.en.scansion import Scansion, scan
+from rondel.languages.en.scansion.judge import bearable, read_all, regular, spoken_syllables
+from rondel.languages.en.scansion.lattice import Scanned
+from rondel.languages.line import Line
+from rondel.languages.meter import MAX_SYLLABLES, Meter
 from rondel.synthesis import infer_program
 from rondel.verse.domain import ECHOES, verse_domain
 from rondel.verse.echoes import echoes
-from rondel.verse.language import require_english
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.meter import MAX_SYLLABLES, Meter
 from rondel.verse.naming import name_form
 from rondel.verse.poem import Poem
-from rondel.verse.rhyme import rhyme_kind
-from rondel.verse.scansion import Scansion, scan
-from rondel.verse.scansion.judge import bearable, read_all, regular, spoken_syllables
-from rondel.verse.scansion.lattice import Scanned
 
 FREE_VERSE = "free-verse"
 

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from rondel.form import Form, Report, TraitValue, check
+from rondel.languages.en.detection import require_english
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.scansion import scan
+from rondel.languages.meter import Meter
 from rondel.verse.domain import ECHOES, verse_domain
-from rondel.verse.language import require_english
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.meter import Meter
 from rondel.verse.naming import unfolded
 from rondel.verse.poem import Poem
-from rondel.verse.scansion import scan
 
 
 def check_poem(poem: Poem, form: Form, lexicon: Lexicon, strict: bool = False) -> Report:

@@ -19,11 +19,11 @@ from rondel.form import (
 )
 from rondel.form.domain import one_of, switch
 from rondel.form.model import components
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.meter import ENDINGS, parse_meter
-from rondel.verse.rhyme import near_rhyme, rhyme, rhyme_kind
-from rondel.verse.scansion import judge_meter, review_meter, shared_meter
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.rhyme import near_rhyme, rhyme, rhyme_kind
+from rondel.languages.en.scansion import judge_meter, review_meter, shared_meter
+from rondel.languages.line import Line
+from rondel.languages.meter import ENDINGS, parse_meter
 
 FORMS = Path(__file__).parent / "forms"
 # The relations that give two lines the same letter in a scheme.

@@ -9,16 +9,15 @@ from statistics import median
 from rondel.errors import RondelError
 from rondel.form import HOLDS, Form, Group, Link, Slot, named_forms
 from rondel.form.model import cut
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.rhyme import hear_schemes, near_rhyme, rhyme, rhyme_kind
+from rondel.languages.en.rhyme.scheme import ties
+from rondel.languages.en.scansion import judge_meter, scan
+from rondel.languages.en.scansion.judge import spoken_syllables
+from rondel.languages.line import Line
+from rondel.languages.meter import DEFAULT_METER, Meter, parse_meter
 from rondel.verse.domain import ECHOES, FORMS
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.meter import DEFAULT_METER, Meter, parse_meter
-from rondel.verse.poem import Poem
-from rondel.verse.rhyme import hear_schemes, near_rhyme, rhyme, rhyme_kind
-from rondel.verse.rhyme.scheme import ties
-from rondel.verse.scansion import judge_meter, scan
-from rondel.verse.scansion.judge import spoken_syllables
+from rondel.verse.poem import GAP, Poem
 
 
 def fit_draft(draft: Poem, form: Form) -> tuple[Form, list[str | None]]:

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from rondel.form import HOLDS
 from rondel.form.model import components, cut
+from rondel.languages.en.rhyme import hear_schemes, rhyme, rhyme_kind
+from rondel.languages.en.rhyme.ending import ending
+from rondel.languages.en.rhyme.scheme import ties
+from rondel.languages.line import Line
 from rondel.verse.domain import RELATIONS, identical
-from rondel.verse.line import Line
-from rondel.verse.rhyme import hear_schemes, rhyme, rhyme_kind
-from rondel.verse.rhyme.ending import ending
-from rondel.verse.rhyme.scheme import ties
 
 WHOLE = 15  # a poem of up to so many lines may rhyme as one stanza, however it is spaced
 CLOSE = 6  # lines within which a perfect rhyme is always heard

@@ -8,11 +8,11 @@ from itertools import cycle, pairwise
 from rondel.form import Form, letters, named_forms
 from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
+from rondel.languages.en.rhyme import rhyme
+from rondel.languages.en.scansion.judge import spoken_syllables
+from rondel.languages.line import Line
+from rondel.languages.meter import Meter, parse_meter
 from rondel.verse.domain import ECHOES, FORMS, RELATIONS, identical
-from rondel.verse.line import Line
-from rondel.verse.meter import Meter, parse_meter
-from rondel.verse.rhyme import rhyme
-from rondel.verse.scansion.judge import spoken_syllables
 
 PENTAMETER = Meter("iambic", 5)
 

@@ -1,15 +1,17 @@
 """A poem, read or written."""
 
+import re
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
 from rondel.errors import RondelError
 from rondel.form import MAX_SLOTS, Form, to_dict
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.line import Line
 
 MAX_LINE = 1000  # characters
+GAP = re.compile(r"_{2,}")  # in a draft, words that are still to be written
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rondel.form import HOLDS, Form, Link, check
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.line import Line
 from rondel.verse.domain import ECHOES, RELATIONS, verse_domain
 from rondel.verse.drafts import fit_draft
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
 from rondel.verse.poem import Poem
 from rondel.verse.writer.diction import with_inflections
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from rondel.form import Form, Link, Slot
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.meter import parse_meter
 from rondel.prior import Prior
 from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
 from rondel.verse.domain import ECHOES, verse_form
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.meter import parse_meter
 from rondel.verse.naming import unfolded
 from rondel.verse.poem import Poem
 

@@ -2,10 +2,10 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from rondel.form import Form
 from rondel.verse.poem import Poem
-from rondel.verse.tables import DATA
 
 # The heading that each voice's poems stand under, in training and in writing.
 VOICES = {
@@ -30,6 +30,6 @@ def voice_for(topic: str, form: Form) -> str:
 @cache
 def anthology(voice: str) -> list[Poem]:
     """The classic voice has none: it is learned from public-domain poems."""
-    path = DATA / "anthology" / f"{voice}.txt"
+    path = Path(__file__).parent / "data" / "anthology" / f"{voice}.txt"
     found = re.findall(r"^# (.+)\n([^#]+)", path.read_text(encoding="utf-8") if path.exists() else "", re.M)
     return [Poem([stanza.split("\n") for stanza in text.strip().split("\n\n")], title) for title, text in found]

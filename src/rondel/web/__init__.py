@@ -26,21 +26,21 @@ def studio(
     import uvicorn
 
     from rondel.web.app import create_app
-    from rondel.web.shelf import Shelf
-    from rondel.web.writing import Pen
+    from rondel.web.store import PieceStore
+    from rondel.web.writing import DraftWriter
 
     require(0 <= port < 2**16, "the port must be from 0 to 65535")
     choose_language(None, model, effort)
-    shelf = Shelf(Path(folder or user_data_path("rondel") / "studio"))
+    store = PieceStore(Path(folder or user_data_path("rondel") / "studio"))
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise RondelError(f"cannot listen on port {port} ({error.strerror}); choose another with --port") from error
     with listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        logging.getLogger(__name__).info("The studio is at %s and keeps its work in %s", address, shelf.folder)
+        logging.getLogger(__name__).info("The studio is at %s and keeps its work in %s", address, store.folder)
         if browser:
             webbrowser.open(address)
-        app = create_app(shelf, Pen(model, effort), lambda: server.should_exit)
+        app = create_app(store, DraftWriter(model, effort), lambda: server.should_exit)
         server: uvicorn.Server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
         server.run([listener])

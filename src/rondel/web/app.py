@@ -18,11 +18,11 @@ from rondel.web.edits import Edit, Retitle, SetText
 from rondel.web.exports import export
 from rondel.web.guard import MAX_BODY, Guard
 from rondel.web.intake import Start
-from rondel.web.shelf import NAME, Shelf, Work
+from rondel.web.store import NAME, History, PieceStore
 from rondel.web.stream import streamed
 from rondel.web.uploads import from_upload
 from rondel.web.view import view_of
-from rondel.web.writing import Pen, Scope
+from rondel.web.writing import DraftWriter, Scope
 
 Name = Annotated[str, Path(pattern=NAME)]
 Upload = Annotated[bytes, Body(media_type="application/octet-stream")]
@@ -49,7 +49,7 @@ class Asking(Seen):
     at: int
 
 
-def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
+def create_app(store: PieceStore, writer: DraftWriter, closing: Callable[[], bool]) -> FastAPI:
     """`closing` says whether the server has been told to stop."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard)
@@ -64,26 +64,26 @@ def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
             return JSONResponse({"error": "there is no such piece"}, 404)
         return JSONResponse({"error": f"{str(first['loc'][-1])!a}: {first['msg']}"}, 422)
 
-    def shown(work: Work, name: str, view: Json) -> Json:
+    def shown(work: History, name: str, view: Json) -> Json:
         state = {"name": name, "stamp": work.stamp, "undo": len(work.past) > 1, "redo": bool(work.future)}
         return state | {"draft": work.draft.model_dump(mode="json"), "view": view}
 
-    def saved(work: Work, name: str = "", stamp: str = "", width: int = 800) -> Json:
+    def saved(work: History, name: str = "", stamp: str = "", width: int = 800) -> Json:
         view = view_of(work.draft, width)  # first, so that what cannot be shown is not kept
-        name, work = shelf.save(work, name, stamp)
+        name, work = store.save(work, name, stamp)
         return shown(work, name, view)
 
-    def current(name: str, seen: Seen) -> Work:
+    def current(name: str, seen: Seen) -> History:
         try:
-            work = shelf.load(name)
+            work = store.load(name)
         except RondelError:
-            return Work(past=(seen.draft,))
+            return History(past=(seen.draft,))
         return work if work.stamp == seen.stamp else work.as_it_was(seen.draft)
 
     def listed() -> Iterator[Json]:
-        for name in shelf.names():
+        for name in store.names():
             try:
-                draft = shelf.load(name).draft
+                draft = store.load(name).draft
             except RondelError:
                 yield {"name": name, "kind": "", "title": "A piece that cannot be opened"}
             else:
@@ -97,21 +97,21 @@ def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
 
     @app.post("/api/works")
     def start(request: Start) -> Json:
-        return saved(Work(past=(request.draft(),)))
+        return saved(History(past=(request.draft(),)))
 
     @app.post("/api/uploads")
     def upload(content: Upload, name: str = "", number: int | None = None) -> Json:
         found = from_upload(name, content, number)
-        return {"titles": found} if isinstance(found, list) else saved(Work(past=(found,)))
+        return {"titles": found} if isinstance(found, list) else saved(History(past=(found,)))
 
     @app.get("/api/works/{name}")
     def load(name: Name, width: int = 800) -> Json:
-        work = shelf.load(name)
+        work = store.load(name)
         return shown(work, name, view_of(work.draft, width))
 
     @app.delete("/api/works/{name}")
     def delete(name: Name) -> None:
-        shelf.delete(name)
+        store.delete(name)
 
     @app.post("/api/works/{name}/edit")
     def edit(name: Name, request: Editing) -> Json:
@@ -127,7 +127,7 @@ def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
     def write(name: Name, request: Writing) -> Response:
         work = current(name, request)
         return streamed(
-            lambda tell: pen.write(work.draft, request.scope, tell),
+            lambda tell: writer.write(work.draft, request.scope, tell),
             lambda draft: {"work": saved(work.then(draft), name, request.stamp, request.width)},
             closing,
         )
@@ -135,7 +135,7 @@ def create_app(shelf: Shelf, pen: Pen, closing: Callable[[], bool]) -> FastAPI:
     @app.post("/api/works/{name}/candidates")
     def candidates(name: Name, request: Asking) -> Response:
         return streamed(
-            lambda tell: pen.candidates(request.draft, request.at, tell), lambda found: {"found": found}, closing
+            lambda tell: writer.candidates(request.draft, request.at, tell), lambda found: {"found": found}, closing
         )
 
     @app.post("/api/exports/{extension}")

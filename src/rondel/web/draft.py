@@ -10,13 +10,13 @@ from rondel.errors import RondelError, require
 from rondel.form import Domain, Slot, validate
 from rondel.form.file import from_dict, to_dict
 from rondel.form.model import cut
-from rondel.melody.domain import MELODY
-from rondel.melody.phrases import MAX_BARS
+from rondel.languages.en.lexicon import load_lexicon
+from rondel.languages.en.words import split_words
+from rondel.music.domain import MELODY
+from rondel.music.phrases import MAX_BARS
 from rondel.songs.setting import MAX_LINES as MAX_SUNG
 from rondel.verse.domain import verse_domain
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import load_lexicon
-from rondel.verse.words import split_words
+from rondel.verse.poem import GAP
 from rondel.verse.writer.plan import MAX_LINES
 
 Kind = Literal["poem", "tune", "song"]

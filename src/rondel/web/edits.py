@@ -14,7 +14,7 @@ from rondel.errors import RondelError, require
 from rondel.files import printable
 from rondel.form import TraitValue, validate
 from rondel.form.model import cut
-from rondel.melody.files.abc_writer import to_abc
+from rondel.music.abc.writer import to_abc
 from rondel.songs.lining import Lining
 from rondel.songs.meters import form_for
 from rondel.songs.phrase import phrases_of

@@ -9,12 +9,12 @@ import rondel
 from rondel.api.poems import MAX_TOPIC
 from rondel.errors import require
 from rondel.form import from_scheme
-from rondel.melody.key import parse_key
-from rondel.melody.phrases import from_phrases, melody_form
-from rondel.melody.time import parse_time
+from rondel.languages.meter import DEFAULT_METER
+from rondel.music.key import parse_key
+from rondel.music.phrases import from_phrases, melody_form
+from rondel.music.time import parse_time
 from rondel.songs.composer import require_time
 from rondel.verse.domain import verse_form
-from rondel.verse.meter import DEFAULT_METER
 from rondel.web.draft import Draft, Kind, Strict, Voice
 
 Short = Annotated[str, Field(max_length=MAX_TOPIC)]

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from rondel import Song, Tune
 from rondel.errors import RondelError, require
-from rondel.melody.chords import with_chords
-from rondel.melody.files.abc_reader import parse_abc
-from rondel.melody.files.abc_writer import music, to_abc
-from rondel.melody.files.notation import notate
+from rondel.languages.en.lexicon import load_lexicon
+from rondel.music.abc.reader import parse_abc
+from rondel.music.abc.writer import music, to_abc
+from rondel.music.chords import with_chords
+from rondel.music.notation import notate
 from rondel.songs.setting import to_tune
-from rondel.verse.lexicon import load_lexicon
 from rondel.web.draft import Draft, split_bar
 
 

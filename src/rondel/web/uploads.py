@@ -15,16 +15,16 @@ from rondel.errors import require
 from rondel.files import read_text
 from rondel.form.file import form_of_row
 from rondel.form.model import cut
-from rondel.melody.files import READABLE
-from rondel.melody.files.abc_writer import to_abc
-from rondel.melody.phrases import through_composed
+from rondel.formats import READABLE
+from rondel.formats.poems import read_poem
+from rondel.languages.en.lexicon import load_lexicon
+from rondel.music.abc.writer import to_abc
+from rondel.music.phrases import through_composed
 from rondel.songs.lining import Lining
 from rondel.songs.strains import sections
 from rondel.verse.domain import verse_form
 from rondel.verse.drafts import draft_form
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import load_lexicon
-from rondel.verse.reading import read_poem
+from rondel.verse.poem import GAP
 from rondel.web.draft import MOST, Draft
 from rondel.web.music import song_of, tune_of, unreadable, with_tune
 

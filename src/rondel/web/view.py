@@ -8,12 +8,12 @@ from typing import Any
 from rondel import Tune
 from rondel.errors import RondelError
 from rondel.form.palette import PALETTE, colours, families
-from rondel.melody.chords import chord_pitches
-from rondel.melody.files.engraving import to_svg
-from rondel.melody.time import QUARTER
+from rondel.formats.svg_poem import beat_marks
+from rondel.formats.svg_score import to_svg
+from rondel.languages.en.scansion import read_in
+from rondel.music.chords import chord_pitches
+from rondel.music.time import QUARTER
 from rondel.verse.analysis import scheme_of
-from rondel.verse.drawing import beat_marks
-from rondel.verse.scansion import read_in
 from rondel.web.draft import Draft
 from rondel.web.exports import formats_of
 from rondel.web.music import score_of, song_of, tune_of

@@ -21,7 +21,7 @@ Tell = Callable[[dict[str, Any]], None]
 
 
 @dataclass(frozen=True)
-class Pen:
+class DraftWriter:
     """The model is chosen when the studio starts, and never by a request."""
 
     model: StrPath | None = None

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 import rondel
 from rondel import Form, Group, Link, RondelError, Slot
 from rondel.decoding import search
+from rondel.languages.en.barred import barred
+from rondel.languages.en.rhyme import rhyme_kind
+from rondel.languages.en.tables import table
+from rondel.languages.meter import FEET, LENGTHS
 from rondel.verse.domain import verse_form
-from rondel.verse.meter import FEET, LENGTHS
-from rondel.verse.rhyme import rhyme_kind
-from rondel.verse.tables import table
 from rondel.verse.writer import Request, Writer
-from rondel.verse.writer.barred import barred
 from rondel.verse.writer.composition import lines_of
 from rondel.verse.writer.vocabulary import standard_vocabulary
 

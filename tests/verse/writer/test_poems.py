@@ -8,8 +8,8 @@ import pytest
 
 import rondel
 from rondel import Link, RondelError, Slot
+from rondel.formats.text import parse_poem
 from rondel.verse.drafts import draft_form
-from rondel.verse.layout import parse_poem
 
 DRAFT = """The boats come home before the ___,
 ___

@@ -7,7 +7,6 @@ import pytest
 import rondel
 from rondel import RondelError
 from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
-from rondel.training.voices import example
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
 from rondel.verse.voices import VOICES, anthology, voice_for
@@ -16,6 +15,7 @@ from rondel.verse.writer.composition import ROOM
 from rondel.verse.writer.guides import LEFT
 from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
 from rondel.verse.writer.recital import recital_test
+from tools.voices import example
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, linear
 from torch.nn.utils.rnn import pad_sequence
 
-from rondel.runtime.generator import END
+from rondel.models.generator import END
+from rondel.training.creative.awd_lstm import AwdLstm
+from rondel.training.creative.transformer_xl import TransformerXl
 from rondel.training.loop import save_network
-from rondel.training.networks.awd_lstm import AwdLstm
-from rondel.training.networks.transformer_xl import TransformerXl
 
 Memory = list[Tensor]  # each has a row for each sequence
 ROWS = 32  # works that are scored at once

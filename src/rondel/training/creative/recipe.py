@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from rondel.files import write_text
-from rondel.runtime.load import read_tokenizer
+from rondel.models.load import read_tokenizer
 from rondel.style import TOKENIZER
 from rondel.training.creative.adversarial import Adversarial
 from rondel.training.creative.generator import Generator

@@ -1,10 +1,11 @@
 """Train a style's generator on a user's poems."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from rondel.files import write_bytes
-from rondel.runtime.load import read_tokenizer
+from rondel.models.load import read_tokenizer
 from rondel.style import GENERATOR, TOKENIZER
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.likelihood import steps_in
@@ -13,9 +14,8 @@ from rondel.training.creative.recipe import fine_tune, go_on, hold_out, pretrain
 from rondel.training.creative.text import as_text
 from rondel.training.loop import load_network
 from rondel.training.run import Run
-from rondel.verse.tables import DATA
 
-SHIPPED = DATA / "generators"
+SHIPPED = Path(__file__).parents[2] / "models" / "data" / "generators"
 FEWEST_STEPS, MOST_STEPS = 40, 2000  # of fine-tuning at the `cpu` size
 
 

@@ -6,7 +6,7 @@ import torch
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 from torch import Tensor
 
-from rondel.runtime.generator import END
+from rondel.models.generator import END
 
 
 def learn_tokenizer(texts: Sequence[str], size: int) -> Tokenizer:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats
-from rondel.verse.words import word_set
+from rondel.languages.en.words import word_set
 from rondel.verse.writer.diction import LIGHT, Said
 from rondel.verse.writer.endings import LEANING
 from rondel.verse.writer.spelling import Node, Speller, Trie

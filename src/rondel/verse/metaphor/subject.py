@@ -3,10 +3,10 @@
 import re
 
 from rondel.errors import require
-from rondel.runtime import LanguageModel
-from rondel.verse.tables import table
-from rondel.verse.words import word_set
-from rondel.verse.writer.barred import barred
+from rondel.languages.en.barred import barred
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import word_set
+from rondel.models import LanguageModel
 
 PRONOUNS = {"i": "I", "me": "I", "myself": "I", "us": "We", "them": "They", "him": "He", "her": "She"}
 # The head of a phrase comes before the first of these.

@@ -7,12 +7,12 @@ import numpy as np
 from rondel.decoding import Blend, search
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Slot
-from rondel.runtime import LanguageModel
+from rondel.languages.en.words import split_words
+from rondel.models import LanguageModel
 from rondel.verse.metaphor.sentence import SentenceConstraint
 from rondel.verse.metaphor.subject import may_be_people, subject_of, verb_for
 from rondel.verse.metaphor.vehicles import KIND, UNKIND
 from rondel.verse.poem import Poem
-from rondel.verse.words import split_words
 from rondel.verse.writer.diction import EVERYDAY, LIGHT, Said, stem, with_inflections, word_weights
 from rondel.verse.writer.prompt import Schooling
 from rondel.verse.writer.spelling import INSIDE, Speller, tries

@@ -11,16 +11,16 @@ import numpy as np
 
 from rondel.decoding.interface import Floats
 from rondel.form import HOLDS
+from rondel.languages.en.known_lines import is_known
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon.sound import is_vowel
+from rondel.languages.en.scansion.judge import line_limit, read_as, spoken_syllables
+from rondel.languages.line import Line
 from rondel.verse.domain import RELATIONS
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.lexicon.sound import is_vowel
-from rondel.verse.line import Line
-from rondel.verse.scansion.judge import line_limit, read_as, spoken_syllables
 from rondel.verse.writer.diction import COPIED, LIGHT, REPEAT, Said, stem
 from rondel.verse.writer.endings import LEANING, Endings, Written
 from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
-from rondel.verse.writer.known import is_known
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
 from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Rhythm, Way, settle

@@ -2,8 +2,8 @@
 
 from rondel.errors import RondelError
 from rondel.form import Form
+from rondel.languages.meter import DEFAULT_METER, Meter, parse_meter
 from rondel.verse.domain import ECHOES
-from rondel.verse.meter import DEFAULT_METER, Meter, parse_meter
 
 
 def _conflict(reason: str) -> RondelError:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Floats
-from rondel.verse.words import FUNCTION_WORDS, word_set
+from rondel.languages.en.words import FUNCTION_WORDS, word_set
 from rondel.verse.writer.vocabulary import Vocabulary
 
 # All in nats.

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
 from rondel.errors import RondelError
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.rhyme import near_rhyme, rhyme, rhyme_kind
-from rondel.verse.rhyme.ending import ending
-from rondel.verse.scansion.exact import fits
-from rondel.verse.words import ARTICLES, FUNCTION_WORDS, word_set
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.rhyme import near_rhyme, rhyme, rhyme_kind
+from rondel.languages.en.rhyme.ending import ending
+from rondel.languages.en.scansion.exact import fits
+from rondel.languages.en.words import ARTICLES, FUNCTION_WORDS, word_set
+from rondel.languages.line import Line
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.rhythm import KEPT, Cursor
 from rondel.verse.writer.spelling import Entries

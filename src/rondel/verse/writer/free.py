@@ -9,11 +9,11 @@ import numpy as np
 from rondel.decoding.interface import Floats
 from rondel.errors import RondelError, require
 from rondel.files import printable
-from rondel.runtime import LanguageModel
-from rondel.runtime.generator import END
+from rondel.languages.en.barred import barred
+from rondel.languages.en.tables import table
+from rondel.models import LanguageModel
+from rondel.models.generator import END
 from rondel.verse.poem import Poem
-from rondel.verse.tables import table
-from rondel.verse.writer.barred import barred
 from rondel.verse.writer.punctuation import STOPS
 
 FEWEST, ENOUGH, MOST = 4, 12, 24  # lines: once it has enough, a poem ends with its next sentence

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.lexicon.elision import COSTS
-from rondel.verse.line import Line
-from rondel.verse.meter import Meter
-from rondel.verse.scansion.evidence import kinds
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon.elision import COSTS
+from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.line import Line
+from rondel.languages.meter import Meter
+from rondel.verse.poem import GAP
 from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Way, settle, step
 
 INVERSION = 1.0  # nats, for a trochee in place of the first iamb

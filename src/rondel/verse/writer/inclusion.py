@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rondel.errors import RondelError
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.line import Line
 from rondel.verse.writer.diction import EVERYDAY, LIGHT
 from rondel.verse.writer.gaps import Frame, frame
 from rondel.verse.writer.plan import LinePlan

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from rondel.errors import RondelError
-from rondel.verse.tables import table
-from rondel.verse.words import split_words
-from rondel.verse.writer.barred import barred
+from rondel.languages.en.barred import barred
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import split_words
 
 LONGEST = 40
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from rondel.errors import RondelError
 from rondel.form import Form, Link
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.words import split_words
+from rondel.languages.line import Line
+from rondel.languages.meter import Meter
 from rondel.verse.domain import ECHOES
-from rondel.verse.layout import GAP
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.line import Line
-from rondel.verse.meter import Meter
-from rondel.verse.words import split_words
+from rondel.verse.poem import GAP
 from rondel.verse.writer.conflicts import line_meters, refuse_contradictions
 from rondel.verse.writer.gaps import Frame, frame
 

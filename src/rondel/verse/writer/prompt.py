@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 
 from rondel.form import Form
-from rondel.runtime import LanguageModel
-from rondel.verse.meter import Meter
-from rondel.verse.tables import table
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import split_words
+from rondel.languages.meter import Meter
+from rondel.models import LanguageModel
 from rondel.verse.voices import VOICES, anthology
-from rondel.verse.words import split_words
 from rondel.verse.writer.diction import LIGHT
 
 # What a model has read. A voiced one has an adapter that ships, and an adapted one a style's. A generator is a style's

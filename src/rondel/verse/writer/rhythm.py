@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Floats
-from rondel.verse.scansion.exact import STRESSED, fits
+from rondel.languages.en.scansion.exact import STRESSED, fits
 
 # In nats, for a kind of syllable on (1) or off (0) the beat. Triple meters need their beats more plainly.
 ARTICLE = "article"  # the weakest of the function words

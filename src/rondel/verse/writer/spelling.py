@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
-from rondel.runtime import LanguageModel
+from rondel.models import LanguageModel
 from rondel.verse.writer.vocabulary import Arrays, Vocabulary, cached_arrays, standard_vocabulary
 
 # How a word is set: after a space, the same with a capital, and with a capital at the start of a line.

@@ -1,6 +1,6 @@
 """The commonest way to force a rhyme: an adjective hung after its noun, as in "the darkness clear"."""
 
-from rondel.verse.words import word_set
+from rondel.languages.en.words import word_set
 from rondel.verse.writer.diction import LIGHT, stem
 
 TACKED_ON = 5.0  # nats, against a last word that stands alone after a mark

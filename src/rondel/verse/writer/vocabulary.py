@@ -16,14 +16,14 @@ from numpy.typing import NDArray
 
 from rondel.errors import RondelError
 from rondel.files import write_bytes
-from rondel.runtime import cache_folder
-from rondel.verse.lexicon import Lexicon
-from rondel.verse.lexicon.sound import is_vowel, vowel_places
-from rondel.verse.rhyme.ending import rime, stresses
-from rondel.verse.scansion.evidence import kinds, ways
-from rondel.verse.tables import table
-from rondel.verse.words import ARTICLES, split_words
-from rondel.verse.writer.barred import barred
+from rondel.languages.en.barred import barred
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
+from rondel.languages.en.rhyme.ending import rime, stresses
+from rondel.languages.en.scansion.evidence import kinds, ways
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import ARTICLES, split_words
+from rondel.models import cache_folder
 from rondel.verse.writer.rhythm import ARTICLE
 
 Arrays = dict[str, NDArray[Any]]
@@ -140,7 +140,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
 def _fingerprint() -> bytes:
     """Changes with any code or table that cached arrays might be made from."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*")):
+    for path in sorted([*Path(__file__).parents[2].joinpath("languages").rglob("*"), *Path(__file__).parent.glob("*")]):
         if path.suffix in (".py", ".gz", ".npz"):
             digest.update(path.read_bytes())
     return digest.digest()

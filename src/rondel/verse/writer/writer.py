@@ -8,13 +8,13 @@ from rondel.decoding import Particle
 from rondel.errors import RondelError
 from rondel.form import Finding, Form, check
 from rondel.form.model import cut
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.words import split_words
+from rondel.models import LanguageModel
 from rondel.parallel import Progress, side_by_side
-from rondel.runtime import LanguageModel
 from rondel.verse.domain import verse_domain
-from rondel.verse.lexicon import Lexicon
 from rondel.verse.poem import Poem
 from rondel.verse.voices import voice_for
-from rondel.verse.words import split_words
 from rondel.verse.writer.composition import Composition
 from rondel.verse.writer.constraint import State, VerseConstraint
 from rondel.verse.writer.diction import BORROWED, EVERYDAY, LIGHT, TYPICAL, VIVID, with_inflections, word_weights

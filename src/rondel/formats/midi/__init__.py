@@ -1,0 +1,1 @@
+"""MIDI files, and finding the written notes in playing."""

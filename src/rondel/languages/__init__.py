@@ -1,0 +1,1 @@
+"""What verse asks of a language, and a folder for each language that Rondel has."""

@@ -1,0 +1,95 @@
+"""Look a word up. Every word gets a pronunciation."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from platformdirs import user_config_path
+
+from rondel.files import StrPath
+from rondel.languages.en.lexicon.corrections import read_corrections
+from rondel.languages.en.lexicon.derive import derive, inflected, listed, ordinary, plural, well_formed
+from rondel.languages.en.lexicon.elision import licences, sounded_ending
+from rondel.languages.en.lexicon.guess import sound_out
+from rondel.languages.en.lexicon.sound import Phones, Pronunciation, is_vowel, vowel_places
+from rondel.languages.en.tables import table
+
+# Written so, these lean on the next word and have no syllable of their own.
+CLITICS = {"th'": ("DH",), "t'": ("T",), "'t": ("T",), "'s": ("Z",)}
+
+
+class Lexicon:
+    """Words are looked up in lower case, with `è` for a vowel marked as sounded."""
+
+    def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None) -> None:
+        self.corrections = corrections or {}
+        self.plain = lru_cache(maxsize=2**14)(self._plain)
+        self.pronunciations = lru_cache(maxsize=2**14)(self._pronunciations)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """For another process, which then keeps one for all the work that it is sent."""
+        return _shared, (tuple(self.corrections.items()),)
+
+    def knows(self, word: str) -> bool:
+        """Whether this is an English word, or is made of some, so that its sound is no guess."""
+        bare = word.replace("è", "e")
+        return word in self.corrections or bare in table("words") or bool(derive(bare))
+
+    def _plain(self, word: str) -> tuple[Phones, ...]:
+        """The pronunciations of ordinary speech, the usual one first."""
+        bare = word.replace("è", "e")
+        if own := self.corrections.get(word) or self.corrections.get(bare):
+            return own
+        if bare.endswith("'s") and bare[:-2] in self.corrections:
+            return tuple(map(plural, self.corrections[bare[:-2]]))
+        if word in CLITICS:
+            return (CLITICS[word],)
+        if word.endswith("èd"):
+            return tuple(dict.fromkeys(map(sounded_ending, self.plain(bare))))
+        if word.endswith("è") and not any(vowel_places(way)[-1:] == [len(way) - 1] for way in listed(bare)):
+            return self.plain(bare[:-1] + "ay")
+        name = listed(bare) if bare.capitalize() in table("words") or len(bare) < 3 else []
+        found = ordinary(bare) or name or [*listed(bare)[:1], *derive(bare)]
+        if "'" in bare and not ordinary(bare):
+            found.reverse()
+        if not found and not re.search("[aeiouy]", bare):  # initials
+            found = [
+                tuple(p.replace("1", "2") for c in bare[:-1] if c != "'" for p in listed(c)[0])
+                + self.plain(bare[-1])[0]
+            ]
+        # An account that runs through affixes or old spellings may be a false one, so the guess stays in play.
+        if not found or not (listed(bare) or "'" in bare or inflected(bare) or not re.search("[aeiouy]", bare)):
+            found.append(well_formed(sound_out(bare)))
+        return tuple(dict.fromkeys(way if vowel_places(way) else well_formed(way) for way in found))
+
+    def _pronunciations(self, word: str) -> tuple[Pronunciation, ...]:
+        """The plain pronunciations, then those that verse allows."""
+        ways = {phones: Pronunciation(phones) for phones in self.plain(word)}
+        if word in CLITICS:
+            ways[(*CLITICS[word], "AH0")] = Pronunciation((*CLITICS[word], "AH0"), "drawn")
+        elif word not in self.corrections:
+            for phones in self.plain(word):
+                for way in licences(word, phones):
+                    ways.setdefault(way.phones, way)
+            usual = self.plain(word)[0]
+            if word.endswith("e") and not is_vowel(usual[-1]) and not ordinary(word) and len(word) > 4:  # Niobe
+                named = (*(phone.replace("2", "0") for phone in usual), "IY0")
+                ways.setdefault(named, Pronunciation(named, "drawn"))
+            if "'" in word[1:-1]:  # poets write "heav'n" and still give it two syllables
+                for phones in ordinary(word.replace("'", "e")):
+                    ways.setdefault(phones, Pronunciation(phones, "sounded"))
+        return tuple(ways.values())
+
+
+@lru_cache(maxsize=4)
+def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...]) -> Lexicon:
+    return Lexicon(dict(corrections))
+
+
+def load_lexicon(pronunciations: StrPath | None = None) -> Lexicon:
+    """The lexicon with the corrections in the user's standing file, and then those in `pronunciations`."""
+    standing = user_config_path("rondel") / "pronunciations.txt"
+    corrections = read_corrections(standing) if standing.is_file() and standing.stat().st_size else {}
+    if pronunciations is not None:
+        corrections |= read_corrections(pronunciations)
+    return _shared(tuple(corrections.items()))

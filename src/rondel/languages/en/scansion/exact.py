@@ -1,0 +1,48 @@
+"""What it is to keep a meter exactly, with no licence but elision. The writer's masks are built on this."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from rondel.languages.en.lexicon import Pronunciation
+from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.line import Line
+
+# Where a kind of syllable may never stand. A word of one syllable may stand anywhere, at a price.
+CLASHES = {("main", "0"), ("weak", "1"), ("lesser-beside", "1")}
+STRESSED = ("content", "main", "function-main", "lesser", "lesser-beside")
+ELISIONS = ("", "elided", "clipped", "drawn")
+
+
+def fits(syllables: Sequence[str], beats: str) -> bool:
+    """Whether a word with these kinds of syllable can open the pattern `beats`."""
+    return len(syllables) <= len(beats) and CLASHES.isdisjoint(zip(syllables, beats))
+
+
+def placements(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> Iterator[tuple[Pronunciation, ...]]:
+    """For each length that the line can fill at the start of `pattern`, one way to say it."""
+    reached: dict[int, tuple[Pronunciation, ...]] = {0: ()}
+    for word in line.keys:
+        sounds = [sound for sound in line.lexicon.pronunciations(word) if sound.change in changes]
+        further: dict[int, tuple[Pronunciation, ...]] = {}
+        for place, said in reached.items():
+            for sound in sounds:
+                if fits(kinds(word, sound.stress), pattern[place:]):
+                    further.setdefault(place + len(sound.stress), (*said, sound))
+        reached = further
+    return iter(reached.values())
+
+
+def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> tuple[Pronunciation, ...] | None:
+    whole = (said for said in placements(line, pattern, changes) if sum(len(s.stress) for s in said) == len(pattern))
+    return next(whole, None)
+
+
+def misplaced(line: Line, said: Sequence[Pronunciation], pattern: str) -> int:
+    """The stressed syllables off the beat that stand beside an unstressed one on it, the first syllable aside."""
+    stressed = [kind in STRESSED for word, sound in zip(line.keys, said) for kind in kinds(word, sound.stress)]
+    found = set()
+    for a, b in pairwise(range(1, len(pattern))):
+        for off, on in ((a, b), (b, a)):
+            if (pattern[off], pattern[on]) == ("0", "1") and stressed[off] and not stressed[on]:
+                found.add(off)
+    return len(found)

@@ -1,0 +1,136 @@
+"""Whether a line keeps a given meter: exactly, by the licences that good poets take, or not at all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from rondel.form import Slot, TraitValue, Verdict
+from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.en.scansion.exact import CLASHES, exact_reading
+from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
+from rondel.languages.en.scansion.styles import STYLES
+from rondel.languages.line import Line
+from rondel.languages.meter import FEET, LENGTHS, Meter, parse_meter
+
+# Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
+# so much to start with, and so much more a syllable.
+LINE_LIMIT = (7.5, 0.4)
+POEM_LIMIT = (1.6, 0.25)
+LOOSE = 1.5  # more for the average line, where it may be loose
+OTHER_LENGTH = 0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
+
+
+def line_limit(syllables: int) -> float:
+    return LINE_LIMIT[0] + LINE_LIMIT[1] * syllables
+
+
+def bearable(path: Scanned) -> bool:
+    return path.strain <= line_limit(len(path.stress))
+
+
+def regular(read: Iterable[tuple[Scanned, bool]]) -> bool:
+    """A few hard lines are a poet's right, but prose, which can be forced line by line, is hard throughout.
+
+    Each reading comes with whether its line may be loose.
+    """
+    limits = ((path, POEM_LIMIT[0] + POEM_LIMIT[1] * len(path.stress) + LOOSE * loose) for path, loose in read)
+    return sum(path.strain - limit for path, limit in limits) <= 4
+
+
+def spoken_syllables(line: Line) -> int:
+    return sum(len(line.lexicon.pronunciations(word)[0].stress) for word in line.keys)
+
+
+def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bool) -> list[Scanned | None]:
+    """The least strained reading of each line with so many feet; None where it plainly has more or fewer."""
+    found: list[Scanned | None] = []
+    styles = [number for number, style in enumerate(STYLES) if style.foot == foot and style.loose <= loose]
+    for at in range(0, len(lines), CHUNK):
+        part, wanted = lattice(tuple(lines[at : at + CHUNK])), list(lengths[at : at + CHUNK])
+        chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
+        for length, *paths in zip(wanted, *(part.best(style, chances) for style in styles)):
+            right = (path for path in paths if isinstance(path, Scanned) and path.stress.count("1") == length)
+            # A headless line that takes any further liberty has lost the iambic beat altogether.
+            headless = "10" * (length - 1) + "1"
+            right = (p for p in right if loose or foot != "iambic" or p.stress[:3] != "101" or p.stress == headless)
+            found.append(min(right, key=lambda path: path.strain, default=None))
+    return found
+
+
+@lru_cache(maxsize=2**12)
+def read_as(line: Line, meter: Meter, loose: bool) -> Scanned | None:
+    return read_all([line], meter.foot, [meter.length], loose)[0]
+
+
+def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
+    meter = parse_meter(str(traits["meter"]))
+    name = str(meter).replace("-", " ")
+    count = spoken_syllables(line)
+    has = f"has {count} syllable{'s' * (count != 1)}"
+    if not meter.foot:
+        if exact_reading(line, "x" * meter.length, [""]):
+            return Verdict(1)
+        if exact_reading(line, "x" * meter.length, ["", "elided", "drawn"]):
+            return Verdict(0.8, f"{has}, which can be said as {meter.length}")
+        return Verdict(0, f"{has}, not {meter.length}")
+    ending = str(traits.get("ending", ""))
+    patterns = meter.patterns(ending)
+    if traits.get("steady"):
+        patterns = tuple(pattern for pattern in patterns if pattern[0] == patterns[0][0])
+    path = read_as(line, meter, bool(traits.get("loose")))
+    if path and bearable(path):
+        if any(exact_reading(line, pattern) for pattern in patterns):
+            return Verdict(1)
+        if ending and path.stress.endswith("0") != (ending == "feminine"):
+            return Verdict(0, f"does not have a {ending} ending")
+        return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
+    lengths = sorted({len(pattern) for pattern in patterns})
+    if not lengths[0] <= count <= lengths[-1]:
+        return Verdict(0, f"{has}, where {name} has {' or '.join(map(str, lengths))}")
+    nearest = next((pattern for pattern in patterns if len(pattern) == count), patterns[0])
+    return Verdict(0, f"does not scan as {name}: {_wrenched(line, nearest)}")
+
+
+def _wrenched(line: Line, pattern: str) -> str:
+    beats = iter(pattern)
+    long, short = [], []
+    for word in line.keys:
+        placed = set(zip(kinds(word, line.lexicon.pronunciations(word)[0].stress), beats))
+        if placed & CLASHES:
+            long.append(word)
+        elif placed & {("function", "1"), ("content", "0")}:
+            short.append(word)
+    named = ", ".join(f"'{word}'" for word in (long or short)[:3])
+    return f"the beat goes against the stress of {named}" if named else "its stresses fall off the beat"
+
+
+def review_meter(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:
+    asked = [(line, slot.traits) for line, slot in zip(lines, slots) if "meter" in slot.traits]
+    read = (
+        (read_as(line, meter, bool(traits.get("loose"))), bool(traits.get("loose")))
+        for line, traits in asked
+        if (meter := parse_meter(str(traits["meter"]))).foot
+    )
+    if regular((path, loose) for path, loose in read if path and bearable(path)):
+        return []
+    return [Verdict(0, "taken together, the lines go against the beat too often to be in this meter")]
+
+
+@lru_cache(maxsize=2**12)
+def _keeps(line: Line, meter: Meter) -> float:
+    return judge_meter(line, {"meter": str(meter)}).degree
+
+
+@cache
+def _meters_near(syllables: int) -> list[Meter]:
+    meters = (Meter(foot, length) for foot in FEET for length in range(1, len(LENGTHS) + 1))
+    return [meter for meter in meters if abs(len(meter.patterns()[0]) - syllables) <= 3]
+
+
+def shared_meter(a: Line, b: Line) -> float:
+    """How well the two lines keep one and the same meter."""
+    degrees = [(_keeps(a, meter), _keeps(b, meter)) for meter in _meters_near(spoken_syllables(a))]
+    # Two lines could each be stretched to a third meter that is neither's own.
+    best = [max(side) for side in zip(*degrees)]
+    return max((min(pair) for pair in degrees if pair[0] == best[0] or pair[1] == best[1]), default=0.0)

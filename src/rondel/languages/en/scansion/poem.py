@@ -1,0 +1,99 @@
+"""Infer a poem's meter from all its lines, then read each line in that light."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rondel.form import TraitValue
+from rondel.languages.en.scansion.evidence import Reading, readings
+from rondel.languages.en.scansion.judge import bearable, read_as
+from rondel.languages.en.scansion.lattice import CHUNK, Array, Scanned, lattice
+from rondel.languages.en.scansion.styles import FREE, STYLES, Style
+from rondel.languages.line import Line
+from rondel.languages.meter import LENGTHS, Meter, parse_meter
+
+# How common lines of each number of beats are, from none to more than eight.
+USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
+STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
+# Nats a word in favour of free verse. Some loose meter can be found in almost any English.
+FREE_IF_RHYMED, FREE_IF_NOT = -0.03, 0.11
+ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of the poem is worth to a line
+
+
+@dataclass(frozen=True)
+class Scansion:
+    style: Style
+    paths: tuple[Scanned, ...]
+
+    @property
+    def meters(self) -> list[Meter]:
+        """Each line's meter: a count of syllables where it has no other."""
+        return [
+            Meter(self.style.foot, beats)
+            if self.style.foot and 1 <= (beats := path.stress.count("1")) <= len(LENGTHS)
+            else Meter("", len(path.stress))
+            for path in self.paths
+        ]
+
+    @property
+    def prevailing(self) -> Meter | None:
+        """The commonest meter, the longer on a tie; None for free verse."""
+        counts = Counter(meter for meter in self.meters if meter.foot)
+        return max(counts, key=lambda meter: (counts[meter], meter.length), default=None)
+
+
+def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
+    """A poem that is not `rhymed` must show its meter more plainly to be credited with one."""
+    lines = [line for stanza in stanzas for line in stanza]
+    lattices = [lattice(tuple(lines[at : at + CHUNK])) for at in range(0, len(lines), CHUNK)]
+    fits = np.concatenate([part.likelihoods() for part in lattices], axis=1)
+    fits = (1 - STRAY) * fits + STRAY * fits[FREE] + 1e-200
+    # In a stanza too long to have a shape, alternate lines are the ones most likely to match.
+    places = [
+        (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2) for s in stanzas for at in range(len(s))
+    ]
+    lengths = _expected_lengths(fits, np.unique([100 * size + at for size, at in places], return_inverse=True)[1])
+    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
+    words = sum(max(len(line.keys), 7) for line in lines)
+    evidence[FREE] += words * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
+    style = int(evidence.argmax())
+    beats = Counter((fits[style] * lengths[style]).argmax(1).tolist())
+    if not rhymed and STYLES[style].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
+        style = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
+    paths = []
+    for number, part in enumerate(lattices):
+        chunk = slice(number * CHUNK, (number + 1) * CHUNK)
+        found = part.best(style, lengths[style, chunk])
+        paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
+    return Scansion(STYLES[style], tuple(paths))
+
+
+def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
+    """The line in its slot's meter, if it can be read so; and otherwise as it would be heard alone."""
+    if "meter" in traits and (meter := parse_meter(str(traits["meter"]))).foot:
+        for loose in (False, True):
+            if (path := read_as(line, meter, loose or bool(traits.get("loose")))) and bearable(path):
+                return path
+    return scan([[line]], rhymed=False).paths[0]
+
+
+def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
+    """[style, line, beats]: the length that the other lines lead a reader to expect of each."""
+    expected = np.broadcast_to(USUAL_LENGTHS, fits.shape)
+    member = (places[:, None] == np.arange(places.max() + 1)).astype(float)
+    for _ in range(4):
+        belief = fits * expected
+        belief /= belief.sum(2, keepdims=True)
+        others = belief.sum(1, keepdims=True) - belief + USUAL_LENGTHS
+        others /= others.sum(2, keepdims=True)
+        alike = np.maximum(member @ (member.T @ belief) - belief, 0)
+        expected = alike + others * ELSEWHERE
+        expected /= expected.sum(2, keepdims=True)
+    return expected
+
+
+def _as_spoken(reading: Reading) -> Scanned:
+    stress = "".join("01"[duple > 0] for way in reading.ways for duple, _ in way.odds)
+    return Scanned(stress, reading, np.inf)

@@ -1,0 +1,111 @@
+"""Load a language model on the fastest back end that can run it."""
+
+import logging
+import shutil
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from rondel.decoding import Model
+from rondel.errors import require, require_extra
+from rondel.models.cache import converted_folder, converted_once, digest
+from rondel.models.llama import Llama
+from rondel.models.source import DamagedModel, Source
+from rondel.parallel import THREADS, cores
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    """`size` is the number of logits, and `window` the most tokens that the model can attend to."""
+
+    network: Model[Any]
+    tokenizer: Tokenizer
+    size: int
+    window: int
+    opening: tuple[int, ...]
+
+    def encode(self, text: str) -> list[int]:
+        """The tokens of a new document."""
+        return [*self.opening, *self.tokenizer.encode(text, add_special_tokens=False).ids]
+
+    def for_pieces(self, count: int) -> "LanguageModel":
+        """The model as it should run when so many pieces are written side by side."""
+        from rondel.models.onnx_model import OnnxModel
+
+        if isinstance(self.network, OnnxModel) and min(count, THREADS) >= cores() / 2 and count > 1:
+            return replace(self, network=self.network.single_threaded())
+        return self
+
+
+def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
+    """Llama-family models are converted once, with any `adapter`, and run on ONNX Runtime. Others need transformers."""
+    try:
+        return _load(source := Source(name), adapter)
+    except DamagedModel:
+        if source.local:
+            raise
+        log.warning("The download of %s is damaged; fetching it again.", name)
+        return _load(Source(name, afresh=True), adapter)
+
+
+def _load(source: Source, adapter: Path | None) -> LanguageModel:
+    key = source.key + (f"-{digest(adapter / 'adapter_model.safetensors')}" if adapter else "")
+    if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
+        require(adapter is None, f"{source.name} is not a Llama-family model, and so cannot take a style")
+        return _through_transformers(source)
+    return converted_once(key, partial(_convert, source, adapter), _converted)
+
+
+def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
+    from rondel.models.convert import convert
+
+    log.info(
+        "Fetching %s and converting it to 8 bits. This happens once%s.",
+        source.name,
+        " for each adapter" * bool(adapter),
+    )
+    tokenizer = read_tokenizer(source.file("tokenizer.json"))
+    weights = source.weights()
+    shutil.copyfile(source.file("config.json"), folder / "config.json")
+    (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
+    convert(Llama.from_config(source.config()), weights, folder, adapter)
+
+
+def _converted(folder: Path) -> LanguageModel:
+    from rondel.models.onnx_model import OnnxModel
+
+    shape = Llama.from_config(Source(str(folder)).config())
+    tokenizer = read_tokenizer(folder / "tokenizer.json")
+    return LanguageModel(OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, opening_tokens(tokenizer))
+
+
+def _through_transformers(source: Source) -> LanguageModel:
+    require_extra("train", f"{source.name} is not a Llama-family model, so it", "torch", "transformers")
+    from rondel.models.torch_model import TorchModel
+
+    tokenizer = read_tokenizer(source.file("tokenizer.json"))
+    source.weights()  # downloaded here, where a failure gets a clear message
+    network = TorchModel(source.file("config.json").parent)
+    return LanguageModel(network, tokenizer, network.size, network.window, opening_tokens(tokenizer))
+
+
+def read_tokenizer(path: Path) -> Tokenizer:
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:
+        raise DamagedModel(f"cannot read the tokenizer {path}: {error}") from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a topic stays text
+    return tokenizer
+
+
+def opening_tokens(tokenizer: Tokenizer) -> tuple[int, ...]:
+    """The tokens that the tokenizer puts before any text."""
+    sample = tokenizer.encode("a")
+    return tuple(sample.ids[: sample.special_tokens_mask.index(0)])

@@ -1,0 +1,132 @@
+"""Run a converted model over one key/value cache that all particles share."""
+
+import os
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from rondel.decoding.interface import Floats
+from rondel.models.llama import Llama
+
+GROWTH = 64  # cache slots added at a time: every slot is attended to, used or not
+PROMPT_CHUNK = 128
+
+# A context is the cache slots of its tokens, in order. Contexts with a common past share those slots.
+Slots = NDArray[np.intp]
+# A row of the embedding table, or several rows to be added together.
+Token = int | Sequence[int]
+
+
+def _open(folder: Path, threads: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # shapes change at every step
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+
+
+class OnnxModel:
+    """A copy shares the weights and, once started, has a cache of its own."""
+
+    def __init__(self, folder: Path, shape: Llama, threads: int = 0) -> None:
+        """With no number of `threads`, there are OMP_NUM_THREADS, or else one for each core."""
+        limit = os.environ.get("OMP_NUM_THREADS", "")
+        self._sessions = cache(partial(_open, folder))
+        self._session = self._sessions(threads or (int(limit) if limit.isdecimal() else 0))
+        self._embedding = np.load(folder / "embedding.npy", mmap_mode="r").view(np.ndarray)
+        self._shape = shape
+        self._clear()
+
+    def single_threaded(self) -> "OnnxModel":
+        """The same model, with the same results. Several copies of this at once do more than one on all the cores."""
+        twin = copy(self)
+        twin._session = self._sessions(1)
+        return twin
+
+    def start(self, prompt: Sequence[Token]) -> tuple[Slots, Floats]:
+        context, logits = self._read(prompt, every=False)
+        return context, logits[-1]
+
+    def logits(self, tokens: Sequence[Token]) -> Floats:
+        """Forget all contexts, and return the logits after each of `tokens`."""
+        return self._read(tokens, every=True)[1]
+
+    def extend(self, contexts: Sequence[Slots], tokens: Sequence[Token]) -> tuple[list[Slots], Floats]:
+        rows = np.arange(len(tokens))
+        slots, logits = self._run(contexts, tokens, rows * 0, rows[:, None] == rows, rows)
+        return [np.append(context, slot) for context, slot in zip(contexts, slots)], logits
+
+    def retain(self, contexts: Iterable[Slots]) -> None:
+        self._used[:] = False
+        for context in contexts:
+            self._used[context] = True
+
+    def _read(self, tokens: Sequence[Token], every: bool) -> tuple[Slots, Floats]:
+        self._clear()
+        context: Slots = np.zeros(0, np.intp)
+        results = []
+        for at in range(0, len(tokens), PROMPT_CHUNK):
+            chunk = tokens[at : at + PROMPT_CHUNK]
+            rows = np.arange(len(chunk))
+            wanted = rows if every else rows[-1:]
+            slots, logits = self._run([context] * len(chunk), chunk, rows, rows[:, None] >= rows, wanted)
+            context = np.concatenate([context, slots])
+            results.append(logits)
+        return context, np.concatenate(results)
+
+    def _run(
+        self,
+        contexts: Sequence[Slots],
+        tokens: Sequence[Token],
+        offsets: Slots,
+        sees: NDArray[np.bool_],
+        wanted: Slots,
+    ) -> tuple[Slots, Floats]:
+        """Each token sees its context and the new tokens marked in `sees`, `offsets` places past its context."""
+        slots = self._claim(len(tokens))
+        capacity = len(self._used)
+        mask = np.full((len(tokens), capacity + len(tokens)), -1e30, np.float32)
+        mask[:, capacity:][sees] = 0
+        for row, context in zip(mask, contexts):
+            row[context] = 0
+        angles = np.outer(offsets + [len(context) for context in contexts], self._shape.frequencies)[None]
+        embedded = self._embedding[np.array(tokens)]
+        feed = {
+            "embedded": embedded.reshape(len(tokens), -1, self._shape.hidden).sum(1, dtype=np.float32),
+            "cos": np.cos(angles).astype(np.float32),
+            "sin": np.sin(angles).astype(np.float32),
+            "mask": np.tile(mask, (self._shape.heads // self._shape.shared_heads, 1)),
+            "wanted": wanted.astype(np.int64),
+            "split": np.array([capacity, len(tokens)], np.int64),
+        }
+        for layer in range(self._shape.layers):
+            feed[f"keys{layer}"] = self._keys[layer]
+            feed[f"values{layer}"] = self._values[layer]
+        logits, keys, values = self._session.run(None, feed)
+        self._keys[..., slots] = keys.swapaxes(2, 3)
+        self._values[:, :, slots] = values
+        return slots, logits
+
+    def _clear(self) -> None:
+        shape = self._shape
+        self._keys = np.zeros((shape.layers, shape.shared_heads, shape.head_size, 0), np.float32)
+        self._values = np.zeros((shape.layers, shape.shared_heads, 0, shape.head_size), np.float32)
+        self._used = np.zeros(0, np.bool_)
+
+    def _claim(self, count: int) -> Slots:
+        lacking = count - int((~self._used).sum())
+        if lacking > 0:
+            extra = (0, -(-lacking // GROWTH) * GROWTH)
+            self._keys = np.pad(self._keys, [(0, 0), (0, 0), (0, 0), extra])
+            self._values = np.pad(self._values, [(0, 0), (0, 0), extra, (0, 0)])
+            self._used = np.pad(self._used, extra)
+        slots = np.flatnonzero(~self._used)[:count]
+        self._used[slots] = True
+        return slots

@@ -1,0 +1,162 @@
+"""A tune: one line of notes, with its repeats played out."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+from rondel.form import Form, to_dict
+from rondel.form.palette import form_colours
+from rondel.music.key import Key
+from rondel.music.time import QUARTER, Time
+
+
+class Note(NamedTuple):
+    """A MIDI pitch, with its start and length in ticks."""
+
+    pitch: int
+    start: int
+    length: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+
+class Span(NamedTuple):
+    """The time between two bar lines. It is no `bar` if it only leads into one.
+
+    The last `upbeat` ticks of a bar were written with the next section, and belong to that.
+    """
+
+    start: int
+    length: int
+    time: Time
+    key: Key
+    bar: bool = True
+    upbeat: int = 0
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The part that relations speak of: the notes that start in a bar, timed from its start and cut at its end."""
+
+    notes: tuple[Note, ...]
+    time: Time
+    key: Key
+    excess: int = field(default=0, compare=False)  # by how much it was written too long, or too short
+
+    @cached_property
+    def pitches(self) -> tuple[int, ...]:
+        return tuple(note.pitch for note in self.notes)
+
+    @cached_property
+    def onsets(self) -> tuple[int, ...]:
+        return tuple(note.start for note in self.notes)
+
+    @cached_property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(note.length for note in self.notes)
+
+    @cached_property
+    def intervals(self) -> tuple[int, ...]:
+        return tuple(b - a for a, b in pairwise(self.pitches))
+
+
+@dataclass(frozen=True)
+class Tune:
+    """`chords`, `lyrics` and `labels` are (start, text). `melody` says which voice or track was taken, of several.
+
+    `slurs` are the starts of the first and last notes of a syllable, and `breaks` the bars that end a system.
+    `form`, `seed` and `remarks` (on the user's own bars that break the form) are known of a tune that Rondel wrote.
+    """
+
+    notes: tuple[Note, ...]
+    spans: tuple[Span, ...]
+    title: str = ""
+    tempo: int = 0  # quarter notes a minute, where it is known
+    chords: tuple[tuple[int, str], ...] = ()
+    lyrics: tuple[tuple[int, str], ...] = ()
+    melody: str = ""
+    form: Form | None = None
+    seed: int | None = None
+    remarks: tuple[str, ...] = field(default=())
+    slurs: tuple[tuple[int, int], ...] = ()
+    breaks: tuple[int, ...] = ()
+    labels: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def key(self) -> Key:
+        return self.spans[0].key
+
+    @property
+    def time(self) -> Time:
+        return self.spans[0].time
+
+    @cached_property
+    def bars(self) -> tuple[Bar, ...]:
+        starts = [note.start for note in self.notes]
+        bars = []
+        for span in (span for span in self.spans if span.bar):
+            end = span.start + span.length - span.upbeat
+            inside = self.notes[bisect_left(starts, span.start) : bisect_left(starts, end)]
+            notes = tuple(Note(n.pitch, n.start - span.start, min(n.end, end) - n.start) for n in inside)
+            excess = span.length - span.time.length
+            bars.append(Bar(notes, span.time, span.key, max(excess, 0) if span is self.spans[-1] else excess))
+        return tuple(bars)
+
+    @cached_property
+    def phrase_ends(self) -> frozenset[int]:
+        """The number, from 1, of each bar that ends a phrase of the tune's form."""
+        return frozenset(accumulate(self.form.shape if self.form else ()))
+
+    def ends_system(self, bar: int) -> bool:
+        """Whether a line of the score ends with that bar, counted from 1."""
+        return bar in self.breaks if self.breaks else bar % 4 == 0
+
+    @property
+    def pace(self) -> str:
+        return pace_of(self.bars)
+
+    @property
+    def speed(self) -> int:
+        """Quarter notes a minute: the tune's own, or what suits its pace."""
+        quick = 165 if self.time.compound else 190 if self.time.length >= 4 * QUARTER else 130
+        return self.tempo or {"slow": 100, "moderate": 120, "quick": quick, "running": 100}[self.pace]
+
+    def _repr_svg_(self) -> str:
+        from rondel.formats.svg_score import to_svg
+
+        return to_svg(self, form_colours(self.form) if self.form and len(self.form) == len(self.bars) else ())
+
+    def to_dict(self) -> dict[str, Any]:
+        def quarters(ticks: int) -> float:
+            return round(ticks / QUARTER, 6)
+
+        extra = {
+            "title": self.title,
+            "tempo": self.tempo,
+            "melody": self.melody,
+            "chords": [[quarters(start), text] for start, text in self.chords],
+            "lyrics": [[quarters(start), text] for start, text in self.lyrics],
+            "remarks": list(self.remarks),
+        }
+        return {
+            "key": str(self.key),
+            "time": str(self.time),
+            "notes": [[note.pitch, quarters(note.start), quarters(note.length)] for note in self.notes],
+            "bars": [quarters(span.start) for span in self.spans if span.bar],
+            "form": to_dict(self.form) if self.form else None,
+            "seed": self.seed,
+        } | {name: value for name, value in extra.items() if value}
+
+
+# Each pace, and the notes to a quarter below which a tune has it.
+PACES = {"slow": 1.1, "moderate": 1.65, "quick": 2.7, "running": float("inf")}
+
+
+def pace_of(bars: tuple[Bar, ...]) -> str:
+    sounding = [bar for bar in bars if bar.notes]
+    density = QUARTER * sum(len(bar.notes) for bar in sounding) / (sum(bar.time.length for bar in sounding) or 1)
+    return next(name for name, limit in PACES.items() if density < limit)

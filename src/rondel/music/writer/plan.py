@@ -1,0 +1,135 @@
+"""Turn a form, and the bars that the user has given, into each bar's task. Refuse what cannot be met."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from rondel.errors import RondelError
+from rondel.form import Form
+from rondel.music.domain import parse_bar
+from rondel.music.relations import IMPLIES
+from rondel.music.tune import Bar, Note
+
+# How tunes bring their own bars back inside a phrase of eight, where the form leaves that open:
+# the chance of each habit, and the bars (from 0) that then echo earlier ones.
+HABITS = [(0.6, {4: 0, 5: 1}), (0.12, {4: 0}), (0.3, {2: 0}), (0.12, {6: 2})]
+SAME_CLOSE = 0.35  # the chance that a new phrase closes as the one before it did
+COMES_HOME = 0.75  # that a whole phrase, which may end anywhere, ends on the tonic
+VARIED = 0.3  # and that an echo changes a note
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A relation with another bar: the index of an earlier one that will be written, or one that is given."""
+
+    relation: str
+    other: int | Bar
+    wanted: bool
+
+
+@dataclass(frozen=True)
+class BarPlan:
+    """`hint` is a bar that the network is shown as linked, with relations that nothing enforces."""
+
+    given: Bar | None
+    copy_of: int | None
+    ties: tuple[Tie, ...]
+    cadence: str
+    place: int
+    hint: tuple[int | Bar, tuple[str, ...]] | None
+    opening: tuple[Note, ...] = ()  # the user's notes, with which the bar must begin
+
+
+def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator) -> list[BarPlan]:
+    prototypes = {name: parse_bar(text) for name, text in form.prototypes.items()}
+    same = form.classes(["identical"])
+    settled: dict[int, Bar] = {}
+    for at, slot in enumerate(form.slots):
+        copies = [prototypes[k.to] for k in slot.links if isinstance(k.to, str) and "identical" in k.must]
+        for bar in filter(None, [draft[at], *copies]):
+            if settled.setdefault(same[at], bar).notes != bar.notes and draft[at] is None:
+                raise RondelError(f"the form contradicts itself: bar {at + 1} must be identical to two different bars")
+
+    # What is asked of any copy is asked of the first, and what is asked of a given bar falls on the other.
+    ties: dict[int, list[Tie]] = {first: [] for first in same}
+    cadences: dict[int, str] = {same[-1]: "closed"}
+    for at, slot in enumerate(form.slots):
+        if cadences.get(same[at]) != "closed" and "cadence" in slot.traits:
+            cadences[same[at]] = str(slot.traits["cadence"])
+        for link in slot.links:
+            for name, wanted in [(name, True) for name in link.must] + [(name, False) for name in link.must_not]:
+                if isinstance(link.to, str):
+                    ties[same[at]].append(Tie(name, prototypes[link.to], wanted))
+                    continue
+                early, late = sorted((same[link.to], same[at]))
+                if early == late and name != "scale" and wanted != (name in ("identical", *IMPLIES["identical"])):
+                    raise _conflict(
+                        link.to, at, f"are identical, and so {'cannot' if wanted else 'must'} have '{name}'"
+                    )
+                if early != late and late in settled:
+                    ties[early].append(Tie(name, settled[late], wanted))
+                elif early != late:
+                    ties[late].append(Tie(name, settled.get(early, early), wanted))
+    for at, own in ties.items():
+        _refuse_clashes(at, own)
+
+    hints = _motifs(form, rng)
+    answered = {link.to for slot in form.slots for link in slot.links if link.must_not}
+    for size, end in zip(form.shape, accumulate(form.shape)):
+        left_open = form.slots[end - 1].traits.get("motifs") and size >= 8 and end - 1 not in answered
+        if left_open and cadences.get(end - 1) == "open" and not ties[end - 1] and rng.random() < COMES_HOME:
+            cadences[end - 1] = "closed"
+    places = [
+        at % 8 if size % 8 == 4 else (at - end) % 8
+        for size, end in zip(form.shape, accumulate(form.shape))
+        for at in range(end - size, end)
+    ]
+    plans = []
+    for at in range(len(form)):
+        own = list(dict.fromkeys(ties[at])) if same[at] == at else []
+        linked = next((tie.other for tie in own if tie.wanted), None)
+        hint = (
+            (linked, tuple(t.relation for t in own if t.wanted and t.other == linked))
+            if linked is not None
+            else hints.get(at)
+        )
+        copy_of = same[at] if same[at] < at and draft[at] is None else None
+        given = draft[at] or settled.get(same[at])
+        hint = (copy_of, ("identical",)) if copy_of is not None else None if given else hint
+        plans.append(BarPlan(given, copy_of, () if given else tuple(own), cadences.get(same[at], ""), places[at], hint))
+    return plans
+
+
+def _conflict(a: int, b: int, reason: str) -> RondelError:
+    return RondelError(f"the form contradicts itself: bars {a + 1} and {b + 1} {reason}")
+
+
+def _refuse_clashes(at: int, ties: list[Tie]) -> None:
+    for tie in (tie for tie in ties if tie.wanted and isinstance(tie.other, int)):
+        for name in (tie.relation, *IMPLIES.get(tie.relation, ())):
+            if Tie(name, tie.other, False) in ties and isinstance(tie.other, int):
+                raise _conflict(tie.other, at, f"must have '{tie.relation}', and so cannot lack '{name}'")
+
+
+def _motifs(form: Form, rng: np.random.Generator) -> dict[int, tuple[int | Bar, tuple[str, ...]]]:
+    hints: dict[int, tuple[int | Bar, tuple[str, ...]]] = {}
+    start = 0
+    for number, group in enumerate(form.groups):
+        size = len(group.slots)
+        echoes = {
+            at: to for chance, habit in HABITS if rng.random() < chance for at, to in habit.items() if at < size - 1
+        }
+        if number and len(form.groups[number - 1].slots) == size >= 4 and rng.random() < SAME_CLOSE:
+            echoes |= {at: at - size for at in (size - 2, size - 1)}
+        varies = next(
+            (k.to - start - size + 1 for k in group.slots[-1].links if isinstance(k.to, int) and k.must_not), None
+        )
+        if varies is not None:  # a variation keeps close to its phrase until near the end
+            echoes = {at: varies + at for at in range(size - 2)}
+        for at, to in echoes.items():
+            if group.slots[at].traits.get("motifs") and not group.slots[at].links and start + to >= 0:
+                hints[start + at] = start + to, ("note-prefix", "half") if rng.random() < VARIED else ("identical",)
+        start += size
+    return hints

@@ -1,0 +1,61 @@
+"""Bars as vectors: the one-bar VAE, the classifier of relations over it, and the paper's continuous relation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rondel.music.tune import Bar, Tune
+from rondel.parallel import in_order
+from rondel.research.networks.graph_vae import RelationClassifier
+from rondel.research.networks.grid import BARS, kind_of, to_grid, to_grids
+from rondel.research.networks.vae import BarVae
+from rondel.research.programs import RELATIONS, adjacency
+from rondel.training.gaussian import centre
+from rondel.training.loop import device, load_network, train_network
+from rondel.training.run import Run
+
+BAR_VAE, CLASSIFIER = "bar-vae.safetensors", "classifier.safetensors"
+
+
+def train_bar_vae(tunes: Sequence[Tune], path: Path, run: Run) -> None:
+    grids, kinds = to_grids([tune.bars[:BARS] for tune in tunes])
+    bars, kinds = grids.flatten(0, 1), kinds.repeat_interleave(BARS)
+    shape = {"hidden": run.size.hidden, "latent": run.size.bar_latent}
+    steps = min(max(2 * len(tunes), 600), 3000)
+    train_network(
+        BarVae, shape, lambda at: (bars[at], kinds[at]), len(bars), run, path, steps=steps, batch=128, rate=4e-3
+    )
+
+
+class BarSpace:
+    def __init__(self, folder: Path) -> None:
+        self.vae = load_network(BarVae, folder / BAR_VAE)
+
+    def embed(self, bars: Sequence[Bar]) -> Tensor:
+        """[bar, channel], for bars of one tune."""
+        kinds = torch.full((len(bars),), kind_of(bars[0]), device=device())
+        return centre(self.vae.posterior(to_grid(bars, len(bars)).to(device()), kinds)).cpu()
+
+    def likeness(self, bars: Sequence[Bar]) -> Tensor:
+        """Relation 21 for each two of the bars: the cosine of their embeddings, or 0 where that is negative."""
+        unit = torch.nn.functional.normalize(self.embed(bars))
+        return (unit @ unit.T).clamp(0, 1)
+
+
+def adjacencies(tunes: Sequence[Tune]) -> Tensor:
+    """[tune, bar, bar, relation]"""
+    return torch.from_numpy(np.stack(list(in_order(adjacency, iter(tunes)))))
+
+
+def train_classifier(tunes: Sequence[Tune], path: Path, run: Run) -> None:
+    space, holding = BarSpace(path.parent), adjacencies(tunes)
+    vectors = torch.stack([space.embed(tune.bars[:BARS]) for tune in tunes])
+    shape = {"latent": space.vae.latent, "hidden": run.size.hidden, "relations": len(RELATIONS["melody"])}
+    a, b = torch.triu_indices(BARS, BARS)
+    train_network(
+        RelationClassifier, shape, lambda at: (vectors[at][:, a], vectors[at][:, b], holding[at][:, a, b].float()),
+        len(tunes), run, path, steps=min(max(2 * len(tunes), 300), 3000), batch=8, rate=4e-3,
+    )  # fmt: skip

@@ -1,0 +1,40 @@
+"""A sixteen-bar hierarchical VAE, in the manner of MusicVAE."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from rondel.form import Form
+from rondel.music.tune import Tune
+from rondel.research.music.assembly import assembled, setting_of
+from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grids
+from rondel.research.networks.vae import TuneVae
+from rondel.research.system import System
+from rondel.research.tune_vae import FILE, train_tune_vae
+from rondel.training.loop import device, load_network, seeded
+
+TEMPERATURE = 0.5  # as Magenta's own sampler has it
+
+
+class MusicVae(System[Tune]):
+    def train(self, pieces: Sequence[Tune]) -> None:
+        super().train(pieces)
+        self.once(FILE, lambda path: train_tune_vae(pieces, path.parent, self.run))
+
+    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
+        model, rng = load_network(TuneVae, self.path(FILE)), np.random.default_rng(seed)
+        tunes = []
+        with seeded(seed):
+            for form in forms:
+                setting = setting_of(form, rng)
+                given = model.conduct(torch.randn(-(-len(form) // BARS), model.latent, device=device()))[: len(form)]
+                kinds = torch.full((len(form),), kind_of(setting), device=device())
+                tunes.append(assembled(from_grid(model.decoder.write(given, kinds, TEMPERATURE), setting), form, seed))
+        return tunes
+
+    def nats(self, pieces: Sequence[Tune]) -> float:
+        grids, kinds = to_grids([tune.bars[:BARS] for tune in pieces])
+        with seeded(0):
+            notes, rate = load_network(TuneVae, self.path(FILE)).costs(grids.to(device()), kinds.to(device()))
+        return float((notes + rate).mean())

@@ -1,0 +1,84 @@
+"""The data of the paper's two tables, split by tune or by poem."""
+
+import random
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, islice
+from pathlib import Path
+
+from rondel.errors import RondelError
+from rondel.formats import read_tunes
+from rondel.music.rhythms import DURATIONS
+from rondel.music.sampling import plain
+from rondel.music.time import QUARTER, Time
+from rondel.music.tune import Tune
+from rondel.parallel import in_order
+from rondel.research.poem_corpus import records
+from rondel.research.programs import PARTS, lexicon
+from rondel.research.tune_corpus import book, opening
+from rondel.verse.analysis import analyze_poem
+from rondel.verse.domain import ECHOES
+from rondel.verse.poem import Poem
+from rondel.verse.sampling import scans
+
+TIMES = (Time(2, 4), Time(3, 4), Time(4, 4), Time(6, 8))
+WINDOW = 10
+
+
+def _essen() -> Iterator[tuple[bool, Tune]]:
+    """The first sixteen bars of each distinct tune that every system can write, after whether it is held out.
+
+    Variants of a tune open alike, and so fall on one side.
+    """
+    seen = set()
+    for path in book("essenFolksong"):
+        for _, whole in read_tunes(path, skip=lambda error: None):
+            if whole.time in TIMES and len(whole.bars) >= PARTS and not any(bar.excess for bar in whole.bars[:PARTS]):
+                with suppress(RondelError):
+                    tune = plain(whole, PARTS)
+                    notes = tuple((note.pitch - tune.notes[0].pitch, note.start) for note in tune.notes)
+                    on_grid = all(note.length in DURATIONS and note.length % (QUARTER // 4) == 0 for note in tune.notes)
+                    if on_grid and all(bar.onsets[:1] == (0,) for bar in tune.bars) and notes not in seen:
+                        seen.add(notes)
+                        yield zlib.crc32(repr(opening(tune)).encode()) % 5 == 0, tune
+
+
+def essen_split(train: int, test: int, seed: int) -> tuple[list[Tune], list[Tune]]:
+    """As many tunes as are asked for on each side, or as there are."""
+    found = list(islice(_essen(), 10 * (train + test)))
+    random.Random(seed).shuffle(found)
+    return [tune for held, tune in found if not held][:train], [tune for held, tune in found if held][:test]
+
+
+def _rhymed(window: Poem) -> Poem | None:
+    try:
+        form = analyze_poem(window, lexicon()).form
+    except RondelError:
+        return None
+    classes = form.classes(ECHOES)
+    rhymed = sum(classes.count(rhyme) > 1 for rhyme in classes)
+    return window if rhymed >= 4 and sum(map(scans, form.slots)) >= WINDOW - 1 else None
+
+
+def windows(data: Path, count: int, seed: int) -> list[Poem]:
+    """Ten lines of rhymed and metrical verse from each of `count` poems, beginning where a stanza does."""
+    rng = random.Random(seed)
+    poems = list(records(data, "poems_gutenberg"))
+    rng.shuffle(poems)
+
+    def candidates() -> Iterator[Poem]:
+        seen: set[str] = set()
+        for poem in poems:
+            stanzas = poem["stanzas"]
+            left = list(accumulate(map(len, reversed(stanzas))))[::-1]
+            if starts := [at for at, lines in enumerate(left) if lines >= WINDOW]:
+                rest = stanzas[rng.choice(starts) :]
+                before = accumulate(map(len, rest), initial=0)
+                cut = [stanza[: WINDOW - done] for stanza, done in zip(rest, before) if done < WINDOW]
+                if seen.isdisjoint(lines := [line.lower() for stanza in cut for line in stanza]):
+                    seen.update(lines)
+                    with suppress(RondelError):
+                        yield Poem(cut, poem["title"] or "")
+
+    return list(islice(filter(None, in_order(_rhymed, candidates())), count))

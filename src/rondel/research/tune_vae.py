@@ -1,0 +1,29 @@
+"""Train the sixteen-bar VAE."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rondel.music.tune import Tune
+from rondel.research.networks.grid import to_grids
+from rondel.research.networks.vae import TuneVae
+from rondel.training.loop import train_network
+from rondel.training.run import Run
+
+FILE = "musicvae.safetensors"
+
+
+def train_tune_vae(tunes: Sequence[Tune], folder: Path, run: Run) -> None:
+    grids, kinds = to_grids([tune.bars for tune in tunes])
+    shape = {"hidden": run.size.hidden, "latent": 2 * run.size.bar_latent}
+    steps = min(max(len(tunes), 300), 2500)
+    train_network(
+        TuneVae,
+        shape,
+        lambda at: (grids[at], kinds[at]),
+        len(tunes),
+        run,
+        folder / FILE,
+        steps=steps,
+        batch=16,
+        rate=3e-3,
+    )

@@ -1,7 +1,0 @@
-"""Language models: found, converted once, and run on ONNX Runtime or through transformers."""
-
-from rondel.runtime.cache import cache_folder
-from rondel.runtime.generator import load_generator
-from rondel.runtime.load import LanguageModel, load_model
-
-__all__ = ["LanguageModel", "cache_folder", "load_generator", "load_model"]

@@ -1,0 +1,168 @@
+"""Train an adapter that ships: it teaches a model the voices, and to follow the guides.
+
+python -m tools.voices --data DIR --work DIR --model NAME
+"""
+
+import argparse
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from peft import LoraConfig, get_peft_model
+from peft.helpers import disable_input_dtype_casting
+from safetensors.torch import save_file
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModelForCausalLM
+
+from rondel.errors import RondelError
+from rondel.languages.en.barred import barred
+from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.tables import table
+from rondel.languages.en.words import split_words, word_set
+from rondel.languages.meter import parse_meter
+from rondel.research.poem_corpus import VERSE, records
+from rondel.training.loop import device, fit, seeded
+from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretrained
+from rondel.training.run import Run
+from rondel.verse.analysis import Analysis, analyze_poem
+from rondel.verse.poem import Poem
+from rondel.verse.sampling import scans
+from rondel.verse.voices import VOICES, anthology
+from rondel.verse.writer import guides
+from rondel.verse.writer.diction import LIGHT
+from rondel.verse.writer.prompt import heading
+
+RANK = 4
+BY_ONE_POET = 25
+ARCHAIC = word_set("thou thee thy thine ye hath doth art hast dost shalt wilt o'er ne'er e'er 'tis 'twas ere yon lo")
+GUIDE_PACE = 6  # the guides start from nothing, and learn this many times as fast as the adapter
+HELD = 24  # one poem in so many is held out
+
+
+class Example(NamedTuple):
+    tokens: Tensor
+    rows: Tensor
+    labels: Tensor
+
+
+def classics(data: Path, lexicon: Lexicon) -> Iterator[tuple[Poem, Analysis]]:
+    """Short, whole, regular poems in words that the writer has, whose titles say what they are about."""
+    found = [record for record in records(data, *VERSE[:2]) if not record["overlaps_gold"]]
+    taken = Counter[str]()
+    for record in random.Random(0).sample(found, len(found)):
+        stanzas = [[line.strip() for line in stanza] for stanza in record["stanzas"]]
+        text, title = "\n".join(line for stanza in stanzas for line in stanza), record["title"] or ""
+        words, named = re.findall(r"[a-z']+", text.lower()), set(re.findall(r"[a-z']+", title.lower())) - LIGHT
+        if not (
+            3 <= text.count("\n") < 16
+            and re.fullmatch(r"[A-Z][A-Za-z ,;:.!?'\n—-]+[.!?]", text)
+            and re.fullmatch(r"[A-Za-z' ]{3,32}", title)
+            and named & set(words)
+            and sum(word in ARCHAIC or word not in table("words") for word in words) <= len(words) / 25
+            and not any(map(barred, words))
+            and taken[record["author"]] < BY_ONE_POET
+        ):
+            continue
+        with suppress(RondelError):
+            analysis = analyze_poem(poem := Poem(stanzas, title.lower()), lexicon)
+            if all(map(scans, analysis.form.slots)):
+                taken[record["author"]] += 1
+                yield poem, analysis
+
+
+def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, lexicon: Lexicon) -> Example:
+    """A token's guide counts the word so far only if that is a word, since the writer cannot know that it goes on."""
+
+    def syllables(text: str) -> int:
+        said = (lexicon.pronunciations(word.key) for word in split_words(text))
+        return sum(min((len(one.stress) for one in sounds if not one.change), default=1) or 1 for sounds in said)
+
+    tokens = tokenizer.encode(f"{VOICES[voice]}\n\n{heading(poem.title)}\n").ids
+    lead, rows = len(tokens) + 1, [(0,) * guides.KINDS] * len(tokens)
+    stresses = [stress for stanza in analysis.stress for stress in stanza]
+    meters = (parse_meter(str(s.traits["meter"])) if "meter" in s.traits else None for s in analysis.form.slots)
+    (newline,) = tokenizer.encode("\n").ids
+    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form, meters), strict=True):
+        length = syllables(line) - (len(stress) - len(stress.rstrip("0")) if guide.period else 0)
+        tokens.append(newline)
+        rows.append(guide.rows(length))
+        encoded = tokenizer.encode(line)
+        for token, (_, end) in zip(encoded.ids, encoded.offsets):
+            last = re.search(r"[A-Za-z']*$", line[:end])
+            assert last
+            whole = last[0].lower() in table("words") or not re.match(r"[a-z']", line[end:])
+            tokens.append(token)
+            rows.append(guide.rows(length - syllables(line[: end if whole else last.start()])))
+    labels = [UNSCORED] * (lead - 1) + tokens[lead:] + [newline, newline]
+    return Example(*map(torch.tensor, ([*tokens, newline], [*rows, guide.rows(0)], labels)))
+
+
+class Guided(nn.Module):
+    def __init__(self, base: nn.Module) -> None:
+        super().__init__()
+        self.network: Any = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=4 * RANK, target_modules="all-linear"))
+        self.guides = nn.Embedding(guides.ROWS, self.network.config.hidden_size, padding_idx=0)
+        nn.init.zeros_(self.guides.weight)
+
+    def forward(self, tokens: Tensor, rows: Tensor, labels: Tensor) -> Tensor:
+        model, scored = self.network.get_base_model(), labels != UNSCORED
+        with torch.autocast(device().type, torch.bfloat16, model.dtype == torch.bfloat16):
+            embedded = model.get_input_embeddings()(tokens) + GUIDE_PACE * self.guides(rows).sum(-2)
+            with disable_input_dtype_casting(model):
+                states = model.model(inputs_embeds=embedded, use_cache=False).last_hidden_state
+            return nn.functional.cross_entropy(model.lm_head(states[scored]), labels[scored])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--classics", type=int, help="at most this many public-domain poems")
+    parser.add_argument("--passes", type=int, default=2, help="over the anthology")
+    parser.add_argument("--syllables-only", action="store_true", help="blank the other guides after training")
+    parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    lexicon = Lexicon()
+    base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
+    base.set_attn_implementation("eager")  # quicker, on rows so short
+    ours: list[tuple[str, Poem, Analysis]] = [
+        (voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)
+    ]
+    theirs = [("classic", poem, analysis) for poem, analysis in islice(classics(args.data, lexicon), args.classics)]
+    held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
+    shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
+    examples = [example(voice, poem, analysis, tokenizer, lexicon) for voice, poem, analysis in shown]
+    examples.sort(key=lambda one: len(one.tokens))
+    batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
+    print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
+
+    def collate(chosen: list[int]) -> list[Tensor]:
+        columns = zip(*batches[chosen[0]])
+        return [pad_sequence(list(column), True, padding) for column, padding in zip(columns, (0, 0, UNSCORED))]
+
+    with seeded(0):
+        model = Guided(base.bfloat16() if args.bfloat16 else base)
+    run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
+    fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
+    if args.syllables_only:
+        model.guides.weight.data[guides.BEAT :] = 0
+    with torch.no_grad():
+        for name, factor in (("with", 1), ("without", 0)):
+            nats = [model(one.tokens[None], factor * one.rows[None], one.labels[None]).item() for one in held]
+            print(f"Held-out poems, {name} the guides: {sum(nats) / len(nats):.3f} nats a token")
+    save_pretrained(model.network.half(), args.work / "adapter")
+    save_file({"guides": (GUIDE_PACE * model.guides.weight.data).half()}, args.work / "adapter" / "guides.safetensors")
+
+
+if __name__ == "__main__":
+    main()
