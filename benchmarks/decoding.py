@@ -17,12 +17,12 @@ from statistics import median
 import numpy as np
 import onnxruntime
 import torch
+from rondel.api.language import DEFAULT_MODEL, choose_language
 from transformers import AutoModelForCausalLM
 
 import rondel
-from rondel.api.language import DEFAULT_MODEL, choose_language
 from rondel.decoding import search
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
 from rondel.models.graph import Graph
 from rondel.models.source import Source
@@ -40,7 +40,7 @@ def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
     A step runs from the end of one to the end of the next: resampling, the model, the masks and the draws.
     """
     form, language = rondel.forms("sonnet"), choose_language(None, None)
-    writer = Writer(Request(TOPIC, form, [None] * len(form), Lexicon(), schooling=language.schooling))
+    writer = Writer(Request(TOPIC, form, [None] * len(form), EnglishLexicon(), schooling=language.schooling))
     steps, spent, rows = [], [0.0], []
 
     def timed(function):

@@ -14,14 +14,14 @@ from pathlib import Path
 from topics import FINAL, topics
 
 import rondel
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.scansion.exact import exact_reading, misplaced
-from rondel.languages.line import Line
 from rondel.languages.meter import parse_meter
 from rondel.research.poem_corpus import records
 
 NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"]
-LEXICON = Lexicon()
+LEXICON = EnglishLexicon()
 
 
 def misplaced_stresses(text: str, meter: str) -> int | None:

@@ -13,10 +13,10 @@ from functools import cache
 import numpy as np
 import torch
 from genlm.control import Potential, PromptedLLM, direct_token_sampler
+from rondel.api.language import DEFAULT_MODEL
 
 import rondel
-from rondel.api.language import DEFAULT_MODEL
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
 from rondel.verse.writer import Request, Writer
 
@@ -43,7 +43,7 @@ class Verse(Potential):
     async def logw_next(self, context):
         state, row = self._state(tuple(token.token_id for token in context)), self.alloc_logws()
         late = time.perf_counter() > self._deadline
-        self.lines = max(self.lines, len(state.spot.done))
+        self.lines = max(self.lines, len(state.position.done))
         if self._constraint.complete(state) or late:
             row[-1] = 0
         else:
@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("--dtype", default="bfloat16")
     args = parser.parse_args()
     form, model = rondel.forms("sonnet"), load_model(DEFAULT_MODEL)
-    writer = Writer(Request("a lighthouse in winter", form, [None] * len(form), Lexicon()))
+    writer = Writer(Request("a lighthouse in winter", form, [None] * len(form), EnglishLexicon()))
     prepared = writer.prepare(model)
     options = {"hf_opts": {"torch_dtype": getattr(torch, args.dtype)}, "batch_size": PARTICLES}
     llm = PromptedLLM.from_name(DEFAULT_MODEL, "hf", prompt_ids=prepared.prompt, **options)

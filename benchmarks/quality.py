@@ -23,11 +23,12 @@ from blind import write_sheet
 from topics import DEVELOPMENT, FINAL, topics
 
 import rondel
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.words import split_words
 from rondel.models import load_model
 from rondel.research.poem_corpus import VERSE, records
-from rondel.verse.domain import ECHOES, verse_form
+from rondel.verse.domain import verse_form
+from rondel.verse.relations import ECHOES
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.composition import lines_of
 
@@ -69,7 +70,7 @@ def instructed(topic: str, asked: str, seed: int, model) -> list[list[str]]:
 
 def masked(topic: str, form: rondel.Form, seed: int, model) -> list[list[str]]:
     """Each token is drawn from those that the constraint allows, with no weights and no going back."""
-    prepared = Writer(Request(topic, form, [None] * len(form), Lexicon())).prepare(model)
+    prepared = Writer(Request(topic, form, [None] * len(form), EnglishLexicon())).prepare(model)
     prompt, constraint, rng = prepared.prompt, prepared.constraint, np.random.default_rng(seed)
     while True:
         state, (context, logits) = constraint.start(), model.network.start(prompt)
@@ -142,8 +143,9 @@ def measure(args: argparse.Namespace) -> None:
     import torch
     from transformers import AutoModel
 
+    from rondel.languages.en.anthology import anthology
+    from rondel.languages.en.prompts import VOICES
     from rondel.training.pretrained import load_pretrained
-    from rondel.verse.voices import VOICES, anthology
 
     network, tokenizer = load_pretrained(AutoModel, EMBEDDER)
 

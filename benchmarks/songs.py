@@ -20,11 +20,11 @@ from topics import FINAL, topics
 import rondel
 from rondel.files import read_text
 from rondel.languages.en.hyphens import divide
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.music.chords import chord_pitches, with_chords
 from rondel.research.poem_corpus import records
 
-LEXICON = Lexicon()
+LEXICON = EnglishLexicon()
 FORMS = ("ballad", "verse-chorus", "limerick", "quatrain", "triolet")
 
 

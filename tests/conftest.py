@@ -7,8 +7,8 @@ from hypothesis import settings
 
 import rondel
 from rondel.cli import main
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.line import Line
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
 from rondel.research.poem_corpus import records
 from rondel.research.tune_corpus import book
@@ -48,7 +48,7 @@ def model(small):
 
 @pytest.fixture(scope="session")
 def lexicon():
-    return Lexicon()
+    return EnglishLexicon()
 
 
 @pytest.fixture(scope="session")

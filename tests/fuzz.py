@@ -16,16 +16,16 @@ with atheris.instrument_imports(include=["rondel.music", "rondel.verse", "rondel
     from rondel.formats.midi.file import to_midi
     from rondel.formats.musicxml import to_musicxml
     from rondel.formats.text import parse_poem
-    from rondel.languages.en.lexicon import Lexicon
+    from rondel.languages import Line
+    from rondel.languages.en.lexicon import EnglishLexicon
+    from rondel.languages.en.sung import sung_syllables
     from rondel.languages.en.words import split_words
-    from rondel.languages.line import Line
     from rondel.music.abc.writer import to_abc
     from rondel.music.phrases import melody_form
-    from rondel.songs.syllables import syllables_of
     from rondel.verse.domain import verse_form
-    from rondel.verse.drafts import draft_form
+    from rondel.verse.draft_form import draft_form
 
-LEXICON = Lexicon()
+LEXICON = EnglishLexicon()
 SELDOM = 16  # analysis is slow, so it follows only one reading in so many
 
 
@@ -48,7 +48,7 @@ def poem(text):
     read = parse_poem(text, gaps := text.startswith(" "))
     split_words(text)
     if len(text) % SELDOM == 0:
-        syllables_of(Line(read.lines[0], LEXICON), {})
+        sung_syllables(Line(read.lines[0], LEXICON), {})
         draft_form(read, LEXICON) if gaps else rondel.check(read, rondel.analyze(read).form)
 
 

@@ -14,8 +14,8 @@ from safetensors.numpy import load_file
 
 import rondel
 from rondel.formats import format_tunes
+from rondel.languages.en.anthology import anthology
 from rondel.style import load_style
-from rondel.verse.voices import anthology
 
 
 def free_port():

@@ -9,7 +9,7 @@ import pytest
 
 import rondel
 from rondel.formats import format_tunes
-from rondel.verse.voices import anthology
+from rondel.languages.en.anthology import anthology
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]

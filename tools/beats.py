@@ -9,11 +9,11 @@ from concurrent.futures import ProcessPoolExecutor
 from math import exp, log
 from pathlib import Path
 
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.scansion import scan
 from rondel.languages.en.scansion.evidence import log_odds, prior_ways, probability
 from rondel.languages.en.tables import save_table
-from rondel.languages.line import Line
 from rondel.research.poem_corpus import training_poems
 
 PRIOR = 6.0  # how many sightings the rules of thumb are worth
@@ -21,7 +21,7 @@ LEAST = 4  # sightings of a word for it to get rows
 # The most that a way of saying a word may cost. The corpus is mostly duple verse of the nineteenth century,
 # which elides far more than speech does, and sounds "-ed" far less than older verse.
 CEILINGS = {"": 1.5, "sounded": 4.2, "drawn": 4.2, "elided": 3.5}
-LEXICON = Lexicon()
+LEXICON = EnglishLexicon()
 
 # A word, its stress, whether the meter is triple, and the beats it was given.
 Sighting = tuple[str, str, bool, str]
@@ -30,7 +30,7 @@ Sighting = tuple[str, str, bool, str]
 def sightings(stanzas: list[list[str]]) -> list[Sighting]:
     lines = [[Line(text, LEXICON) for text in stanza] for stanza in stanzas]
     scansion = scan(lines)
-    if scansion.style.loose:  # its beats are too uncertain to learn from
+    if scansion.meter_type.loose:  # its beats are too uncertain to learn from
         return []
     found = []
     for line, path in zip((line for stanza in lines for line in stanza), scansion.paths):
@@ -38,7 +38,7 @@ def sightings(stanzas: list[list[str]]) -> list[Sighting]:
         for word, way in zip(line.words, path.reading.ways if path.strain < 16 else ()):
             beats = "".join(next(marks) for _ in way.odds)
             if len(beats) != 1 or not (word.pause or word is line.words[-1]):
-                found.append((word.key, way.stress, scansion.style.triple, beats))
+                found.append((word.key, way.stress, scansion.meter_type.triple, beats))
     return found
 
 

@@ -14,8 +14,9 @@ from rondel.music.rhythms import DATA, TIMES
 from rondel.music.sampling import plain
 from rondel.music.time import Time
 from rondel.music.tune import Bar, Note, Tune
-from rondel.music.writer.network import LLAMA, WEIGHTS
+from rondel.music.writer.network import LLAMA
 from rondel.research.tune_corpus import corpus, held_out
+from rondel.style import MELODY_WEIGHTS
 from rondel.training.melody import BATCH, Bars, learn, nats
 from rondel.training.run import Run
 
@@ -43,8 +44,8 @@ def main() -> None:
     )
     print(f"{len(tunes)} tunes: {len(pieces)} settings to learn from, {len(unseen)} held out", flush=True)
     learn(pieces, DATA, Run(args.work), args.epochs * len(pieces) // BATCH, None)
-    convert(LLAMA, [DATA / WEIGHTS], DATA / "model")
-    total, notes = nats(DATA / WEIGHTS, unseen, linked=True)
+    convert(LLAMA, [DATA / MELODY_WEIGHTS], DATA / "model")
+    total, notes = nats(DATA / MELODY_WEIGHTS, unseen, linked=True)
     print(f"{total / notes:.3f} nats a note on held-out tunes")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from rondel.errors import RondelError
 from rondel.form import Form, to_dict
 from rondel.form.file import from_dict
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.meter import parse_meter
 from rondel.music import sampling as melody
 from rondel.music.tune import Tune
@@ -23,15 +23,15 @@ from rondel.training.prior import fit_prior, measure
 from rondel.training.run import Run
 from rondel.verse import sampling as verse
 from rondel.verse.analysis import scheme_of
-from rondel.verse.domain import ECHOES
 from rondel.verse.poem import Poem
+from rondel.verse.relations import ECHOES
 
 LINES = range(8, 21)  # of a poem that is written unasked
 FEET = range(2, 7)
 BARS = (16, 24, 32)
 
 Found = tuple[bool, Form] | None  # a form, after whether it is held out
-_LEXICON = Lexicon()
+_LEXICON = EnglishLexicon()
 
 
 def poem_form(stanzas: list[list[str]]) -> Found:

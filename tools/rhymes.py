@@ -20,10 +20,11 @@ import torch
 from torch import nn
 
 from rondel.form.model import components
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.rhyme.ending import ending
-from rondel.languages.en.rhyme.scheme import STEPS, contexts, hear_schemes, ties
-from rondel.languages.en.rhyme.score import (
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.rhymes.ending import ending
+from rondel.languages.en.rhymes.scheme import STEPS, contexts, hear_schemes, ties
+from rondel.languages.en.rhymes.score import (
     VIEWS,
     WEIGHTS,
     Array,
@@ -35,12 +36,11 @@ from rondel.languages.en.rhyme.score import (
     pair_keys,
 )
 from rondel.languages.en.tables import save_table
-from rondel.languages.line import Line
 from rondel.research.poem_corpus import training_poems
 
 FOLDS = 8
 HIDDEN = 24
-LEXICON = Lexicon()
+LEXICON = EnglishLexicon()
 
 
 class Heard(NamedTuple):

@@ -23,8 +23,12 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 from rondel.errors import RondelError
+from rondel.languages import Lexicon
+from rondel.languages.en.anthology import anthology
 from rondel.languages.en.barred import barred
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages.en.diction import SMALL_WORDS
+from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.prompts import VOICES, heading
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import split_words, word_set
 from rondel.languages.meter import parse_meter
@@ -35,10 +39,7 @@ from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
-from rondel.verse.voices import VOICES, anthology
 from rondel.verse.writer import guides
-from rondel.verse.writer.diction import LIGHT
-from rondel.verse.writer.prompt import heading
 
 RANK = 4
 BY_ONE_POET = 25
@@ -60,7 +61,7 @@ def classics(data: Path, lexicon: Lexicon) -> Iterator[tuple[Poem, Analysis]]:
     for record in random.Random(0).sample(found, len(found)):
         stanzas = [[line.strip() for line in stanza] for stanza in record["stanzas"]]
         text, title = "\n".join(line for stanza in stanzas for line in stanza), record["title"] or ""
-        words, named = re.findall(r"[a-z']+", text.lower()), set(re.findall(r"[a-z']+", title.lower())) - LIGHT
+        words, named = re.findall(r"[a-z']+", text.lower()), set(re.findall(r"[a-z']+", title.lower())) - SMALL_WORDS
         if not (
             3 <= text.count("\n") < 16
             and re.fullmatch(r"[A-Z][A-Za-z ,;:.!?'\n—-]+[.!?]", text)
@@ -132,12 +133,11 @@ def main() -> None:
     parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    lexicon = Lexicon()
+    lexicon = EnglishLexicon()
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     base.set_attn_implementation("eager")  # quicker, on rows so short
-    ours: list[tuple[str, Poem, Analysis]] = [
-        (voice, poem, analyze_poem(poem, lexicon)) for voice in VOICES for poem in anthology(voice)
-    ]
+    written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
+    ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in written]
     theirs = [("classic", poem, analysis) for poem, analysis in islice(classics(args.data, lexicon), args.classics)]
     held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
     shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs

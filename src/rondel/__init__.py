@@ -1,16 +1,18 @@
 """Rondel finds the form of a poem or a tune, lets you edit it, and writes new ones that keep it exactly."""
 
-from rondel.api.evaluation import evaluate
-from rondel.api.metaphors import metaphor
-from rondel.api.pieces import pieces
-from rondel.api.poems import poem
-from rondel.api.reading import analyze, check, forms
-from rondel.api.reproduction import reproduce
-from rondel.api.songs import song
-from rondel.api.training import train
-from rondel.api.tunes import tune
+from rondel.api.analyze import analyze
+from rondel.api.check import check
+from rondel.api.evaluate import evaluate
+from rondel.api.forms import forms, save_form
+from rondel.api.metaphor import metaphor
+from rondel.api.poem import poem
+from rondel.api.reproduce import reproduce
+from rondel.api.song import song
+from rondel.api.train import train
+from rondel.api.tune import tune
 from rondel.errors import RondelError
-from rondel.form import Form, Group, Link, Report, Slot, load_form, save_form
+from rondel.form import Form, Group, Link, Report, Slot, load_form
+from rondel.formats import pieces
 from rondel.music.analysis import TuneAnalysis
 from rondel.music.tune import Tune
 from rondel.songs.song import Song

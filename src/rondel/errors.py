@@ -42,15 +42,6 @@ def located(place: str) -> Iterator[None]:
         raise RondelError(f"{place}{error}") from error
 
 
-@contextmanager
-def saving(text: str) -> Iterator[None]:
-    """Around the saving of `text`."""
-    try:
-        yield
-    except RondelError as error:
-        raise Unsaved(str(error), text) from error
-
-
 def tried(place: str, read: Callable[[], T], skip: Skip | None) -> list[tuple[str, T]]:
     """One piece of a collection, after its place; or none, if it is broken and there is a `skip` to tell."""
     try:

@@ -1,23 +1,28 @@
 """Reading and writing the user's files."""
 
-import gzip
 import os
-import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from io import TextIOWrapper
+import re
+import sys
 from pathlib import Path
 from threading import get_native_id
 
 from charset_normalizer import from_bytes
 
-from rondel.errors import RondelError, require
+from rondel.errors import RondelError
 
 MAX_BYTES = 64 * 2**20
 MAX_PIECE = 4 * 2**20  # for a file, or a text, that holds one piece or form
 
 StrPath = str | os.PathLike[str]
+
+# Control characters other than the tab and the line feed, and the marks that reorder a line on the screen.
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# A terminal's codes, whole (ECMA-48): for colour and movement; strings, such as a window's title; and the short ones.
+_ESCAPE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"
+    r"|(?:\x1b[]PX^_]|\x9d)[^\x07\x1b\x9c\x9d\n]*(?:\x07|\x1b\\|\x9c)"
+    r"|\x1b(?:[(-+][0-~]|[78=>c])"
+)
 
 
 def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:
@@ -47,27 +52,15 @@ def decoded(data: bytes) -> str | None:
     return None if match is None else str(match).removeprefix("\ufeff")
 
 
-def stream_rows(path: Path, progress: Callable[[float], None] | None = None) -> Iterator[str]:
-    """The rows of a JSON Lines file of any size, which may be gzipped. Each is decoded alone, and spoils no other."""
-    try:
-        with path.open("rb") as raw, gzip.open(raw) if path.suffix.lower() == ".gz" else nullcontext(raw) as file:
-            wide, size = file.peek(2)[:2] in (BOM_UTF16_LE, BOM_UTF16_BE), path.stat().st_size or 1
-            rows = TextIOWrapper(file, "utf_16" if wide else "latin_1", "replace")
-            while row := rows.readline(MAX_BYTES):
-                require(len(row) < MAX_BYTES, f"{path} has a row longer than the limit of {MAX_BYTES >> 20} MB")
-                if progress:
-                    progress(raw.tell() / size)
-                yield row if wide or row.isascii() else decoded(row.encode("latin_1")) or "\ufffd"
-    except (OSError, EOFError, zlib.error) as error:
-        raise RondelError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-
-
 def write_bytes(path: StrPath, content: bytes) -> None:
-    """Replace a file in one step, so that a failure leaves the old one whole."""
+    """Replace a file in one step, so that a failure leaves the old one whole. A device or a pipe is written to."""
     target = Path(path)
     try:
-        if target.exists() and not target.is_file():  # a pipe or a device cannot be swapped
-            target.write_bytes(content)
+        if is_stream(target):
+            sys.stdout.flush()
+            descriptor = _descriptor(target)
+            with target.open("ab") if descriptor is None else os.fdopen(descriptor, "wb", closefd=False) as file:
+                file.write(content)
             return
         target = Path(os.path.realpath(target))
         draft = target.with_name(f".{target.name}.{get_native_id()}.tmp")
@@ -89,19 +82,26 @@ def write_text(path: StrPath, text: str) -> None:
     write_bytes(path, text.encode())
 
 
-def refuse_overwriting(output: StrPath, *inputs: object) -> None:
-    """Fail before any work is done if `output` cannot be written, or is one of the inputs."""
-    target = Path(output)
-    try:
-        if target.is_dir() or not target.parent.is_dir():
-            raise RondelError(f"cannot write {output}: {'it is a' if target.is_dir() else 'there is no such'} folder")
-        names = [Path(name) for name in inputs if isinstance(name, str | Path) and "\n" not in str(name)]
-        if target.is_file() and any(os.path.isfile(name) and name.samefile(target) for name in names):
-            raise RondelError(f"{output} is also an input; choose another name for the output")
-    except OSError as error:
-        raise RondelError(f"cannot write {output}: {error.strerror}") from error
+def is_stream(path: Path) -> bool:
+    """Whether it is a device, a pipe, or a name such as /dev/stdout for a file that is already open."""
+    return _descriptor(path) is not None or (os.path.exists(path) and not path.is_file() and not path.is_dir())
+
+
+def _descriptor(path: Path) -> int | None:
+    for _ in range(40):  # as many links as Linux follows
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def without_controls(text: str) -> str:
+    """The text as a terminal would show it, with its tabs and line feeds and none of its escape codes."""
+    return CONTROL.sub(lambda found: " " * found[0].isspace(), _ESCAPE.sub("", text))
 
 
 def printable(text: str) -> str:
-    """The text without control characters, which XML forbids and a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    """The text on one line, with nothing that XML forbids or that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in _ESCAPE.sub("", text))

@@ -33,7 +33,8 @@ THREADS = 6  # beyond which they would only wait for Python
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Progress = Callable[[float], None]
+Progress = Callable[[float], None]  # is told the share of the work that is done
+StageProgress = Callable[[str, float], None]  # is told the name of a stage, and the share of that
 
 
 def in_order(

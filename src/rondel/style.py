@@ -12,6 +12,7 @@ import shutil
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from rondel.backups import keep_copies
 from rondel.errors import RondelError, require
 from rondel.files import StrPath, write_text
 
@@ -20,7 +21,9 @@ MANIFEST = "style.json"
 CONTENTS = re.compile(r"learned-[0-9a-f]{12}")
 CHECKED = 2**25  # bytes at the start of each file that its digest covers
 PRIOR, ADAPTER = "prior.safetensors", "adapter"
+MELODY_WEIGHTS = "melody.safetensors"
 GENERATOR, TOKENIZER = "generator.safetensors", "tokenizer.json"
+LORA = "lora"  # the method that makes an adapter; the others make a generator
 CURVES = "curves"  # for TensorBoard; the style does not need them
 PIECES = {"verse": "poems", "melody": "tunes"}
 
@@ -130,13 +133,13 @@ def same_corpus(contents: str, other: str) -> bool:
 def save_style(path: Path, manifest: Manifest) -> None:
     """Make the style's subfolder the current one, and clear away checkpoints and what it replaces."""
     folder = path / manifest.contents
+    replaced = [entry for entry in path.iterdir() if CONTENTS.fullmatch(entry.name) and entry != folder]
+    if learned := [entry for entry in replaced if _digests(entry)]:  # the others hold only checkpoints
+        keep_copies([*learned, *path.glob(MANIFEST)], style=path)
     manifest = replace(manifest, files=_digests(folder))
     write_text(path / MANIFEST, json.dumps({"version": VERSION} | asdict(manifest), indent=1) + "\n")
-    for checkpoint in folder.glob("*.checkpoint*"):
-        shutil.rmtree(checkpoint) if checkpoint.is_dir() else checkpoint.unlink()
-    for entry in path.iterdir():
-        if CONTENTS.fullmatch(entry.name) and entry != folder:
-            shutil.rmtree(entry)
+    for entry in [*folder.glob("*.checkpoint*"), *replaced]:
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 
 def _digests(folder: Path) -> dict[str, str]:

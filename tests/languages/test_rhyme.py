@@ -3,7 +3,7 @@ import json
 import pytest
 
 import rondel
-from rondel.languages.en.rhyme import rhyme, rhyme_kind
+from rondel.languages.en.rhymes import rhyme, rhyme_kind
 
 
 def test_the_hard_cases_of_rhyme(cases):

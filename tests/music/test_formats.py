@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rondel
-from rondel.api.tunes import save
+from rondel.api.tune import save
 from rondel.formats import READABLE
 from rondel.music.abc.writer import to_abc
 from rondel.music.key import FOLK_MODES, Key

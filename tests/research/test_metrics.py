@@ -11,12 +11,12 @@ from rondel.research.discriminator import gcn_cross_entropy
 from rondel.research.forest import features, forest_accuracy
 from rondel.research.frechet import frechet_distance
 from rondel.research.metrics import relations_met
-from rondel.research.programs import Program, programs
+from rondel.research.programs import PaperProgram, programs
 from rondel.training.run import Run
 
 
 def test_the_seven_features():
-    program = Program([0, 1, 0, 1, 4, 4, 4], [[1, 1]] * 5 + [[1, 0], [0, 0]])
+    program = PaperProgram([0, 1, 0, 1, 4, 4, 4], [[1, 1]] * 5 + [[1, 0], [0, 0]])
     counts, gaps = [2, 2, 2, 2, 2, 1, 0], [2, 2, 1, 1, 2]
     assert features(program) == pytest.approx([11 / 7, np.var(counts), np.var([2, 2, 3]), 3, 2, 1.6, np.var(gaps)])
 
@@ -35,7 +35,8 @@ def test_the_discriminators_are_at_chance_on_one_source_and_sure_on_two():
 
     def drawn(chance):
         return [
-            Program([0, 1, 0, 1, 4, 5, 4, 5], (rng.random((8, 2)) < chance).astype(int).tolist()) for _ in range(60)
+            PaperProgram([0, 1, 0, 1, 4, 5, 4, 5], (rng.random((8, 2)) < chance).astype(int).tolist())
+            for _ in range(60)
         ]
 
     a, same, other = drawn(0.8), drawn(0.8), drawn(0.3)
@@ -59,7 +60,7 @@ def test_the_share_of_relations_met():
 
 
 def test_evaluate_catches_shuffled_bars_and_not_other_humans(run, jigs, tmp_path, monkeypatch):
-    monkeypatch.setattr("rondel.api.evaluation.SEEDS", 2)
+    monkeypatch.setattr("rondel.api.evaluate.SEEDS", 2)
     (tmp_path / "human.abc").write_text(format_tunes([from_bars(list(jig.bars[:12])) for jig in jigs], as_json=False))
     rondel.tune(form="AA", bars=8, time="3/4", n=20, seed=0, output=tmp_path / "made.jsonl")
     status, out, _ = run("evaluate", tmp_path / "made.jsonl", "--against", tmp_path / "human.abc", "--json")

@@ -1,13 +1,13 @@
 import json
 
 import pytest
+from rondel.research.names import SYSTEMS, system
 
 import rondel
 from rondel.music.domain import parse_bar
 from rondel.music.writer.features import TuneSettings
 from rondel.research.music.bar_space import BarSpace
 from rondel.research.music.structurenet import repeats
-from rondel.research.names import SYSTEMS, system
 from rondel.research.networks.grid import from_grid, to_grid
 from rondel.research.splits import essen_split
 from rondel.research.tune_corpus import opening
@@ -59,7 +59,7 @@ def test_likelihoods_and_the_continuous_relation(tune_style, essen):
 
 
 def test_evaluate_gives_a_likelihood_for_poems(poem_style, limericks, monkeypatch):
-    monkeypatch.setattr("rondel.api.evaluation.SEEDS", 1)
+    monkeypatch.setattr("rondel.api.evaluate.SEEDS", 1)
     rows = rondel.evaluate(limericks[20:30], limericks[30:50], style=poem_style, writer="gpt2")
     assert 50 < rows[0]["nll"] < 400
     assert all(0 < row["fd"] < 4 for row in rows)

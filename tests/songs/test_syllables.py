@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rondel.languages.en.sung import sung_syllables
 from rondel.languages.en.words import spelled_out
-from rondel.songs.syllables import syllables_of
 
 WORDS = """har-vest lem-on le-gal ta-ble cas-tle kitch-en sing-ing run-ning lone-ly lone-li-ness light-house shep-herd
 na-tion na-ture plea-sure mas-ter shoul-der sweet-est qui-et see-ing pray-ing a-way be-trayed con-tin-ued ap-ply-ing
@@ -15,7 +15,7 @@ dar-ling on-ly calm-ly de-sire tired in-spired no-where heav-y weath-er mead-ow 
 
 @pytest.fixture(scope="session")
 def sung(line):
-    return lambda text, **traits: syllables_of(line(text), traits)
+    return lambda text, **traits: sung_syllables(line(text), traits)
 
 
 @pytest.mark.parametrize("printed", WORDS.split())

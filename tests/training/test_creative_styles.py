@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import rondel
-from rondel.api.prose import read_prose
+from rondel.formats.prose import read_prose
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import split_words
 from rondel.models import load_generator

@@ -7,9 +7,9 @@ import pytest
 import rondel
 from rondel.decoding import Blend
 from rondel.languages.en.tables import table
-from rondel.verse.metaphor.sentence import UNFINISHED
-from rondel.verse.metaphor.subject import may_be_people, subject_of, verb_for
-from rondel.verse.metaphor.vehicles import KIND, UNKIND
+from rondel.metaphors.sentence import UNFINISHED
+from rondel.metaphors.subject import may_be_people, subject_of, verb_for
+from rondel.metaphors.vehicles import KIND, UNKIND
 
 THINGS = KIND + UNKIND
 LIKENESS = (

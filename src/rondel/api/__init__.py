@@ -1,1 +1,4 @@
-"""The verbs that `rondel` exports: each turns what a user has into what the layers below need."""
+"""The verbs that `rondel` exports, a file each.
+
+A verb that writes reads its inputs into one request, hands that to a writer, and saves what comes back.
+"""

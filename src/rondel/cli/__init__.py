@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from rondel import __version__
 from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
-from rondel.cli.terminal import complain
+from rondel.cli.terminal import Teller, complain, say
 from rondel.errors import RondelError, Unsaved
 
 EXAMPLES = """examples:
@@ -43,20 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
 
-    logging.basicConfig(format="%(message)s")
+    logging.basicConfig(format="%(message)s", handlers=[Teller()])
     logging.getLogger("rondel").setLevel(logging.INFO)
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # it would report each retry of a download
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            encoding=None if sys.stdout.isatty() else "utf-8", errors="replace"
-        )  # a file loses no letter
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         status: int = args.run(args)
         sys.stdout.flush()
     except RondelError as error:
         if isinstance(error, Unsaved):
             with suppress(OSError):
-                print(error.text, end="", flush=True)
+                say(error.text)
         complain(error)
         return 2
     except KeyboardInterrupt:

@@ -15,15 +15,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from rondel import Analysis, RondelError, TuneAnalysis
-from rondel.api.corpus import in_path
-from rondel.api.pieces import Piece, one_piece, pieces
-from rondel.api.reading import analyze_piece, save_analysis
-from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track
+from rondel import Analysis, RondelError, TuneAnalysis, analyze
+from rondel.api.analyze import analyze_piece
+from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track, given
 from rondel.cli.terminal import Skipped, stages
 from rondel.errors import require
-from rondel.files import refuse_overwriting
-from rondel.languages.en.lexicon import Lexicon, load_lexicon
+from rondel.formats.reading import Found, in_path, pieces
+from rondel.languages import Lexicon, load_lexicon
 from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
 
@@ -46,13 +44,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    work = partial(_analyze, load_lexicon(args.pronunciations), args.solver)
-    if args.output:
+    if args.output is not None:
         require(len(args.files) == 1, "-o saves the form of one piece; give one file")
-        refuse_overwriting(args.output, *args.files, args.pronunciations)
+        print(_shown(analyze(args.files[0], **given(args, "files", "cluster")), args.json), end="")
+        return 0
+    work = partial(_analyze, load_lexicon(args.pronunciations), args.solver)
     skip, read = Skipped(), [0.0]
 
-    def found() -> Iterator[tuple[str, Piece] | RondelError]:
+    def found() -> Iterator[Found | RondelError]:
         """A piece that cannot be read keeps its place, so that messages come in order too."""
         for number, path in enumerate(args.files):
             errors: list[RondelError] = []
@@ -62,9 +61,6 @@ def run(args: Namespace) -> int:
 
             note(0)
             try:
-                if args.output:
-                    yield one_piece(path, args.track)
-                    return
                 reader = in_path if os.path.isdir(path) else pieces
                 for piece in reader(path, skip=errors.append, track=args.track, progress=note):
                     yield from errors
@@ -79,17 +75,13 @@ def run(args: Namespace) -> int:
             if isinstance(result, RondelError):
                 skip(result)
                 continue
-            if args.output:
-                save_analysis(result, args.output, args.prototypes)
             print(_shown(result, args.json), end="")
             if count >= MANY:
                 progress("Analysing", read[0])
     return skip.status
 
 
-def _analyze(
-    lexicon: Lexicon, solver: str, found: tuple[str, Piece] | RondelError
-) -> Analysis | TuneAnalysis | RondelError:
+def _analyze(lexicon: Lexicon, solver: str, found: Found | RondelError) -> Analysis | TuneAnalysis | RondelError:
     try:
         return found if isinstance(found, RondelError) else analyze_piece(*found, lexicon, solver)
     except RondelError as error:

@@ -11,13 +11,12 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rondel import Poem, RondelError
-from rondel.api.pieces import pieces
-from rondel.api.reading import check_piece
+from rondel import Poem, RondelError, pieces
+from rondel.api.check import check_piece
 from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
-from rondel.languages.en.lexicon import load_lexicon
+from rondel.languages import load_lexicon
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_style
+from rondel.cli.options import add_style, given
 from rondel.cli.tables import print_rows
 from rondel.cli.terminal import Skipped, stages
 
@@ -24,9 +24,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     skipped = Skipped()
     with stages() as progress:
-        rows = rondel.evaluate(
-            args.generated, args.against, style=args.style, writer=args.writer, seed=args.seed, progress=progress,
-            skip=skipped,
-        )  # fmt: skip
+        rows = rondel.evaluate(progress=progress, skip=skipped, **given(args))
     print_rows(rows, args.json)
     return skipped.status

@@ -8,8 +8,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import rondel
-from rondel.files import printable, refuse_overwriting
-from rondel.form import to_toml
+from rondel.cli.terminal import say
+from rondel.formats import Output, as_text
 from rondel.verse.analysis import scheme_of
 
 
@@ -28,11 +28,10 @@ def run(args: Namespace) -> int:
         return 0
     form = rondel.forms(args.name)
     if args.output:
-        refuse_overwriting(args.output, args.name)
-        rondel.save_form(form, args.output)
+        Output(args.output, rondel.Form, inputs=[args.name]).save([form])
     elif args.toml:
-        print(to_toml(form), end="")
+        say(as_text([form]))
     else:
         scheme = scheme_of(form) if form.domain == "verse" else [group.label for group in form.groups]
-        print("\n".join(map(printable, f"{form}\n\nscheme: {' '.join(scheme)}".split("\n"))))
+        say(f"{form}\n\nscheme: {' '.join(scheme)}\n")
     return 0

@@ -7,11 +7,9 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import rondel
-from rondel.api.metaphors import format_metaphors
-from rondel.api.options import refuse_outputs
-from rondel.api.poems import wants_json
-from rondel.cli.options import add_json, add_model
-from rondel.cli.terminal import deliver, progress_bar, tell
+from rondel.cli.options import add_json, add_model, given
+from rondel.cli.terminal import progress_bar, say, tell
+from rondel.formats import Outputs, as_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,16 +19,16 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same metaphors")
     parser.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many, best first")
     add_json(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="write to this file instead of stdout")
+    parser.add_argument("-o", "--output", metavar="FILE", help="save as .txt or .jsonl, instead of printing")
 
 
 def run(args: Namespace) -> int:
-    refuse_outputs([args.output])
+    outputs = Outputs(rondel.Poem, args.n, args.output, as_json=args.json)
     with progress_bar("Writing") as report:
-        written = rondel.metaphor(
-            args.topic, n=args.n, model=args.model, style=args.style, seed=args.seed, progress=report
-        )
-    deliver(format_metaphors(written, args.json or wants_json(args.output)), args.output)
+        written = rondel.metaphor(progress=report, **given(args, "output"))
+    outputs.save(written)
+    if args.output is None:
+        say(as_text(written, args.json))
     if args.seed is None:
         tell(f"seed: {min(one.seed or 0 for one in written)}")
     return 0

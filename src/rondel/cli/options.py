@@ -1,9 +1,15 @@
 """Options that several commands share."""
 
-from argparse import _ActionsContainer
+from argparse import Namespace, _ActionsContainer
+from typing import Any
 
-from rondel.api.language import DEFAULT_MODEL, PARTICLES
-from rondel.verse.voices import VOICES
+from rondel.languages.en.prompts import VOICES
+from rondel.models.profile import DEFAULT_MODEL, PARTICLES
+
+
+def given(args: Namespace, *but: str) -> dict[str, Any]:
+    """The options as a verb takes them. They have the same names."""
+    return {name: value for name, value in vars(args).items() if name not in ("run", "json", *but)}
 
 
 def add_form(parser: _ActionsContainer, required: bool = False) -> None:

@@ -12,8 +12,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.options import refuse_outputs
-from rondel.api.poems import format_poems, wants_json
 from rondel.cli.options import (
     add_cluster,
     add_form,
@@ -23,19 +21,23 @@ from rondel.cli.options import (
     add_save_form,
     add_style,
     add_voice_and_effort,
+    given,
 )
-from rondel.cli.terminal import deliver, tell, writing
+from rondel.cli.terminal import say, tell, writing
+from rondel.formats import Outputs, as_text
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("topic", nargs="?", metavar="TOPIC", help="what the poem is about")
     shape = parser.add_argument_group("the form")
     add_form(shape)
-    shape.add_argument("--like", metavar="FILE", help="take the form from this poem")
+    shape.add_argument("--like", metavar="FILE", type=Path, help="take the form from this poem")
     shape.add_argument("--free", action="store_true", help="keep no form; for a style trained with --method")
     words = parser.add_argument_group("your own words")
-    words.add_argument("--fill", metavar="FILE", help="keep this draft, and write each ___ in it")
-    words.add_argument("--revise", metavar="FILE", help="rewrite only the lines of this poem that break the form")
+    words.add_argument("--fill", metavar="FILE", type=Path, help="keep this draft, and write each ___ in it")
+    words.add_argument(
+        "--revise", metavar="FILE", type=Path, help="rewrite only the lines of this poem that break the form"
+    )
     for name, text in (("--include", "must appear"), ("--avoid", "must not appear")):
         words.add_argument(name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}")
     add_pronunciations(words)
@@ -49,23 +51,18 @@ def configure(parser: ArgumentParser) -> None:
     result.add_argument("-n", metavar="COUNT", type=int, default=1, help="write this many poems, best first")
     add_cluster(result)
     add_json(result)
-    result.add_argument("-o", "--output", metavar="FILE", help="write to this file instead of stdout")
+    result.add_argument("-o", "--output", metavar="FILE", help="save as .txt or .jsonl, instead of printing")
     add_save_form(result)
 
 
 def run(args: Namespace) -> int:
-    inputs = {name: getattr(args, name) for name in ("form", "like", "fill", "revise", "pronunciations")}
-    inputs |= {name: Path(inputs[name]) for name in ("like", "fill", "revise") if inputs[name] is not None}
-    refuse_outputs([args.output, args.save_form], *inputs.values())
+    inputs = args.form, args.like, args.fill, args.revise, args.pronunciations
+    outputs = Outputs(rondel.Poem, args.n, args.output, args.save_form, inputs, args.json)
     with writing() as (report, show):
-        poems = rondel.poem(
-            args.topic, n=args.n, meter=args.meter, include=args.include, avoid=args.avoid, model=args.model,
-            particles=args.particles, seed=args.seed, style=args.style, writer=args.writer, free=args.free,
-            voice=args.voice, effort=args.effort, cluster=args.cluster, progress=report, on_lines=show, **inputs,
-        )  # fmt: skip
-    deliver(format_poems(poems, args.json or wants_json(args.output)), args.output)
-    if args.save_form and poems[0].form:
-        rondel.save_form(poems[0].form, args.save_form)
+        poems = rondel.poem(progress=report, on_lines=show, **given(args, "output", "save_form"))
+    outputs.save(poems)
+    if args.output is None:
+        say(as_text(poems, args.json))
     for number, poem in enumerate(poems, 1):
         place = f"poem {number}, " * (len(poems) > 1)
         if poem.form and poem.form.about and not (args.form or args.like or args.fill):

@@ -11,8 +11,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.reproduction import TABLES
-from rondel.cli.options import add_size
+from rondel.api.reproduce import TABLES
+from rondel.cli.options import add_size, given
 from rondel.cli.tables import print_rows
 from rondel.cli.terminal import stages
 
@@ -31,10 +31,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with stages() as progress:
-        rows = rondel.reproduce(
-            args.table, args.data, size=args.size, seed=args.seed, only=args.only, work=args.work, progress=progress,
-            on_row=(lambda row: print_rows([row], True)) if args.json else None,
-        )  # fmt: skip
+        on_row = (lambda row: print_rows([row], True)) if args.json else None
+        rows = rondel.reproduce(progress=progress, on_row=on_row, **given(args))
     if not args.json:
         print_rows(rows, False)
     return 0

@@ -9,9 +9,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.songs import format_songs
 from rondel.cli import options
-from rondel.cli.terminal import tell, writing
+from rondel.cli.terminal import say, tell, writing
+from rondel.formats import as_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,10 +42,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with writing() as (report, show):
-        given = {name: value for name, value in vars(args).items() if name not in ("run", "json", "n")}
-        songs = rondel.song(n=args.n, progress=report, on_lines=show, **given)
+        songs = rondel.song(progress=report, on_lines=show, **options.given(args))
     if args.json or not args.output:
-        print(format_songs(songs, args.json), end="", flush=True)
+        say(as_text(songs, args.json))
     for song in songs:
         if song.form and song.form.about and not (args.form or args.words or args.tune):
             tell(f"form: {song.form.about}")

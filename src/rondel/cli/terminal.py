@@ -1,28 +1,32 @@
 """Results, which go to stdout or a file, and messages and progress, which go to stderr."""
 
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rondel.errors import saving
-from rondel.files import printable, write_text
+from rondel.files import printable, without_controls
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 
-def deliver(text: str, output: str | None) -> None:
-    if not output:
-        print(text, end="", flush=True)
-        return
-    with saving(text):
-        write_text(output, text)
+def say(text: str) -> None:
+    """To stdout. Like all that is printed, it has none of the control characters that a user's file may have."""
+    print(without_controls(text), end="", flush=True)
 
 
 def tell(message: object) -> None:
-    print("\n".join(map(printable, str(message).split("\n"))), file=sys.stderr)
+    print(without_controls(str(message)), file=sys.stderr)
+
+
+class Teller(logging.Handler):
+    """Prints Rondel's notices."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
 
 
 def complain(error: Exception) -> None:

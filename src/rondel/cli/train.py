@@ -14,11 +14,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.api.training import LIMIT, LORA
-from rondel.cli.options import add_cluster, add_size
+from rondel.api.train import LIMIT
+from rondel.cli.options import add_cluster, add_size, given
 from rondel.cli.terminal import Skipped, stages, tell
-from rondel.style import PIECES, load_style
-from rondel.training.team import Team
+from rondel.style import LORA, PIECES, load_style
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,11 +48,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from rondel.training.team import Team
+
     skipped = Skipped()
-    names = ("writer", "method", "encoder", "prose", "prior", "model", "steps", "size", "limit", "seed", "cluster")
-    options = {name: getattr(args, name) for name in names}
     with stages() as progress:
-        path = rondel.train(args.corpus, args.output, progress=progress, skip=skipped, **options)
+        path = rondel.train(progress=progress, skip=skipped, **given(args))
     if Team.joined().rank:
         return 0
     manifest = load_style(path).manifest

@@ -11,9 +11,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_cluster, add_json, add_save_form, add_style, add_track
-from rondel.cli.terminal import tell
-from rondel.formats import format_tunes
+from rondel.cli.options import add_cluster, add_json, add_save_form, add_style, add_track, given
+from rondel.cli.terminal import say, tell
+from rondel.formats import as_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,12 +42,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    names = ("form", "like", "key", "time", "bars", "range", "fill", "revise", "track", "style", "writer", "seed")
-    tunes = rondel.tune(
-        n=args.n, **{name: getattr(args, name) for name in (*names, "chords", "cluster", "output", "save_form")}
-    )
+    tunes = rondel.tune(**given(args))
     if args.json or not args.output:
-        print(format_tunes(tunes, args.json), end="", flush=True)
+        say(as_text(tunes, args.json))
     own = args.fill or args.revise
     for number, tune in enumerate(tunes, 1):
         place = f"tune {number}, " * (len(tunes) > 1)

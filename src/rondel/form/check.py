@@ -1,30 +1,49 @@
-"""Judge a piece against a form."""
+"""The one judge of a piece against a form. The command, the writers and the studio all ask it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from rondel.errors import RondelError, unknown
-from rondel.form.domain import HOLDS, Domain, Part
+from rondel.form.domain import HOLDS, Domain, Groups, Part
 from rondel.form.model import Form, Link
 from rondel.form.scheme import variant_forms
+
+State = Literal["holds", "licence", "fault"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`number` counts the piece's parts from 1, and is None for the piece as a whole."""
+    """`number` counts the piece's parts from 1, and is None for the piece as a whole.
+
+    `reason` is the `message` without the names of the parts. `link` is the part's link that it is about, if any.
+    """
 
     number: int | None
     rule: str
     message: str
+    state: State
+    reason: str
+    link: Link | None = None
 
 
 @dataclass(frozen=True)
 class Report:
-    """True when the form holds. Licences are departures that a good writer may take."""
+    """True when the form holds. Licences are departures that a good writer may take.
 
-    faults: tuple[Finding, ...] = ()
-    licences: tuple[Finding, ...] = ()
+    `findings` also has what holds. `form` is the variant of the form, and the meter, that the piece comes closest to.
+    """
+
+    findings: tuple[Finding, ...]
+    form: Form = field(repr=False)
+
+    @property
+    def faults(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.state == "fault")
+
+    @property
+    def licences(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.state == "licence")
 
     @property
     def ok(self) -> bool:
@@ -37,7 +56,10 @@ class Report:
         return "\n".join(fault.message for fault in self.faults) or "The form holds."
 
     def to_dict(self) -> dict[str, Any]:
-        return {"ok": self.ok} | asdict(self)
+        def rows(findings: Sequence[Finding]) -> tuple[dict[str, Any], ...]:
+            return tuple({"number": one.number, "rule": one.rule, "message": one.message} for one in findings)
+
+        return {"ok": self.ok, "faults": rows(self.faults), "licences": rows(self.licences)}
 
 
 def validate(form: Form, domain: Domain[Part]) -> None:
@@ -61,54 +83,62 @@ def validate(form: Form, domain: Domain[Part]) -> None:
                 if (link.to, name) in required:
                     raise RondelError(
                         f"the form contradicts itself: {domain.part} {number} both must and must not "
-                        f"have '{name}' with {_target(link, domain)}"
+                        f"have '{name}' with {target_name(link, domain)}"
                     )
 
 
-def check(piece: Sequence[Sequence[Part]], form: Form, domain: Domain[Part], strict: bool = False) -> Report:
-    """Judge a piece, given as groups of parts. With `strict`, licences are faults and variants do not count."""
+def check(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool = False) -> Report:
+    """Judge a piece, given as groups of parts. A part that is None is not judged, nor are its links.
+
+    With `strict`, licences are faults, and the form's variants and the domain's other readings do not count.
+    """
     validate(form, domain)
-    form = form.with_length(sum(map(len, piece)))
     reports = []
-    for candidate in (form,) if strict else (form, *variant_forms(form)):
-        found = list(_findings(piece, candidate, domain))
-        bar = 1 if strict else HOLDS
-        faults = tuple(finding for degree, finding in found if degree < bar)
-        reports.append(Report(faults, tuple(finding for degree, finding in found if bar <= degree < 1)))
+    for parts, asked in domain.readings(piece, form) if domain.readings and not strict else [(piece, form)]:
+        asked = asked.with_length(sum(map(len, parts)))
+        for variant in (asked,) if strict else (asked, *variant_forms(asked)):
+            reports.append(Report(tuple(findings(parts, variant, domain, strict)), variant))
+            if reports[-1]:
+                return reports[-1]
     return min(reports, key=lambda report: len(report.faults))
 
 
-def _target(link: Link, domain: Domain[Part]) -> str:
+def target_name(link: Link, domain: Domain[Part]) -> str:
     return f"{domain.part} {link.to + 1}" if isinstance(link.to, int) else f"prototype {link.to}"
 
 
-def _findings(piece: Sequence[Sequence[Part]], form: Form, domain: Domain[Part]) -> Iterator[tuple[float, Finding]]:
-    parts = [part for group in piece for part in group]
-    shape = tuple(map(len, piece))
+def findings(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool = False) -> Iterator[Finding]:
+    """Against this form exactly, with none of its variants."""
+
+    def found(number: int | None, rule: str, degree: float, reason: str, link: Link | None = None) -> Finding:
+        forbids = ", which the form forbids" * bool(link and rule in link.must_not and not degree)
+        target = f" ({target_name(link, domain)})" if link else ""
+        message = f"{domain.part} {number}: " * bool(number) + reason + target + forbids
+        state: State = "holds" if degree >= 1 else "fault" if strict or degree < HOLDS else "licence"
+        return Finding(number, rule, message, state, reason + forbids, link)
+
+    parts, shape = [part for group in piece for part in group], tuple(map(len, piece))
     if len(parts) != len(form):
         wanted = f"a multiple of {form.period}" if form.period else len(form)
-        yield 0, Finding(None, "length", f"the form asks for {wanted} {domain.part}s; this has {len(parts)}")
+        yield found(None, "length", 0, f"the form asks for {wanted} {domain.part}s; this has {len(parts)}")
     elif shape != form.shape:
         have, want = ("+".join(map(str, sizes)) for sizes in (shape, form.shape))
-        yield HOLDS, Finding(None, "groups", f"the {domain.group}s are {have}, where the form has {want}")
+        yield found(None, "groups", HOLDS, f"the {domain.group}s are {have}, where the form has {want}")
     prototypes = {name: domain.parse(text) for name, text in form.prototypes.items()}
     for number, (part, slot) in enumerate(zip(parts, form.slots), 1):
-        place = f"{domain.part} {number}"
+        if part is None:
+            continue
         for name in slot.traits:
             if judge := domain.traits[name].judge:
-                degree, reason = judge(part, slot.traits)
-                yield degree, Finding(number, name, f"{place}: {reason}")
+                yield found(number, name, *judge(part, slot.traits))
         for link in slot.links:
-            other = parts[link.to] if isinstance(link.to, int) else prototypes[link.to]
+            if (other := parts[link.to] if isinstance(link.to, int) else prototypes[link.to]) is None:
+                continue
             for name in link.must + link.must_not:
                 relation = domain.relations[name]
                 degree = relation.degree(part, other)
-                forbidden = name in link.must_not
-                if degree >= HOLDS if forbidden else degree < 1:
-                    plain = f"'{name}' {'holds' if degree >= HOLDS else 'does not hold'}"
-                    reason = relation.explain(part, other) if relation.explain else plain
-                    message = f"{place}: {reason} ({_target(link, domain)})"
-                    message += ", which the form forbids" * forbidden
-                    yield 0 if forbidden else degree, Finding(number, name, message)
-    for named, (degree, reason) in domain.review(parts, form.slots) if domain.review else ():
-        yield degree, Finding(named, "whole", f"{domain.part} {named}: {reason}" if named else reason)
+                plain = f"'{name}' {'holds' if degree >= HOLDS else 'does not hold'}"
+                reason = relation.explain(part, other) if relation.explain else plain
+                yield found(number, name, degree if name in link.must else degree < HOLDS, reason, link)
+    for named, verdict in domain.review(parts, form.slots) if domain.review else ():
+        yield found(named, "whole", *verdict)

@@ -1,16 +1,18 @@
 """What the core knows of a kind of piece: its parts, their traits, and the relations between them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from rondel.errors import RondelError, unknown
-from rondel.form.model import Slot, TraitValue
+from rondel.form.model import Form, Slot, TraitValue
 
 # A degree of 1 is exact. From here up to 1 a relation or trait still holds, by licence.
 HOLDS = 0.5
 
 Part = TypeVar("Part")
+# A piece, as groups of parts. None stands for a part that is not written yet.
+Groups = Sequence[Sequence[Part | None]]
 
 
 class Verdict(NamedTuple):
@@ -20,12 +22,18 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Relation(Generic[Part]):
-    """`degree(a, b)` is in [0, 1]. `explain` says in words how far the relation holds between the two."""
+    """`degree(a, b)` is in [0, 1]. `explain` says in words how far the relation holds between the two.
+
+    Two parts that have it also have the relations that it `implies`, and a form cannot ask them for one that it
+    `excludes`. It is `transitive` if two parts that have it with a third have it with each other.
+    """
 
     degree: Callable[[Part, Part], float]
     weight: float = 1.0
     explain: Callable[[Part, Part], str] | None = None
     implies: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    transitive: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Domain(Generic[Part]):
 
     `parse` makes a part from a prototype's text. Parts belong together when the weighted sum of their
     relations passes `centre`. `review` judges what shows only in the piece as a whole, and may give
-    the number of a part.
+    the number of a part. `readings` gives the ways to take a piece and a form that a fair judge would try, in order.
     """
 
     name: str
@@ -52,7 +60,12 @@ class Domain(Generic[Part]):
     centre: float = 0.5
     part: str = "part"
     group: str = "group"
-    review: Callable[[Sequence[Part], Sequence[Slot]], list[tuple[int | None, Verdict]]] | None = None
+    review: Callable[[Sequence[Part | None], Sequence[Slot]], list[tuple[int | None, Verdict]]] | None = None
+    readings: Callable[[Groups[Part], Form], Iterable[tuple[Groups[Part], Form]]] | None = None
+
+    def giving(self, name: str) -> set[str]:
+        """The relation of that name, and those that imply it."""
+        return {other for other, relation in self.relations.items() if other == name or name in relation.implies}
 
 
 def switch(value: TraitValue) -> None:

@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from rondel.display import picture
 from rondel.files import printable
 from rondel.form.model import Form, describe
 from rondel.form.palette import form_colours
@@ -10,6 +11,7 @@ ROW, GAP, TOP, SPINE, ADVANCE = 22, 12, 46, 110, 7
 PLAIN = "#8a857c"
 
 
+@picture.register
 def to_svg(form: Form) -> str:
     svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img"})
     svg.attrib |= {"font-family": "sans-serif", "font-size": "13", "fill": "#33302b"}

@@ -1,5 +1,6 @@
 """The form file: TOML that a person can read and edit. docs/forms.md describes it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Collection
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 import tomli_w
 
 from rondel.errors import RondelError, unknown
-from rondel.files import MAX_PIECE, StrPath, read_text, write_text
+from rondel.files import CONTROL, MAX_PIECE, StrPath, read_text
 from rondel.form.model import Form, Group, Link, Slot, TraitValue
 
 VERSION = 1
@@ -19,19 +20,15 @@ _KEYS = ("version", "domain", "name", "about", "period", "variants", "traits", "
 
 
 def load_form(path: StrPath) -> Form:
-    """Read a form file."""
+    """Read a form file, or the same content as JSON."""
     text = read_text(path, MAX_PIECE)
+    syntax, parse = ("JSON", json.loads) if text.lstrip().startswith("{") else ("TOML", tomllib.loads)
     try:
-        return from_dict(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RondelError(f"{path} is not a form file, as it is not valid TOML: {error}") from error
+        return from_dict(parse(text))
     except RondelError as error:
         raise RondelError(f"{path}: {error}") from error
-
-
-def save_form(form: Form, path: StrPath) -> None:
-    """Write a form file."""
-    write_text(path, to_toml(form))
+    except (ValueError, RecursionError) as error:
+        raise RondelError(f"{path} is not a form file, as it is not valid {syntax}: {error}") from error
 
 
 def to_dict(form: Form) -> dict[str, Any]:
@@ -70,7 +67,7 @@ def to_toml(form: Form) -> str:
     for group in groups:
         slots = "".join(f"    {_inline(slot)},\n" for slot in group.pop("slots"))
         text += f"\n[[groups]]\n{tomli_w.dumps(group)}slots = [\n{slots}]\n"
-    return text
+    return CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)  # TOML lets some through to the terminal
 
 
 def _present(**fields: Any) -> dict[str, Any]:

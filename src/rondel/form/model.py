@@ -6,9 +6,11 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
+from rondel.display import picture
 from rondel.errors import RondelError
 
 MAX_SLOTS = 20_000
+COPY = "identical"  # in any domain, the relation that makes one part a copy of another
 
 TraitValue = str | int | bool
 T = TypeVar("T")
@@ -21,6 +23,10 @@ class Link:
     to: int | str
     must: tuple[str, ...] = ()
     must_not: tuple[str, ...] = ()
+
+
+# A link, after the indices of its slot and its target. Prototypes are numbered on from the last slot.
+Edge = tuple[int, int, Link]
 
 
 @dataclass(frozen=True)
@@ -85,14 +91,16 @@ class Form:
         return "\n".join(rows).strip("\n")
 
     def _repr_svg_(self) -> str:
-        from rondel.form.drawing import to_svg
-
-        return to_svg(self)
+        return picture(self)
 
     def with_slots(self, slots: Iterable[Slot]) -> "Form":
         """The same groups, holding other slots."""
         pieces = cut(list(slots), self.shape)
         return replace(self, groups=tuple(replace(g, slots=new) for g, new in zip(self.groups, pieces)))
+
+    def with_traits(self, traits: Mapping[str, TraitValue]) -> "Form":
+        """With those traits on every slot."""
+        return self.with_slots(replace(slot, traits={**slot.traits, **traits}) for slot in self.slots)
 
     def with_length(self, length: int) -> "Form":
         """An open form cut or continued to `length` slots. Any other form, or length, changes nothing."""
@@ -106,24 +114,33 @@ class Form:
         shape = (length,) if self.period == 1 else (self.period,) * (length // self.period)
         return replace(self, groups=tuple(map(Group, cut(slots, shape))))
 
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        named = {name: len(self) + number for number, name in enumerate(self.prototypes)}
+        return tuple(
+            (at, link.to if isinstance(link.to, int) else named[link.to], link)
+            for at, slot in enumerate(self.slots)
+            for link in slot.links
+        )
+
+    def requiring(self, relations: Collection[str]) -> list[Edge]:
+        """The links that require any of `relations`."""
+        return [edge for edge in self.edges if any(name in relations for name in edge[2].must)]
+
     def classes(self, relations: Collection[str]) -> list[int]:
         """For each slot, the first slot that it is tied to through links that require any of `relations`."""
-        named = {name: len(self) + number for number, name in enumerate(self.prototypes)}
-        ties = (
-            (index, link.to if isinstance(link.to, int) else named[link.to])
-            for index, slot in enumerate(self.slots)
-            for link in slot.links
-            if any(relation in relations for relation in link.must)
-        )
-        return components(len(self) + len(named), ties)[: len(self)]
+        ties = (edge[:2] for edge in self.requiring(relations))
+        return components(len(self) + len(self.prototypes), ties)[: len(self)]
 
 
 def describe(slot: Slot) -> str:
     words = [name if value is True else f"{name}: {value}" for name, value in slot.traits.items()]
-    for link in slot.links:
-        relations = [*link.must, *(f"not {relation}" for relation in link.must_not)]
-        words.append(f"{' + '.join(relations)} -> {link.to + 1 if isinstance(link.to, int) else link.to}")
-    return ", ".join(words)
+    return ", ".join([*words, *map(describe_link, slot.links)])
+
+
+def describe_link(link: Link) -> str:
+    relations = [*link.must, *(f"not {relation}" for relation in link.must_not)]
+    return f"{' + '.join(relations)} -> {link.to + 1 if isinstance(link.to, int) else link.to}"
 
 
 def cut(items: Sequence[T], shape: Iterable[int]) -> tuple[tuple[T, ...], ...]:

@@ -1,18 +1,18 @@
 """Allison Parrish's Gutenberg Poetry Corpus, which has a row for each line and does not say where poems end."""
 
-import json
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from rondel.verse.poem import MAX_LINE, Poem
+from rondel.verse.poem import MAX_LINE
 
 FEWEST, MOST = 8, 20  # lines in a passage
 
 
-def is_gutenberg(row: str) -> bool:
+def is_gutenberg(row: Any) -> bool:
     return _line(row) is not None
 
 
-def passages(rows: Iterable[str]) -> Iterator[Poem]:
+def passages(rows: Iterable[Any]) -> Iterator[list[str]]:
     """Runs of lines from one book, each from the end of a sentence to the end of a later one."""
     book, lines, begun = "", list[str](), True
     for found in map(_line, rows):
@@ -22,15 +22,14 @@ def passages(rows: Iterable[str]) -> Iterator[Poem]:
             lines.append(found[1])
             ends = found[1].rstrip("\"'”’) ").endswith((".", "!", "?"))
             if ends and begun and len(lines) >= FEWEST:
-                yield Poem([lines])
+                yield lines
             if (ends and (len(lines) >= FEWEST or not begun)) or len(lines) == MOST:
                 lines, begun = [], ends
 
 
-def _line(row: str) -> tuple[str, str] | None:
+def _line(row: Any) -> tuple[str, str] | None:
     try:
-        content = json.loads(row)
-        book, text = str(content["gid"]), content["s"].strip()
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        book, text = str(row["gid"]), row["s"].strip()
+    except (TypeError, KeyError, AttributeError):
         return None
     return (book, text) if 0 < len(text) <= MAX_LINE else None

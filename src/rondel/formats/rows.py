@@ -1,19 +1,66 @@
-"""Read back a tune from the JSON that Rondel prints."""
+"""Poems and tunes as rows of JSON."""
 
 import json
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
+from rondel.files import without_controls
+from rondel.form import Form, to_dict
 from rondel.form.file import form_of_row
+from rondel.formats.gutenberg import is_gutenberg, passages
+from rondel.formats.json_lines import read_rows
+from rondel.formats.source import Input, Pending, Piece
 from rondel.music.key import parse_key
 from rondel.music.measures import MAX_MEASURES
 from rondel.music.time import QUARTER, parse_time
 from rondel.music.tune import Note, Span, Tune
+from rondel.verse.poem import Poem
 
 
-def from_row(text: str) -> Tune:
+def read(source: Input) -> Pending:
+    rows = read_rows(source.unread, source.progress)
+    if (first := next(rows, None)) is None:
+        raise RondelError(f"{source.name} is empty")
+    if is_gutenberg(first[1]):
+        found = passages(row for _, row in chain([first], rows))
+        return (
+            (source.place(f"passage {n}"), partial(from_row, {"stanzas": [lines]})) for n, lines in enumerate(found, 1)
+        )
+    return (
+        (source.place(f"row {number}"), partial(from_row, row, source.kind)) for number, row in chain([first], rows)
+    )
+
+
+def write(values: Sequence[Any]) -> str:
+    return "".join(json.dumps(to_dict(one) if isinstance(one, Form) else one.to_dict()) + "\n" for one in values)
+
+
+def from_row(row: Any, kind: type | None = None) -> Piece:
+    """A song's row is read as its tune, unless the `kind` that is wanted is a poem."""
+    require(row is not None, "not valid JSON; JSON Lines has one object to a line")
+    row = row if isinstance(row, dict) else {}
+    pitched = isinstance(notes := row.get("notes"), list) and any(isinstance(note, list) for note in notes)
+    return _tune(row) if kind is Tune or (pitched and kind is None) else _poem(row)
+
+
+def _poem(row: dict[str, Any]) -> Poem:
+    stanzas, title, labels = row.get("stanzas"), row.get("title"), row.get("labels", [])
+    if not isinstance(stanzas, list) or not all(map(_strings, stanzas)):
+        raise RondelError('a poem must be given as {"stanzas": [["a line", ...], ...]}')
+    kept = [list(map(without_controls, stanza)) for stanza in stanzas if stanza]
+    labels = tuple(map(without_controls, labels)) if _strings(labels) and len(labels) == len(kept) else ()
+    return Poem(kept, without_controls(title) if isinstance(title, str) else "", labels, form_of_row(row))
+
+
+def _strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _tune(row: dict[str, Any]) -> Tune:
     try:
-        row = json.loads(text)
         key, time = parse_key(row["key"]), parse_time(row["time"])
         notes = tuple(
             Note(int(p), round(start * QUARTER), round(length * QUARTER)) for p, start, length in row["notes"]

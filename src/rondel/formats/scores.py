@@ -5,12 +5,14 @@ import warnings
 import zipfile
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rondel.errors import RondelError, require
-from rondel.files import MAX_BYTES, MAX_PIECE, read_text
+from rondel.files import MAX_BYTES, MAX_PIECE, read_bytes, read_text
 from rondel.formats.musicxml import CHORDS
+from rondel.formats.source import Input, Pending
 from rondel.music.key import MODES, Key, hear_key
 from rondel.music.measures import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
 from rondel.music.time import QUARTER, Time
@@ -18,6 +20,11 @@ from rondel.music.tune import Tune
 
 CONTAINER = "META-INF/container.xml"
 MAX_NOTES = 100_000  # in all the parts
+
+
+def read(kind: str, source: Input) -> Pending:
+    read_bytes(source.path)  # refuses a file that is missing, empty or too large
+    yield source.place(), partial(read_score, source.path, kind, source.track)
 
 
 def read_score(path: Path, kind: str, track: str | int | None) -> Tune:

@@ -22,9 +22,17 @@ def judge_cadence(bar: Bar, cadence: str) -> Verdict:
         return Verdict(0.6 * (cadence == "open"), "has no note of its own to end the phrase on")
     on_tonic = [note for note in bar.notes if note.pitch % 12 == bar.key.tonic]
     if cadence == "open":
-        return Verdict(1) if breathes(bar) else Verdict(0.6, "runs on where the phrase ends")
+        return (
+            Verdict(1, f"makes its {cadence} cadence")
+            if breathes(bar)
+            else Verdict(0.6, "runs on where the phrase ends")
+        )
     if bar.notes[-1] in on_tonic:
-        return Verdict(1) if bar.notes[-1].length >= QUARTER else Verdict(0.8, "closes on a short note")
+        return (
+            Verdict(1, f"makes its {cadence} cadence")
+            if bar.notes[-1].length >= QUARTER
+            else Verdict(0.8, "closes on a short note")
+        )
     if any(
         note.length >= QUARTER
         and bar.notes[-1].end - note.end <= QUARTER > max(bar.lengths[bar.notes.index(note) + 1 :])

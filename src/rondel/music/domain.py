@@ -37,17 +37,17 @@ def kind_of(time: Time) -> str:
 def _judge_time(bar: Bar, traits: Mapping[str, TraitValue]) -> Verdict:
     """Collectors differ: one's reel is in 2/2 and another's in 2/4."""
     time = parse_time(str(traits["time"]))
-    return Verdict(
-        1 if bar.time == time else 0.7 * (kind_of(bar.time) == kind_of(time)), f"is in {bar.time}, not in {time}"
-    )
+    if bar.time == time:
+        return Verdict(1)
+    return Verdict(0.7 * (kind_of(bar.time) == kind_of(time)), f"is in {bar.time}, not in {time}")
 
 
-def miscounted(bars: Sequence[Bar]) -> list[tuple[int | None, Verdict]]:
+def miscounted(bars: Sequence[Bar | None]) -> list[tuple[int | None, Verdict]]:
     """Old collections are full of bars that do not add up, so one is pointed out and let pass."""
     return [
         (number, Verdict(0.6, f"is too {'long' if bar.excess > 0 else 'short'} for {bar.time}"))
         for number, bar in enumerate(bars, 1)
-        if bar.excess
+        if bar and bar.excess
     ]
 
 

@@ -12,7 +12,7 @@ from rondel.form.named import is_scheme, looks_like_file, plain_name
 from rondel.music.domain import FORMS, MELODY, affinity
 from rondel.music.key import parse_key
 from rondel.music.time import parse_time
-from rondel.music.tune import Bar
+from rondel.music.tune import Bar, Tune
 
 PHRASE = 8  # bars, unless a length is asked for
 MAX_BARS = 512
@@ -80,13 +80,16 @@ def melody_form(spec: Form | StrPath, bars: int | None = None, key: str | None =
     if bars is not None and bars != len(form) and form in named.values():
         shared = {name: value for name, value in form.slots[0].traits.items() if name != "cadence"}
         resized = from_phrases("".join(group.label for group in form.groups), bars)
-        form = with_traits(replace(resized, name=form.name), shared)
+        form = replace(resized, name=form.name).with_traits(shared)
     given = {"key": key is not None and str(parse_key(key)), "time": time is not None and str(parse_time(time))}
-    return with_traits(form, {name: value for name, value in given.items() if value})
+    return form.with_traits({name: value for name, value in given.items() if value})
 
 
-def with_traits(form: Form, traits: dict[str, TraitValue]) -> Form:
-    return form.with_slots(replace(slot, traits={**slot.traits, **traits}) for slot in form.slots)
+def form_at_length(spec: Form | StrPath, tune: Tune, time: str | None = None) -> Form:
+    """The form that `spec` names, with phrases of whatever one length the tune's bars divide into."""
+    form, bars = melody_form(spec, time=time), len(tune.bars)
+    divides = bars % len(form.groups) == 0 and 2 * len(form.groups) <= bars <= MAX_BARS
+    return melody_form(spec, bars, time=time) if divides else form
 
 
 def find_phrases(bars: Sequence[Bar]) -> list[tuple[str, int]]:

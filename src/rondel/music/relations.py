@@ -131,10 +131,16 @@ IMPLIES = {
     "contour": ("contour-prefix", "contour-suffix"),
     "transposed": ("rhythm", "similar-rhythm", "nested-onsets", "quick-notes"),
 }
+_NOT_TRANSITIVE = (
+    "one-pitch-apart", "similar-intervals", "similar-rhythm", "nested-onsets", "half", "scale", "transposed",
+)  # fmt: skip
 
 
 def _relation(name: str, test: Test, weight: float) -> Relation[Bar]:
-    return Relation(lambda a, b: float(test(a, b)), weight, implies=IMPLIES.get(name, ()))
+    excludes = ("one-pitch-apart", "transposed") if name == "identical" else ()
+    return Relation(
+        lambda a, b: float(test(a, b)), weight, None, IMPLIES.get(name, ()), excludes, name not in _NOT_TRANSITIVE
+    )
 
 
 RELATIONS = {name: _relation(name, *entry) for name, entry in _TESTS.items()}

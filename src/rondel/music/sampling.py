@@ -11,7 +11,7 @@ from rondel.form import Form, Link, TraitValue
 from rondel.music.analysis import analyze_tune
 from rondel.music.domain import affinity
 from rondel.music.key import FOLK_MODES, hear_key, parse_key
-from rondel.music.phrases import from_phrases, letter_phrases, through_composed, with_traits
+from rondel.music.phrases import from_phrases, letter_phrases, through_composed
 from rondel.music.relations import RELATIONS
 from rondel.music.rhythms import DATA, TIMES
 from rondel.music.time import parse_time
@@ -21,8 +21,6 @@ from rondel.prior.codebook import Outline
 
 SHIPPED_PRIOR = DATA / "prior.safetensors"
 LONGEST = 64  # bars of a tune that are learned from
-ATTEMPTS = 2  # at one form: another is sooner found than a tune for a hard one
-SHARPNESS = 1.0  # a sampled form has the repeats in it, and a sharper network would add its own
 PATIENCE = 8  # forms that may fail before each link keeps only one relation
 ECHO = 0.2  # the affinity from which a bar may be heard to follow another
 SHAPES = ("similar-intervals", "rhythm", "contour", "transposed")
@@ -92,10 +90,10 @@ def sampled_forms(
             form = form.with_slots(
                 replace(s, traits={k: v for k, v in s.traits.items() if k != "pace"}) for s in form.slots
             )
-        yield with_traits(form, asked)
+        yield form.with_traits(asked)
     if bars is not None:  # no tune of the corpus has that length
         yield from repeat(
-            with_traits(from_phrases("AABB", bars) if bars > 0 and bars % 16 == 0 else through_composed(bars), asked)
+            (from_phrases("AABB", bars) if bars > 0 and bars % 16 == 0 else through_composed(bars)).with_traits(asked)
         )
 
 

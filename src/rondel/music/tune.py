@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from rondel.display import picture
 from rondel.form import Form, to_dict
-from rondel.form.palette import form_colours
 from rondel.music.key import Key
 from rondel.music.time import QUARTER, Time
 
@@ -126,9 +126,7 @@ class Tune:
         return self.tempo or {"slow": 100, "moderate": 120, "quick": quick, "running": 100}[self.pace]
 
     def _repr_svg_(self) -> str:
-        from rondel.formats.svg_score import to_svg
-
-        return to_svg(self, form_colours(self.form) if self.form and len(self.form) == len(self.bars) else ())
+        return picture(self)
 
     def to_dict(self) -> dict[str, Any]:
         def quarters(ticks: int) -> float:

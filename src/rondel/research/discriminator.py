@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from rondel.research.forest import FOLDS
 from rondel.research.networks.graph import Gcn, bipartite, chained
-from rondel.research.programs import PARTS, Matrix, Program
+from rondel.research.programs import PARTS, Matrix, PaperProgram
 from rondel.training.loop import seeded
 
 PROTOTYPES = 6
@@ -36,7 +36,7 @@ class Discriminator(nn.Module):
         return SUREST * torch.tanh(self.out(torch.cat(pooled, 1))[:, 0] / SUREST)
 
 
-def graphs(programs: Sequence[Program], embeddings: Sequence[Matrix] | None) -> tuple[Tensor, Tensor]:
+def graphs(programs: Sequence[PaperProgram], embeddings: Sequence[Matrix] | None) -> tuple[Tensor, Tensor]:
     """A node says whether it is a part or a prototype; a part has its place and its s, a prototype its embedding."""
     parts = max(len(program.prototype_of) for program in programs)
     features = torch.zeros(len(programs), parts + PROTOTYPES, 2 + PARTS + BACKS + DIRECTIONS)
@@ -58,7 +58,7 @@ def graphs(programs: Sequence[Program], embeddings: Sequence[Matrix] | None) -> 
 
 
 def gcn_cross_entropy(
-    programs: Sequence[Program], embeddings: Sequence[Matrix] | None, generated: int, seed: int
+    programs: Sequence[PaperProgram], embeddings: Sequence[Matrix] | None, generated: int, seed: int
 ) -> float:
     """The first programs are `generated`, and weigh as much as the rest. `embeddings` has a row for each part.
 

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
-from rondel.research.programs import Program
+from rondel.research.programs import PaperProgram
 
 FOLDS = 5
 
 
-def features(program: Program) -> list[float]:
+def features(program: PaperProgram) -> list[float]:
     """In the order of appendix C.4."""
     owners = program.prototype_of
     counts = np.sum(program.relations, 1)
@@ -29,7 +29,7 @@ def features(program: Program) -> list[float]:
     return list(map(float, values))
 
 
-def forest_accuracy(generated: Sequence[Program], human: Sequence[Program], seed: int) -> float:
+def forest_accuracy(generated: Sequence[PaperProgram], human: Sequence[PaperProgram], seed: int) -> float:
     """Cross-validated, on two sets of one size, so that chance is 0.5."""
     rows = np.array([features(program) for program in (*generated, *human)])
     labels = [1] * len(generated) + [0] * len(human)

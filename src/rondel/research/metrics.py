@@ -13,7 +13,7 @@ from rondel.music.tune import Tune
 from rondel.research.discriminator import gcn_cross_entropy
 from rondel.research.forest import forest_accuracy
 from rondel.research.frechet import Embedded, embed_poems, embed_tunes, frechet_distance
-from rondel.research.programs import PARTS, Program, domain_of, parts_of, programs
+from rondel.research.programs import PARTS, PaperProgram, domain_of, parts_of, programs
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
 
@@ -23,7 +23,7 @@ Row = dict[str, Any]
 
 
 class Studied(NamedTuple):
-    program: Program
+    program: PaperProgram
     embedded: Embedded
 
 

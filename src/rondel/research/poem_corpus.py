@@ -1,18 +1,16 @@
 """The public corpora, read from a folder that the caller names."""
 
-import gzip
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from rondel.formats.json_lines import read_rows
 
 VERSE = ("poems_gutenberg", "poems_standard_ebooks", "lyrics")
 
 
 def records(data: Path, *names: str) -> Iterator[dict[str, Any]]:
-    for name in names:
-        with gzip.open(data / "poetry" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as rows:
-            yield from map(json.loads, rows)
+    return (row for name in names for _, row in read_rows(data / "poetry" / f"{name}.jsonl.gz"))
 
 
 def training_poems(data: Path) -> Iterator[list[list[str]]]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.form import HOLDS, Domain, Form, Group, Slot, TraitValue
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.line import Line
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.music.domain import MELODY
 from rondel.music.tune import Tune
 from rondel.parallel import in_order
@@ -26,11 +26,11 @@ PARTS = 16  # of a piece, from its start: the exact solver's time triples with e
 RELATIONS = {"verse": ("rhyme", "meter"), "melody": tuple(MELODY.relations)[:20]}
 SYNTHESIS = {"verse": ((1, 10, 1), (1, 6)), "melody": ((1, 5, 1), (3, 6))}
 
-lexicon = cache(Lexicon)
+lexicon = cache(EnglishLexicon)
 Matrix = NDArray[np.floating]
 
 
-class Program(NamedTuple):
+class PaperProgram(NamedTuple):
     """`relations[j]` has a 0 or a 1 for each relation between part j and its prototype."""
 
     prototype_of: list[int]
@@ -59,22 +59,22 @@ def adjacency(piece: Poem | Tune) -> NDArray[np.bool_]:
     return holding
 
 
-def _program(solver: str, given: tuple[Poem | Tune, Matrix | None]) -> Program:
+def _program(solver: str, given: tuple[Poem | Tune, Matrix | None]) -> PaperProgram:
     piece, further = given
     holding = adjacency(piece)
     counts = holding.sum(2) + (0 if further is None else further)
     chosen = synthesize(1 / np.maximum(counts, 0.5), *SYNTHESIS[domain_of(piece).name], solver=solver).prototype_of
-    return Program(list(chosen), holding[chosen, range(len(chosen))].astype(int).tolist())
+    return PaperProgram(list(chosen), holding[chosen, range(len(chosen))].astype(int).tolist())
 
 
 def programs(
     pieces: Sequence[Poem | Tune], run: Run, name: str, solver: str = "exact", further: Sequence[Matrix] | None = None
-) -> list[Program]:
+) -> list[PaperProgram]:
     """On all cores, and kept under `name`. `further` has each piece's degrees of one more relation."""
     given = [(piece, further[at] if further else None) for at, piece in enumerate(pieces)]
     work = partial(_program, solver)
     rows = resumed(run, f"programs-{name}", f"Synthesising {name}", given, lambda left: in_order(work, iter(left)))
-    return [Program(*row) for row in rows]
+    return [PaperProgram(*row) for row in rows]
 
 
 def outline(piece: Poem | Tune) -> Form:
@@ -85,7 +85,7 @@ def outline(piece: Poem | Tune) -> Form:
     return Form(domain_of(piece).name, (Group((Slot(traits),) * len(parts_of(piece)[:PARTS])),))
 
 
-def program_form(program: Program, piece: Poem | Tune) -> Form:
+def program_form(program: PaperProgram, piece: Poem | Tune) -> Form:
     """With blank prototypes, which a writer draws anew."""
     bare = outline(piece)
     names = {part: f"P{number}" for number, part in enumerate(program.prototypes, 1)}

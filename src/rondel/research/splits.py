@@ -8,7 +8,6 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from rondel.errors import RondelError
-from rondel.formats import read_tunes
 from rondel.music.rhythms import DURATIONS
 from rondel.music.sampling import plain
 from rondel.music.time import QUARTER, Time
@@ -16,10 +15,10 @@ from rondel.music.tune import Tune
 from rondel.parallel import in_order
 from rondel.research.poem_corpus import records
 from rondel.research.programs import PARTS, lexicon
-from rondel.research.tune_corpus import book, opening
+from rondel.research.tune_corpus import book, opening, tunes_in
 from rondel.verse.analysis import analyze_poem
-from rondel.verse.domain import ECHOES
 from rondel.verse.poem import Poem
+from rondel.verse.relations import ECHOES
 from rondel.verse.sampling import scans
 
 TIMES = (Time(2, 4), Time(3, 4), Time(4, 4), Time(6, 8))
@@ -33,7 +32,7 @@ def _essen() -> Iterator[tuple[bool, Tune]]:
     """
     seen = set()
     for path in book("essenFolksong"):
-        for _, whole in read_tunes(path, skip=lambda error: None):
+        for whole in tunes_in(path):
             if whole.time in TIMES and len(whole.bars) >= PARTS and not any(bar.excess for bar in whole.bars[:PARTS]):
                 with suppress(RondelError):
                     tune = plain(whole, PARTS)

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from rondel.errors import RondelError
 from rondel.form import Form
 from rondel.music.tune import Tune
 from rondel.research.programs import outline, program_form, programs
+from rondel.training.own_writer import USUAL_PRIOR
 from rondel.training.prior import fit_prior
 from rondel.training.run import Run
-from rondel.training.style import USUAL_PRIOR
 from rondel.verse.poem import Poem
+from rondel.writers import Listener
 
 Piece = TypeVar("Piece", Poem, Tune)
 
 OUTLINES, PROGRAMS = "outlines.safetensors", "programs.safetensors"
+CHUNK = 25  # pieces that a system writes at once, which share a seed
 
 
 class System(Generic[Piece]):
@@ -25,6 +27,21 @@ class System(Generic[Piece]):
 
     def __init__(self, run: Run) -> None:
         self.run = run
+
+    @classmethod
+    def write_pieces(cls, request: Any, seeds: Sequence[int], listener: Listener) -> list[Any]:
+        """The system as a `Writer`, for a `PoemRequest` or a `TuneRequest`."""
+        written: list[Any] = []
+
+        def report(stage: str, share: float) -> None:
+            if listener.progress:
+                listener.progress(min((len(written) + share * min(CHUNK, len(seeds) - len(written))) / len(seeds), 1))
+
+        system = cls(Run(request.style.folder if request.style else None, progress=report))
+        for at in range(0, len(seeds), CHUNK):
+            forms = (next(request.attempts(seed, cls.prior)).form for seed in seeds[at : at + CHUNK])
+            written += system.write(list(filter(None, forms)), seeds[at])
+        return written
 
     def path(self, name: str) -> Path:
         if self.run.folder is None:

@@ -5,12 +5,17 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
-from rondel.formats import read_tunes
+from rondel.formats import pieces
 from rondel.music.tune import Tune
 
 
 def book(name: str) -> list[Path]:
     return sorted(Path(str(distribution("music21").locate_file(f"music21/corpus/{name}"))).glob("*.abc"))
+
+
+def tunes_in(path: Path) -> Iterator[Tune]:
+    """Those that can be read."""
+    return (piece for _, piece in pieces(path, skip=lambda error: None) if isinstance(piece, Tune))
 
 
 def training_files(data: Path) -> list[Path]:
@@ -32,7 +37,7 @@ def corpus(data: Path) -> Iterator[Tune]:
     """Each distinct tune once."""
     seen = set()
     for path in training_files(data):
-        for _, tune in read_tunes(path, skip=lambda error: None):
+        for tune in tunes_in(path):
             if (pitches := tuple(note.pitch for note in tune.notes)) not in seen and len(tune.bars) >= 8:
                 seen.add(pitches)
                 yield tune

@@ -7,11 +7,11 @@ from math import inf
 
 from rondel.form import Form, Group, Link, Slot
 from rondel.form.model import cut
+from rondel.languages import Sung
 from rondel.languages.meter import Meter
 from rondel.music.relations import contour
 from rondel.songs.phrase import Phrase
 from rondel.songs.strains import sections
-from rondel.songs.syllables import Sung
 from rondel.songs.underlay import underlay
 
 # The cost of each choice, for how well Rondel writes in it.

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from rondel.errors import require
 from rondel.form import Form
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.line import Line
+from rondel.languages import Lexicon, Line, Sung, language_of
 from rondel.music.key import Key
 from rondel.music.time import Time
 from rondel.music.tune import Tune
@@ -14,7 +13,6 @@ from rondel.songs.lining import Lining
 from rondel.songs.phrase import Phrase, phrases_of
 from rondel.songs.song import Song, assemble
 from rondel.songs.strains import sections
-from rondel.songs.syllables import Sung, syllables_of
 from rondel.songs.underlay import FIRM, PLIANT
 from rondel.verse.poem import Poem
 
@@ -36,7 +34,8 @@ def to_new_tune(
     poem: Poem, form: Form, lexicon: Lexicon, seed: int, key: Key | None = None, time: Time | None = None,
     compass: tuple[int, int] | None = None,
 ) -> Song:  # fmt: skip
-    from rondel.songs.composer import TEMPOS, compose
+    from rondel.music.writer.sung import TEMPOS  # these load the runtime
+    from rondel.songs.composer import compose
 
     lines = _sung(poem, form, lexicon)
     song = assemble(replace(poem, form=form), lines, compose(form, lines, seed, key, time, compass), PLIANT)
@@ -69,7 +68,8 @@ def _order(phrases: Sequence[Phrase], shape: Sequence[int]) -> list[int]:
 def _sung(poem: Poem, form: Form, lexicon: Lexicon) -> list[list[Sung]]:
     require_singable(len(poem.lines))
     require(len(poem.lines) == len(form), f"the words have {len(poem.lines)} lines, and the form has {len(form)}")
-    lines = [syllables_of(Line(text, lexicon), slot.traits) for text, slot in zip(poem.lines, form.slots)]
+    sung = language_of(lexicon.code).sung_syllables
+    lines = [sung(Line(text, lexicon), slot.traits) for text, slot in zip(poem.lines, form.slots)]
     for number, line in enumerate(lines, 1):
         require(bool(line), f"line {number} has no word to sing")
         require(

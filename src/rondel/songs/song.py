@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from rondel.errors import require
 from rondel.form import Form
+from rondel.languages import Sung
 from rondel.music.chords import with_chords
 from rondel.music.time import EIGHTH
 from rondel.music.tune import Note, Span, Tune
 from rondel.songs.phrase import Phrase
-from rondel.songs.syllables import Sung
 from rondel.songs.underlay import PLIANT, sung_notes, underlay
 from rondel.verse.poem import Poem
 

@@ -7,13 +7,13 @@ from itertools import accumulate
 
 from rondel.form import Form
 from rondel.form.model import components, cut
-from rondel.verse.domain import ECHOES
+from rondel.verse.relations import ECHOES
 
 LONGEST = 9  # lines of a stanza that is sung to one strain. A longer one is taken in fours.
 
 
 @dataclass
-class Place:
+class SharedPhrase:
     """One phrase of the tune, and the lines that are sung to it. `answers` is an earlier phrase that it rhymes with."""
 
     strain: int
@@ -31,11 +31,11 @@ def sections(shape: Sequence[int]) -> list[int]:
     return sizes
 
 
-def plan_places(form: Form, lengths: Sequence[int]) -> list[Place]:
+def share_phrases(form: Form, lengths: Sequence[int]) -> list[SharedPhrase]:
     """`lengths` has the pulses that each line needs. Stanzas alike in those share a strain; a chorus has its own."""
     same = form.classes(["identical"])
     labels = [group.label.lower() for group in form.groups for _ in group.slots]
-    places: list[Place] = []
+    places: list[SharedPhrase] = []
     place_of: list[int] = []
     strains: dict[object, list[int]] = {}
     stanzas = cut(range(len(form)), sections(form.shape))
@@ -49,7 +49,7 @@ def plan_places(form: Form, lengths: Sequence[int]) -> list[Place]:
             known = place_of[same[at]] if same[at] < at else strain[number] if number < len(strain) else None
             if known is None:
                 known = len(places)
-                places.append(Place(list(strains.values()).index(strain) if strain else len(strains) - 1))
+                places.append(SharedPhrase(list(strains.values()).index(strain) if strain else len(strains) - 1))
             if number == len(strain):
                 strain.append(known)
             place_of.append(known)

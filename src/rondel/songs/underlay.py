@@ -6,10 +6,10 @@ from itertools import pairwise
 from math import inf, log2
 from statistics import median
 
+from rondel.languages import Sung
 from rondel.music.time import EIGHTH, QUARTER
 from rondel.music.tune import Note
 from rondel.songs.phrase import Phrase
-from rondel.songs.syllables import Sung
 
 # The cost of adding a note or dropping an upbeat: to Rondel's own tune, and to the user's.
 PLIANT, FIRM = 1.8, 6.0

@@ -7,14 +7,16 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor
 from transformers import AutoModelForCausalLM
 
+from rondel.languages.en import diction
+from rondel.languages.en.diction import SMALL_WORDS
+from rondel.languages.en.prompts import STYLE_HEADING, heading
 from rondel.languages.en.words import split_words
 from rondel.models.load import opening_tokens
 from rondel.training.loop import device, fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
-from rondel.verse.writer.diction import LIGHT
-from rondel.verse.writer.prompt import STYLED, heading
+from rondel.verse.writer.prompt import longest_word
 
 RANK = 8
 LONGEST = 160  # tokens of a poem
@@ -27,9 +29,9 @@ def title(poem: Poem) -> str:
     """The heading of a poem that is learned from. One with no title of its own is named for one of its words."""
     words = [word.key for line in poem.lines[:4] for word in split_words(line)]
     own = [word.key for word in split_words(poem.title)]
-    if set(own) - LIGHT and len(own) <= 8 and own != words[: len(own)]:
+    if set(own) - SMALL_WORDS and len(own) <= 8 and own != words[: len(own)]:
         return heading(poem.title.lower())
-    return heading(max((word for word in words if word not in LIGHT), key=len, default=""))
+    return heading(longest_word(words, diction))
 
 
 def adapt(poems: Sequence[Poem], model: str, folder: Path, run: Run, steps: int | None = None) -> None:
@@ -37,7 +39,7 @@ def adapt(poems: Sequence[Poem], model: str, folder: Path, run: Run, steps: int 
     opening = list(opening_tokens(tokenizer))
     rows = []
     for poem in poems:
-        head = f"{STYLED}{title(poem)}"
+        head = f"{STYLE_HEADING}\n\n{title(poem)}"
         lead, whole = (
             opening + tokenizer.encode(text, add_special_tokens=False).ids
             for text in (head, f"{head}\n\n" + "\n".join(line.strip() for line in poem.lines) + "\n\n")

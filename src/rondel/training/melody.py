@@ -24,7 +24,8 @@ from rondel.music.rhythms import DATA, DURATIONS, STEP, TIMES, Rhythm, rhythm_bo
 from rondel.music.time import Time
 from rondel.music.tune import Bar, Tune, pace_of
 from rondel.music.writer.features import ROWS, TOKENS, TuneSettings, bar_rows, note_rows
-from rondel.music.writer.network import SHAPE, WEIGHTS
+from rondel.music.writer.network import SHAPE
+from rondel.style import MELODY_WEIGHTS
 from rondel.training.loop import collate_pairs, device, fit, seeded
 from rondel.training.run import Run
 
@@ -125,13 +126,13 @@ def learn(pieces: Sequence[Bars], folder: Path, run: Run, steps: int, start: Pat
     fit(model, batch, len(pieces), run, name, steps=steps, batch=BATCH, rate=1e-3 if start else 3e-3, decay=0.1)
     folder.mkdir(exist_ok=True)
     count_rhythms(pieces, folder)
-    write_bytes(folder / WEIGHTS, save({key: value.half() for key, value in model.llama.state_dict().items()}))
+    write_bytes(folder / MELODY_WEIGHTS, save({key: value.half() for key, value in model.llama.state_dict().items()}))
 
 
 def fine_tune(tunes: Sequence[Tune], folder: Path, run: Run, steps: int | None = None, linked: bool = True) -> None:
     """A few tunes are gone over only a few times, or the network would learn them by heart."""
     usual = run.steps(min(max(6 * len(tunes) // BATCH, 30), 1200))
-    learn([tune.bars for tune in tunes], folder, run, steps or usual, DATA / WEIGHTS, linked)
+    learn([tune.bars for tune in tunes], folder, run, steps or usual, DATA / MELODY_WEIGHTS, linked)
 
 
 @torch.no_grad()

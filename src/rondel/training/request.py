@@ -1,64 +1,53 @@
-"""The networks that a style is to have, and what they learn from: all that a training process needs to know."""
+"""All that is asked of `train`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-from rondel.form import Form
-from rondel.research.names import DEFAULT, system
-from rondel.style import GENERATOR, TOKENIZER
-from rondel.training.creative.presets import Recipe
-from rondel.training.run import SIZES, Run
-from rondel.training.team import Team
+from rondel.errors import require, unknown
+from rondel.files import StrPath
+from rondel.formats.corpus import Corpus
+from rondel.formats.prose import read_prose
+from rondel.prior import KINDS
+from rondel.style import LORA
+from rondel.training.creative.presets import ENCODERS, METHODS, Recipe
+from rondel.training.run import SIZES
+
+FEWEST = 20  # pieces
 
 
 @dataclass(frozen=True)
 class TrainingRequest:
-    """`learned` are the pieces that have a form, with it. Rondel's `own` writer is trained only if that is true."""
+    """The fields are the options of `train`, and `path` is the style's folder."""
 
-    domain: str
+    corpus: Corpus
+    path: Path
     writers: list[str]
+    method: str
+    encoder: str | None
+    prose: StrPath | None
     prior: str | None
-    model: str
-    creative: Recipe | None
+    model: StrPath | None
     steps: int | None
     size: str
+    limit: int
     seed: int
-    own: bool = True
-    learned: Sequence[tuple[Any, Form]] = ()
-    pieces: Sequence[Any] = ()
+    cluster: str | None
 
-    def teach(self, run: Run) -> None:
-        """Make whatever the run's folder lacks. The other processes are sent what it has, so that all keep in step."""
-        assert run.folder
-        if run.team.size > 1:
-            files = {path.relative_to(run.folder).as_posix(): path for path in run.folder.rglob("*") if path.is_file()}
-            run.team.from_first((self, {place: path.read_bytes() for place, path in files.items()}))
-        self._learn(run)
-
-    def _learn(self, run: Run) -> None:
-        from rondel.training.style import learn_style
-
-        assert run.folder
-        for name in self.writers:
-            if name != DEFAULT:
-                system(self.domain, name, run).train([piece for piece, _ in self.learned])
-            elif self.own:
-                learn_style(self.learned, run.folder, run, self.prior, self.model, 0 if self.creative else self.steps)
-        if self.creative and not all((run.folder / name).exists() for name in (GENERATOR, TOKENIZER)):
-            from rondel.training.creative.style import learn_generator
-
-            learn_generator(self.pieces, self.creative, self.size, self.steps, run)
-
-
-def assist(team: Team) -> None:
-    """As any process but the first: learn its lessons beside it, and keep nothing."""
-    while sent := team.from_first(None):  # until it has saved the style
-        request, files = sent
-        with TemporaryDirectory() as name:
-            for place, content in files.items():
-                Path(name, place).parent.mkdir(parents=True, exist_ok=True)
-                Path(name, place).write_bytes(content)
-            request._learn(Run(Path(name), request.seed, SIZES[request.size], team=team))
+    def recipe(self) -> Recipe | None:
+        """For the style's generator, if it is to have one. Options that cannot be used are refused."""
+        require(self.limit >= FEWEST, f"the limit must be {FEWEST} pieces or more")
+        method, encoder = self.method.strip().lower(), (self.encoder or ENCODERS[0]).strip().lower()
+        for kind, name, known in (
+            ("prior", self.prior or KINDS[0], KINDS), ("size", self.size, SIZES),
+            ("method", method, (LORA, *METHODS)), ("encoder", encoder, ENCODERS),
+        ):  # fmt: skip
+            if name not in known:
+                raise unknown(kind, name, known)
+        if method == LORA:
+            plain = self.encoder is None and self.prose is None
+            require(plain, f"--encoder and --prose need a --method: {', '.join(METHODS)}")
+            return None
+        require(self.model is None, f"--method {method} trains a network of its own, and takes no --model")
+        require(self.steps != 0, f"--method {method} cannot train in 0 steps")
+        require(self.size != "paper" or bool(self.prose), "no generator of the paper's size ships, so it needs --prose")
+        return Recipe(method, encoder, () if self.prose is None else read_prose(Path(self.prose)))

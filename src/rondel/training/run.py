@@ -1,13 +1,10 @@
 """Where a piece of training keeps its work, and how much of it there is to be."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from rondel.parallel import StageProgress
 from rondel.training.team import Team
-
-# Told the name of a stage, and the share of it that is done.
-StageProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)

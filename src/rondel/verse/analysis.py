@@ -1,25 +1,18 @@
 """Find the form of a poem."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from rondel.form import Form, TraitValue, letters
+from rondel.form import Form, letters
 from rondel.form.model import cut
-from rondel.languages.en.detection import require_english
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.rhyme import rhyme_kind
-from rondel.languages.en.scansion import Scansion, scan
-from rondel.languages.en.scansion.judge import bearable, read_all, regular, spoken_syllables
-from rondel.languages.en.scansion.lattice import Scanned
-from rondel.languages.line import Line
-from rondel.languages.meter import MAX_SYLLABLES, Meter
+from rondel.languages import Lexicon, language_of
 from rondel.synthesis import infer_program
-from rondel.verse.domain import ECHOES, verse_domain
+from rondel.verse.domain import verse_domain
 from rondel.verse.echoes import echoes
 from rondel.verse.naming import name_form
 from rondel.verse.poem import Poem
+from rondel.verse.relations import ECHOES, rhyme_kind
 
 FREE_VERSE = "free-verse"
 
@@ -80,12 +73,13 @@ class Analysis:
 def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis:
     stanzas = poem.parts(lexicon)
     lines = [line for stanza in stanzas for line in stanza]
-    require_english(lines)
+    language = language_of(lexicon.code)
+    language.require_language(lines)
     heard = echoes(stanzas)
-    scansion = scan(stanzas, rhymed=len({later for _, later in heard}) >= len(lines) / 5)
+    scansion = language.scan(stanzas, rhymed=len({later for _, later in heard}) >= len(lines) / 5)
     program = infer_program(stanzas, verse_domain(lexicon), solver, heard)
     form = program.form.with_slots(
-        replace(slot, traits=traits) for slot, traits in zip(program.form.slots, meter_traits(lines, scansion))
+        replace(slot, traits=traits) for slot, traits in zip(program.form.slots, scansion.traits())
     )
     if poem.labels:
         form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
@@ -119,40 +113,3 @@ def scheme_of(form: Form) -> list[str]:
     if len(set(classes)) > 26:
         return [letters(stanza) for stanza in cut(classes, form.shape)]
     return ["".join(stanza) for stanza in cut(letters(classes), form.shape)]
-
-
-def meter_traits(lines: Sequence[Line], scansion: Scansion) -> list[dict[str, TraitValue]]:
-    """For each line, the strictest traits that `check` will find it to keep."""
-    meters, foot = scansion.meters, scansion.style.foot
-    kept: dict[int, tuple[Scanned, bool]] = {}
-    for all_loose in (True,) if scansion.style.loose else (False, True):
-        kept = {}
-        for loose in (True,) if all_loose else (False, True):
-            if left := [at for at, meter in enumerate(meters) if meter.foot and at not in kept]:
-                asked = range(len(lines)) if not kept else left  # the whole poem's lattice is already built
-                found = read_all(
-                    [lines[at] for at in asked],
-                    foot,
-                    [meters[at].length * bool(meters[at].foot) for at in asked],
-                    loose,
-                )
-                paths = dict(zip(asked, found))
-                kept |= {at: (path, loose) for at in left if (path := paths[at]) and bearable(path)}
-        if regular(kept.values()):
-            break
-    else:
-        kept = {}
-    # In a rising meter an occasional weak ending is a licence, not a part of the form.
-    feminine = sum(path.stress.endswith("10") for path in scansion.paths)
-    endings_count = foot in ("trochaic", "dactylic") or feminine >= 0.4 * len(lines)
-    result: list[dict[str, TraitValue]] = []
-    for at, line in enumerate(lines):
-        if at not in kept:
-            count = spoken_syllables(line)
-            result.append({"meter": str(Meter("", count))} if 0 < count <= MAX_SYLLABLES else {})
-            continue
-        path, loose = kept[at]
-        result.append({"meter": str(meters[at])} | ({"loose": True} if loose else {}))
-        if endings_count and not path.stress.endswith("00"):
-            result[-1]["ending"] = "masculine" if path.stress.endswith("1") else "feminine"
-    return result

@@ -6,11 +6,8 @@ from itertools import pairwise
 
 from rondel.form import HOLDS
 from rondel.form.model import components, cut
-from rondel.languages.en.rhyme import hear_schemes, rhyme, rhyme_kind
-from rondel.languages.en.rhyme.ending import ending
-from rondel.languages.en.rhyme.scheme import ties
-from rondel.languages.line import Line
-from rondel.verse.domain import RELATIONS, identical
+from rondel.languages import Line
+from rondel.verse.relations import RELATIONS, identical, rhyme, rhyme_kind
 
 WHOLE = 15  # a poem of up to so many lines may rhyme as one stanza, however it is spaced
 CLOSE = 6  # lines within which a perfect rhyme is always heard
@@ -26,7 +23,7 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
     if _turns_on_end_words(lines):
         by_word = _same(line.end_word for line in lines)
         return {pair: {"same-end-word": 1.0} for pair in _within(components(len(lines), by_word))}
-    joins = [(places[i], places[j]) for places, s in zip(numbers, hear_schemes(stanzas)) for i, j in ties(s)]
+    joins = lines[0].language.rhyming_pairs(stanzas)
     if len(lines) < 4:  # too little pattern to lead the ear to a doubtful rhyme
         joins = [(i, j) for i, j in joins if rhyme(lines[i], lines[j])]
     joins += _strays(lines, numbers, components(len(lines), joins))
@@ -47,7 +44,7 @@ def echoes(stanzas: Sequence[Sequence[Line]]) -> dict[Pair, dict[str, float]]:
 
 def _strays(lines: Sequence[Line], numbers: Sequence[Sequence[int]], classes: list[int]) -> Iterator[Pair]:
     """However odd the scheme, a stanza on one sound has one rhyme, and a line close to its perfect rhyme has one."""
-    sizes = Counter(classes)
+    sizes, ending = Counter(classes), lines[0].language.ending
     for stanza in numbers:
         if all(ending(lines[a]).perfect_with(ending(lines[b])) for a, b in pairwise(stanza)):
             yield from pairwise(stanza)
@@ -86,7 +83,7 @@ def _across_stanzas(lines: Sequence[Line], numbers: Sequence[Sequence[int]], cla
     """Rhymes from one stanza into the next: those that answer an unrhymed line, or that the poem makes a habit."""
     sizes = Counter(classes)
     # Without a stanza's pattern to lead the ear, only endings that share a last syllable or a spelling are heard.
-    closes = [{*end.finals, end.spelling} for end in map(ending, lines)]
+    closes = [{*end.finals, end.spelling} for end in map(lines[0].language.ending, lines)]
     found: list[list[Pair]] = []
     for above, below in pairwise(numbers):
         upper, lower = ({classes[at]: at for at in part} for part in (above[-LARGEST:], below[:LARGEST][::-1]))

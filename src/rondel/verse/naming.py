@@ -1,6 +1,5 @@
 """Recognise known forms in a poem that has been read."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle, pairwise
@@ -8,11 +7,11 @@ from itertools import cycle, pairwise
 from rondel.form import Form, letters, named_forms
 from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
-from rondel.languages.en.rhyme import rhyme
-from rondel.languages.en.scansion.judge import spoken_syllables
-from rondel.languages.line import Line
+from rondel.languages import Line
 from rondel.languages.meter import Meter, parse_meter
-from rondel.verse.domain import ECHOES, FORMS, RELATIONS, identical
+from rondel.verse.domain import FORMS
+from rondel.verse.readings import unfolded
+from rondel.verse.relations import ECHOES, RELATIONS, identical, rhyme
 
 PENTAMETER = Meter("iambic", 5)
 
@@ -50,7 +49,7 @@ def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters:
     for slot, line, heard in zip(cycle(form.slots), lines, meters):
         asked = parse_meter(str(slot.traits["meter"]))
         agreeing += "any_meter" in slot.traits or (
-            heard == asked if asked.foot else spoken_syllables(line) == asked.length
+            heard == asked if asked.foot else line.language.spoken_syllables(line) == asked.length
         )
     return agreeing >= 0.8 * len(lines)
 
@@ -97,15 +96,3 @@ def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int]
     if len(lines) == 14 and pentameter and len(set(classes)) <= 8 and letters(classes)[:6] != "AABBCC":
         return "irregular-sonnet"
     return ""
-
-
-def unfolded(stanza: Sequence[Line]) -> list[Line]:
-    """A limerick that is printed in four lines, as Lear's are, with its third parted at the rhyme inside it."""
-    if len(stanza) == 4:
-        third = stanza[2]
-        cuts = (space.end() for space in re.finditer(r"[\s—]+", third.text))
-        halves = [(Line(third.text[:at].strip(), third.lexicon), Line(third.text[at:], third.lexicon)) for at in cuts]
-        even = [pair for pair in halves if all(4 <= spoken_syllables(half) <= 8 for half in pair) and rhyme(*pair)]
-        if even:
-            return [*stanza[:2], *max(even, key=lambda pair: rhyme(*pair)), stanza[3]]
-    return list(stanza)

@@ -7,8 +7,7 @@ from typing import Any
 
 from rondel.errors import RondelError
 from rondel.form import MAX_SLOTS, Form, to_dict
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.line import Line
+from rondel.languages import Lexicon, Line
 
 MAX_LINE = 1000  # characters
 GAP = re.compile(r"_{2,}")  # in a draft, words that are still to be written
@@ -48,6 +47,10 @@ class Poem:
 
     def parts(self, lexicon: Lexicon) -> list[list[Line]]:
         return [[Line(text, lexicon) for text in stanza] for stanza in self.stanzas]
+
+    def keys(self, lexicon: Lexicon) -> list[str]:
+        """Its words, with no case or punctuation."""
+        return [key for text in self.lines for key in Line(text, lexicon).keys]
 
     def __str__(self) -> str:
         return "\n\n".join("\n".join(stanza) for stanza in self.stanzas)

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from rondel.form import Form, Link, Slot
-from rondel.languages.en.lexicon import Lexicon
+from rondel.languages import Lexicon
 from rondel.languages.meter import parse_meter
 from rondel.prior import Prior
 from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
-from rondel.verse.domain import ECHOES, verse_form
-from rondel.verse.naming import unfolded
+from rondel.verse.domain import verse_form
 from rondel.verse.poem import Poem
+from rondel.verse.readings import unfolded
+from rondel.verse.relations import ECHOES
 
 SHIPPED_PRIOR = Path(__file__).parent / "data" / "prior.safetensors"
 LONGEST = 40  # lines of a poem that are learned from: a sestina has 39

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 
-import rondel
+from rondel.api.forms import forms
 from rondel.errors import RondelError
 from rondel.web.draft import Draft, Strict
 from rondel.web.edits import Edit, Retitle, SetText
@@ -49,10 +49,10 @@ class Asking(Seen):
     at: int
 
 
-def create_app(store: PieceStore, writer: DraftWriter, closing: Callable[[], bool]) -> FastAPI:
-    """`closing` says whether the server has been told to stop."""
+def create_app(store: PieceStore, writer: DraftWriter, key: str, closing: Callable[[], bool]) -> FastAPI:
+    """The routes answer only requests that have the `key`. `closing` says whether the server has been told to stop."""
     app = FastAPI(openapi_url=None)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, key=key)
 
     @app.exception_handler(RondelError)
     def refuse(request: Request, error: RondelError) -> Response:
@@ -92,8 +92,8 @@ def create_app(store: PieceStore, writer: DraftWriter, closing: Callable[[], boo
 
     @app.get("/api/home")
     def home() -> Json:
-        forms = [{"name": name, "domain": form.domain, "about": form.about} for name, form in rondel.forms().items()]
-        return {"forms": forms, "works": list(listed()), "limit": MAX_BODY}
+        named = [{"name": name, "domain": form.domain, "about": form.about} for name, form in forms().items()]
+        return {"forms": named, "works": list(listed()), "limit": MAX_BODY}
 
     @app.post("/api/works")
     def start(request: Start) -> Json:

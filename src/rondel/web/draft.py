@@ -5,18 +5,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, model_validator
 
-from rondel import Form, Poem
 from rondel.errors import RondelError, require
-from rondel.form import Domain, Slot, validate
+from rondel.form import COPY, Domain, Form, Slot, validate
 from rondel.form.file import from_dict, to_dict
 from rondel.form.model import cut
-from rondel.languages.en.lexicon import load_lexicon
-from rondel.languages.en.words import split_words
+from rondel.languages import language_of, load_lexicon
 from rondel.music.domain import MELODY
 from rondel.music.phrases import MAX_BARS
 from rondel.songs.setting import MAX_LINES as MAX_SUNG
 from rondel.verse.domain import verse_domain
-from rondel.verse.poem import GAP
+from rondel.verse.poem import GAP, Poem
 from rondel.verse.writer.plan import MAX_LINES
 
 Kind = Literal["poem", "tune", "song"]
@@ -27,6 +25,10 @@ MOST = {"poem": MAX_LINES, "tune": MAX_BARS, "song": MAX_SUNG}
 def _form(value: Any) -> Form:
     require(isinstance(value, Form | dict), "a form must be a table")
     return value if isinstance(value, Form) else from_dict(value)
+
+
+def _has_words(text: str) -> bool:
+    return bool(language_of("en").split_words(text))
 
 
 def split_bar(text: str) -> tuple[str, str]:
@@ -95,7 +97,7 @@ class Draft(Strict):
         """The parts that are still to be written, in whole or in part."""
         if self.kind == "tune":
             return frozenset(at for at, text in enumerate(self.parts) if not split_bar(text)[1].strip(" _"))
-        return frozenset(at for at, text in enumerate(self.parts) if GAP.search(text) or not split_words(text))
+        return frozenset(at for at, text in enumerate(self.parts) if GAP.search(text) or not _has_words(text))
 
     @property
     def unwritten(self) -> frozenset[int]:
@@ -106,15 +108,12 @@ class Draft(Strict):
 
     def copies(self, at: int) -> set[int]:
         """The parts that must be identical to this one, and itself."""
-        same = self.shaped.classes(["identical"])
+        same = self.shaped.classes([COPY])
         return {other for other, first in enumerate(same) if first == same[at]}
 
-    def poem(self, without: frozenset[int] = frozenset()) -> Poem:
-        """With a gap for each line that is empty or left out."""
-        lines = [
-            text.strip() if at not in without and (split_words(text) or GAP.search(text)) else "___"
-            for at, text in enumerate(self.parts)
-        ]
+    def poem(self) -> Poem:
+        """With a gap for each line that is empty."""
+        lines = [text.strip() if _has_words(text) or GAP.search(text) else "___" for text in self.parts]
         labels = tuple(group.label for group in self.shaped.groups)
         return Poem(
             list(map(list, cut(lines, self.shaped.shape))), self.title, labels if any(labels) else (), self.form

@@ -8,22 +8,21 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rondel import Form, Group, Link, Slot
-from rondel.api.poems import MAX_TOPIC
+from rondel.api.poem import MAX_TOPIC
 from rondel.errors import RondelError, require
 from rondel.files import printable
-from rondel.form import TraitValue, validate
+from rondel.form import Form, Group, Link, Slot, TraitValue, validate
 from rondel.form.model import cut
 from rondel.music.abc.writer import to_abc
 from rondel.songs.lining import Lining
 from rondel.songs.meters import form_for
 from rondel.songs.phrase import phrases_of
 from rondel.songs.setting import singing_tempo
+from rondel.verse.domain import METRICAL
 from rondel.verse.poem import MAX_LINE
 from rondel.web.draft import Draft, Strict, split_bar
 from rondel.web.music import tune_of
-
-METRICAL = ("meter", "ending", "loose", "steady", "any_meter")
+from rondel.web.verdicts import report_on
 
 
 class AtPart(Strict):
@@ -35,6 +34,13 @@ class AtPart(Strict):
 
     @abstractmethod
     def changed(self, draft: Draft) -> Draft: ...
+
+
+class FormEdit(AtPart):
+    """It changes the form as the page shows it: in the variant and the meter that the piece keeps."""
+
+    def apply(self, draft: Draft) -> Draft:
+        return super().apply(draft.but(form=report_on(draft).form))
 
 
 class SetText(AtPart):
@@ -61,7 +67,7 @@ class Lock(AtPart):
         return draft.but(locked=draft.locked | {self.at} if self.locked else draft.locked - {self.at})
 
 
-class Relate(AtPart):
+class Relate(FormEdit):
     """Require or forbid a `relation` between two parts, or with none add nothing; and take `dropping` away."""
 
     do: Literal["link"]
@@ -89,7 +95,7 @@ class Relate(AtPart):
         return draft
 
 
-class SetTrait(AtPart):
+class SetTrait(FormEdit):
     """An empty `value` takes the trait away."""
 
     do: Literal["trait"]
@@ -101,7 +107,7 @@ class SetTrait(AtPart):
         return _with_traits(draft, draft.copies(self.at), dropped, {self.name: self.value} if self.value else {})
 
 
-class SpreadMeter(AtPart):
+class SpreadMeter(FormEdit):
     """Give every line this one's meter and ending."""
 
     do: Literal["spread"]
@@ -124,7 +130,7 @@ class Paste(AtPart):
         return draft
 
 
-class Add(AtPart):
+class Add(FormEdit):
     """An empty part, after this one."""
 
     do: Literal["add"]
@@ -137,7 +143,7 @@ class Add(AtPart):
         return _reordered(draft, [new if at is None else draft.slots[at] for at in order], order)
 
 
-class Remove(AtPart):
+class Remove(FormEdit):
     do: Literal["remove"]
 
     def changed(self, draft: Draft) -> Draft:
@@ -153,7 +159,7 @@ class Remove(AtPart):
         return _reordered(draft, [slots[at] for at in order], order)
 
 
-class Divide(AtPart):
+class Divide(FormEdit):
     """Begin a stanza or phrase here or, if one does, join it to the one before."""
 
     do: Literal["divide"]

@@ -5,15 +5,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-import rondel
-from rondel.api.poems import MAX_TOPIC
+from rondel.api.forms import forms
+from rondel.api.poem import MAX_TOPIC
 from rondel.errors import require
 from rondel.form import from_scheme
 from rondel.languages.meter import DEFAULT_METER
 from rondel.music.key import parse_key
 from rondel.music.phrases import from_phrases, melody_form
 from rondel.music.time import parse_time
-from rondel.songs.composer import require_time
+from rondel.music.writer.figures import require_time
 from rondel.verse.domain import verse_form
 from rondel.web.draft import Draft, Kind, Strict, Voice
 
@@ -37,9 +37,11 @@ class Start(Strict):
         draft = Draft(kind=self.kind, title=self.title.strip(), voice=self.voice, key=key, time=time and str(time))
         if not (name := self.form.strip()):
             return draft
-        named = rondel.forms().get(name)
+        named = forms().get(name)
         require(bool(named or re.fullmatch("[A-Za-z][A-Za-z'’ ]*", name)), "a scheme is letters, like ABAB or AABA'")
         if self.kind == "tune":
             return draft.in_form(melody_form(named or from_phrases(name.replace("’", "'")), None, key, draft.time))
-        scheme = re.sub("['’]", "", name)
-        return draft.in_form(verse_form(named or verse_form(from_scheme(scheme, "verse", "rhyme"), str(DEFAULT_METER))))
+        if named:
+            return draft.in_form(verse_form(named))
+        scheme = from_scheme(re.sub("['’]", "", name), "verse", "rhyme")
+        return draft.in_form(scheme.with_traits({"meter": str(DEFAULT_METER), "any_meter": True}))

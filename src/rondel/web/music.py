@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from rondel import Song, Tune
 from rondel.errors import RondelError, require
-from rondel.languages.en.lexicon import load_lexicon
+from rondel.languages import load_lexicon
 from rondel.music.abc.reader import parse_abc
 from rondel.music.abc.writer import music, to_abc
 from rondel.music.chords import with_chords
 from rondel.music.notation import notate
+from rondel.music.tune import Tune
 from rondel.songs.setting import to_tune
+from rondel.songs.song import Song
 from rondel.web.draft import Draft, split_bar
 
 
@@ -48,11 +49,11 @@ def unreadable(draft: Draft) -> frozenset[int]:
     return frozenset(at for at in range(last + 1) if at not in draft.gaps and not reads(at))
 
 
-def tune_of(draft: Draft, without: frozenset[int] = frozenset()) -> Tune | None:
-    """With a rest for each bar that is empty, unreadable or left out. None if that leaves no note."""
-    tune = _read(draft, without | draft.gaps, unreadable(draft))
+def tune_of(draft: Draft) -> Tune | None:
+    """With a rest for each bar that is empty or unreadable. None if that leaves no note."""
+    tune = _read(draft, draft.gaps, unreadable(draft))
     tune = tune and replace(tune, title=draft.title, tempo=draft.tempo, form=draft.form)
-    return with_chords(tune) if tune and draft.chords and not without else tune
+    return with_chords(tune) if tune and draft.chords else tune
 
 
 def song_of(draft: Draft) -> Song:

@@ -1,15 +1,19 @@
 """The pieces on disk: a JSON file for each piece, with its history."""
 
+import logging
+import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 from typing import Literal, Self
 
 from filelock import FileLock
 from pydantic import Field, ValidationError
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 from rondel.files import read_bytes, write_text
 from rondel.web.draft import Draft, Strict
 
@@ -51,10 +55,22 @@ class History(Strict):
 
 
 class PieceStore:
+    """Its folder is private to its owner."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         with self._locked():
-            pass
+            mode = folder.stat().st_mode
+            require(not mode & stat.S_ISVTX, f"{folder} is shared among all users; choose a folder of your own")
+            if os.name == "posix" and mode & 0o077:
+                folder.chmod(0o700)
+                logging.getLogger(__name__).warning("Made %s private to you.", folder)
+
+    def launcher(self, address: str) -> Path:
+        """A private page that leads to the address. In a browser's command line, other accounts could read its key."""
+        path = self.folder.resolve() / ".open-studio.html"
+        write_text(path, f'<!doctype html><meta http-equiv="refresh" content="0; url={escape(address)}">')
+        return path
 
     def names(self) -> list[str]:
         """The latest first."""

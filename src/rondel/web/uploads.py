@@ -1,34 +1,32 @@
 """A draft from the content of a file, or from pasted text."""
 
-import json
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import rondel
-from rondel import Poem, RondelError, Tune
-from rondel.api.pieces import is_music
-from rondel.api.poems import MAX_TOPIC
-from rondel.errors import require
+from rondel.api.analyze import analyze
+from rondel.api.forms import forms
+from rondel.api.poem import MAX_TOPIC
+from rondel.errors import RondelError, require
 from rondel.files import read_text
-from rondel.form.file import form_of_row
 from rondel.form.model import cut
-from rondel.formats import READABLE
-from rondel.formats.poems import read_poem
-from rondel.languages.en.lexicon import load_lexicon
+from rondel.formats import READABLE, abc, one_piece, pieces
+from rondel.formats.table import BY_SUFFIX, TEXT
+from rondel.languages import load_lexicon
 from rondel.music.abc.writer import to_abc
 from rondel.music.phrases import through_composed
+from rondel.music.tune import Tune
 from rondel.songs.lining import Lining
 from rondel.songs.strains import sections
 from rondel.verse.domain import verse_form
-from rondel.verse.drafts import draft_form
-from rondel.verse.poem import GAP
+from rondel.verse.draft_form import draft_form
+from rondel.verse.poem import GAP, Poem
 from rondel.web.draft import MOST, Draft
 from rondel.web.music import song_of, tune_of, unreadable, with_tune
 
-SUFFIXES = (*READABLE, ".toml", ".jsonl", ".json", ".txt", ".text", ".md")
+SUFFIXES = (*(suffix for suffix in READABLE if suffix != ".gz"), ".toml")  # a .gz could unpack past the limit
 
 
 def from_upload(name: str, content: bytes, number: int | None = None) -> Draft | list[str]:
@@ -47,16 +45,17 @@ def from_upload(name: str, content: bytes, number: int | None = None) -> Draft |
 
 
 def _from_file(path: Path, number: int | None) -> Draft | list[str]:
-    text = "" if path.suffix in READABLE else read_text(path).lstrip()
-    form = rondel.forms(path) if path.suffix == ".toml" else None
-    with suppress(ValueError, RecursionError):
-        form = form or form_of_row({"form": json.loads(text)})
-    if form:
-        return Draft(kind="tune" if form.domain == "melody" else "poem").in_form(rondel.forms(form))
-    if GAP.search(text) and not is_music(text):
-        return _from_poem(read_poem(path, gaps=True)[1])
+    try:
+        form = forms(path)
+    except RondelError:
+        if path.suffix == ".toml":
+            raise
+    else:
+        return Draft(kind="tune" if form.domain == "melody" else "poem").in_form(form)
+    if BY_SUFFIX.get(path.suffix, TEXT) is TEXT and GAP.search(text := read_text(path)) and not abc.looks_like(text):
+        return _from_poem(one_piece(path, Poem, gaps=True)[1])
     errors: list[RondelError] = []
-    found = [piece for _, piece in rondel.pieces(path, skip=errors.append)]
+    found = [piece for _, piece in pieces(path, skip=errors.append)]
     if not found:
         raise errors[0]
     if number is None and len(found) > 1:
@@ -76,7 +75,7 @@ def _from_poem(poem: Poem) -> Draft:
     elif poem.form and poem.form.shape == tuple(map(len, poem.stanzas)):
         form = poem.form
     else:
-        form = rondel.analyze(poem).form
+        form = analyze(poem).form
     draft = Draft(kind="poem", title=poem.title[:MAX_TOPIC]).in_form(verse_form(form), tuple(poem.lines))
     return draft.but(locked=frozenset(range(len(form))) - draft.gaps) if draft.gaps else draft
 
@@ -103,4 +102,4 @@ def from_tune(tune: Tune) -> Draft:
         raise RondelError(
             "some of its bars do not add up, so it cannot be edited bar by bar; `rondel analyze` names them"
         )
-    return draft.in_form(rondel.analyze(held).form, draft.parts)
+    return draft.in_form(analyze(held).form, draft.parts)

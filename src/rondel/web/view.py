@@ -1,29 +1,31 @@
 """All that the page shows of a draft."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
-from rondel import Tune
 from rondel.errors import RondelError
+from rondel.form import Finding
 from rondel.form.palette import PALETTE, colours, families
 from rondel.formats.svg_poem import beat_marks
 from rondel.formats.svg_score import to_svg
-from rondel.languages.en.scansion import read_in
 from rondel.music.chords import chord_pitches
 from rondel.music.time import QUARTER
+from rondel.music.tune import Tune
 from rondel.verse.analysis import scheme_of
 from rondel.web.draft import Draft
 from rondel.web.exports import formats_of
-from rondel.web.music import score_of, song_of, tune_of
-from rondel.web.verdicts import Remark, remarks_on, to_mend
+from rondel.web.music import score_of, song_of, tune_of, unreadable
+from rondel.web.verdicts import report_on, to_mend
 
 
 def view_of(draft: Draft, width: int) -> dict[str, Any]:
     """`width` is the room for a score, in pixels."""
-    remarks, domain = remarks_on(draft), draft.domain
-    broken = {(one.at, one.link) for one in remarks if one.state == "fault"}
+    report, domain = report_on(draft) if draft.form else None, draft.domain
+    findings, judged = (report.findings, draft.but(form=report.form)) if report is not None else ((), draft)
+    broken = {(one.number, one.link) for one in findings if one.state == "fault"}
     return {
         "kind": draft.kind,
         "title": draft.title,
@@ -31,21 +33,21 @@ def view_of(draft: Draft, width: int) -> dict[str, Any]:
         "part": domain.part,
         "group": domain.group,
         "relations": sorted(domain.relations, key=lambda name: -domain.relations[name].weight),
-        "parts": _parts(draft, remarks),
+        "parts": _parts(judged, findings),
         "links": [
-            {"at": at, "to": k.to, "must": k.must, "mustNot": k.must_not, "broken": (at, k) in broken}
-            for at, slot in enumerate(draft.slots)
+            {"at": at, "to": k.to, "must": k.must, "mustNot": k.must_not, "broken": (at + 1, k) in broken}
+            for at, slot in enumerate(judged.slots)
             for k in slot.links
         ],
-        "remarks": [one.message for one in remarks if one.at is None],
-        "mend": len(to_mend(draft, remarks)),
+        "remarks": [one.reason for one in findings if one.number is None],
+        "mend": len(to_mend(draft).choices[0]) if draft.form else 0,
         "chords": draft.chords,
         "formats": formats_of(draft),
         "music": _music(draft, width),
     }
 
 
-def _parts(draft: Draft, remarks: list[Remark]) -> list[dict[str, Any]]:
+def _parts(draft: Draft, findings: Sequence[Finding]) -> list[dict[str, Any]]:
     if not (form := draft.form):
         return []
     domain, gaps, kin = draft.domain, draft.gaps, families(form)
@@ -54,17 +56,21 @@ def _parts(draft: Draft, remarks: list[Remark]) -> list[dict[str, Any]]:
     names = names if draft.kind == "tune" else list("".join(scheme_of(form)))
     opens = dict(zip(accumulate(form.shape, initial=0), (group.label for group in form.groups)))
     said: list[list[dict[str, Any]]] = [[] for _ in draft.parts]
-    for at, state, message, link in remarks:
-        if at is not None:
-            to = link and link.to
-            said[at].append({"state": state, "message": message, "with": to, "own": True})
+    for at in unreadable(draft):
+        reason = f"does not make a whole bar of {draft.time} in ABC, where a letter is an eighth"
+        said[at].append({"state": "fault", "message": reason, "with": None, "own": True})
+    for one in findings:
+        if one.number and one.reason:
+            remark, to = {"state": one.state, "message": one.reason}, one.link and one.link.to
+            said[one.number - 1].append(remark | {"with": to, "own": True})
             if isinstance(to, int):
-                said[to].append({"state": state, "message": message, "with": at, "own": False})
+                said[to].append(remark | {"with": one.number - 1, "own": False})
 
     def marks(at: int) -> list[tuple[float, str]]:
         if draft.kind == "tune" or at in gaps:
             return []
-        return list(beat_marks(draft.parts[at], read_in(domain.parse(draft.parts[at]), form.slots[at].traits).by_word))
+        line = domain.parse(draft.parts[at])
+        return list(beat_marks(line.text, line.language.read_in(line, form.slots[at].traits).by_word))
 
     return [
         {

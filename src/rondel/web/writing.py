@@ -1,16 +1,21 @@
 """Write what a draft lacks, or other candidates for one of its parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import rondel
-from rondel import Slot
+from rondel.api import tune
+from rondel.api.options import choose_seeds
+from rondel.api.poem import words_request
+from rondel.api.song import song
 from rondel.errors import require
 from rondel.files import StrPath
+from rondel.form import Revision
+from rondel.music.request import TuneRequest
 from rondel.web.draft import Draft
 from rondel.web.music import tune_of, with_score, with_tune
-from rondel.web.verdicts import remarks_on, to_mend
+from rondel.web.verdicts import report_on, to_mend
+from rondel.writers import OWN, Listener, load_writer
 
 CANDIDATES = 4
 
@@ -18,6 +23,8 @@ CANDIDATES = 4
 Scope = Literal["unlocked", "faults", "tune"]
 # Takes news for the page, and raises once the page has stopped listening.
 Tell = Callable[[dict[str, Any]], None]
+# A draft as a writer left it, and which of its parts are new.
+Version = tuple[Draft, frozenset[int]]
 
 
 @dataclass(frozen=True)
@@ -28,53 +35,62 @@ class DraftWriter:
     effort: str = "normal"
 
     def write(self, draft: Draft, scope: Scope, tell: Tell) -> Draft:
-        unlocked = frozenset(range(len(draft.parts))) - draft.locked
-        chosen = (
-            draft.unwritten | {"unlocked": unlocked, "faults": to_mend(draft, remarks_on(draft)), "tune": set()}[scope]
-        )
         unsung = draft.kind == "song" and (scope == "tune" or not draft.score)
-        require(bool(chosen or unsung or not draft.form), f"every {draft.domain.part} is locked, or is as it should be")
-        if chosen or not draft.form:
-            tell({"writing": sorted(chosen)})
-            (draft,) = self._versions(draft, chosen, 1, tell)
+        unlocked = frozenset(range(len(draft.parts))) - draft.locked if scope == "unlocked" else frozenset()
+        revision = to_mend(draft) if draft.form and scope == "faults" else _only(draft, draft.unwritten | unlocked)
+        if revision is None or revision.choices[0]:
+            tell({"writing": sorted(revision.choices[0]) if revision else []})
+            (draft,) = self._versions(draft, revision, 1, tell)
+        else:
+            require(unsung, f"every {draft.domain.part} is locked, or is as it should be")
         if unsung:
-            draft = with_score(draft, rondel.song(words=draft.poem(), form=draft.form, key=draft.key, time=draft.time))
+            form = report_on(draft).form
+            draft = with_score(draft, song(words=draft.poem(), form=form, key=draft.key, time=draft.time))
         return draft
 
     def candidates(self, draft: Draft, at: int, tell: Tell) -> list[str]:
         require(0 <= at < len(draft.parts), f"there is no {draft.domain.part} {at + 1}")
-        versions = self._versions(draft, draft.gaps | draft.copies(at), CANDIDATES * (1 + (draft.kind == "tune")), tell)
-        return [text for text in dict.fromkeys(one.parts[at] for one in versions) if text != draft.parts[at]][
-            :CANDIDATES
-        ]
+        count = CANDIDATES * (1 + (draft.kind == "tune"))
+        versions = self._versions(draft, _only(draft, draft.gaps | draft.copies(at)), count, tell)
+        others = dict.fromkeys(one.parts[at] for one in versions if one.parts[at] != draft.parts[at])
+        return list(others)[:CANDIDATES]
 
-    def _versions(self, draft: Draft, chosen: frozenset[int], count: int, tell: Tell) -> list[Draft]:
-        """Every part that is not `chosen` is left exactly as it was typed."""
-        versions = (
-            self._tunes(draft, chosen, count) if draft.kind == "tune" else self._poems(draft, chosen, count, tell)
-        )
-        kept = {at: text for at, text in enumerate(draft.parts) if at not in chosen}
-        return [one.but(parts=tuple(kept.get(at, text) for at, text in enumerate(one.parts))) for one in versions]
+    def _versions(self, draft: Draft, revision: Revision | None, count: int, tell: Tell) -> list[Draft]:
+        """The draft keeps its form, if it has one. A part that is not rewritten stays exactly as it was typed."""
+        seeds = choose_seeds(None, count, count, "versions")
+        write = self._tunes if draft.kind == "tune" else self._poems
+        versions = []
+        for version, changed in write(draft, revision, seeds, tell):
+            kept = {at: text for at, text in enumerate(draft.parts) if at not in changed}
+            parts = tuple(kept.get(at, text) for at, text in enumerate(version.parts))
+            versions.append(version.but(parts=parts, form=draft.form or version.form))
+        return versions
 
-    def _poems(self, draft: Draft, chosen: frozenset[int], count: int, tell: Tell) -> list[Draft]:
-        given = draft.poem(chosen - draft.gaps) if draft.form else None
-        poems = rondel.poem(
-            draft.title, n=count, form=draft.form, fill=given if given and set(given.lines) != {"___"} else None,
-            model=self.model, effort=self.effort, voice=draft.voice, progress=lambda share: tell({"progress": share}),
-            on_lines=lambda stanzas: tell({"stanzas": stanzas}),
-        )  # fmt: skip
-        return [draft.in_form(one.form, tuple(one.lines)) for one in poems if one.form]
+    def _poems(self, draft: Draft, revision: Revision | None, seeds: range, tell: Tell) -> Iterator[Version]:
+        request = words_request(draft.title, model=self.model, voice=draft.voice, effort=self.effort)
+        request = request.revising(draft.poem().lines, revision) if revision else request
+        listener = Listener(lambda share: tell({"progress": share}), lambda stanzas: tell({"stanzas": stanzas}))
+        for poem in load_writer("verse", OWN)(request, seeds, listener):
+            yield draft.in_form(poem.form, tuple(poem.lines)), _changed(revision, request.draft, poem.lines)
 
-    def _tunes(self, draft: Draft, chosen: frozenset[int], count: int) -> list[Draft]:
-        given = tune_of(draft, chosen) if len(chosen) < len(draft.parts) else None
-        # To the writer a silent bar is a gap, so one that is to be kept is freed from the form and then put back.
-        silent = {at for at in range(len(draft.parts)) if at not in chosen and not (given and given.bars[at].notes)}
-        form = draft.form and draft.form.with_slots(
-            Slot() if at in silent else replace(slot, links=tuple(k for k in slot.links if k.to not in silent))
-            for at, slot in enumerate(draft.slots)
-        )
-        signs: dict[str, Any] = {} if given else {"key": draft.key, "time": draft.time}
-        tunes = rondel.tune(n=count, form=form, fill=given, **signs)
-        own = {"form": draft.form} if silent else {}
-        written = [with_tune(draft, replace(one, tempo=draft.tempo)).but(**own) for one in tunes]
-        return [one.but(title=draft.title or tune.title) for one, tune in zip(written, tunes)]
+    def _tunes(self, draft: Draft, revision: Revision | None, seeds: range, tell: Tell) -> Iterator[Version]:
+        request = TuneRequest(key=draft.key, time=draft.time)
+        own = tune_of(draft) if revision and len(revision.choices[0]) < len(draft.parts) else None
+        if revision:
+            signs = {name: value for name, value in {"key": draft.key, "time": draft.time}.items() if value}
+            request = request.revising(own, revision._replace(form=revision.form.with_traits({**signs})))
+        for new in tune.write(request, seeds):
+            version = with_tune(draft, replace(new, tempo=draft.tempo)).but(title=draft.title or new.title)
+            yield version, _changed(revision, own.bars if own else (), new.bars)
+
+
+def _only(draft: Draft, chosen: frozenset[int]) -> Revision | None:
+    """None for a draft whose form is still to be drawn."""
+    return Revision(report_on(draft).form, (chosen,)) if draft.form else None
+
+
+def _changed(revision: Revision | None, old: Sequence[object], new: Sequence[object]) -> frozenset[int]:
+    """The parts that were to be written, and any more that the writer needed and was allowed."""
+    if revision is None:
+        return frozenset()
+    return revision.choices[0] | {at for at in revision.choices[-1] if old[at : at + 1] != new[at : at + 1]}

@@ -12,7 +12,7 @@ import rondel
 from rondel import Form, Group, Link, RondelError, Slot
 from rondel.decoding import search
 from rondel.languages.en.barred import barred
-from rondel.languages.en.rhyme import rhyme_kind
+from rondel.languages.en.rhymes import rhyme_kind
 from rondel.languages.en.tables import table
 from rondel.languages.meter import FEET, LENGTHS
 from rondel.verse.domain import verse_form

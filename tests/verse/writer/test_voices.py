@@ -3,17 +3,18 @@
 import re
 
 import pytest
+from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
 
 import rondel
 from rondel import RondelError
-from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
+from rondel.languages.en.anthology import anthology
+from rondel.languages.en.prompts import EXAMPLES, SAMPLES, VOICES, heading, voice_for
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.voices import VOICES, anthology, voice_for
 from rondel.verse.writer import Request, Writer
 from rondel.verse.writer.composition import ROOM
 from rondel.verse.writer.guides import LEFT
-from rondel.verse.writer.prompt import EXAMPLES, SAMPLES, heading, subject_for
+from rondel.verse.writer.prompt import subject_for
 from rondel.verse.writer.recital import recital_test
 from tools.voices import example
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from statistics import median
 
 from rondel.formats.text.blocks import Block
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.rhyme.ending import ending
+from rondel.languages import Line
+from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.words import FUNCTION_WORDS
-from rondel.languages.line import Line
 from rondel.verse.poem import GAP
 
 _CREDIT = re.compile(r"(?:(?:written |words |a poem )?by:?\s|author:|poet:|[-–—―~]+)\s*(.+)", re.IGNORECASE)
@@ -69,7 +69,7 @@ def _case_tells(body: Sequence[str]) -> bool:
 
 def _answered(row: str, body: Sequence[str]) -> bool:
     """Whether one of the next rows rhymes with this one, which is then verse."""
-    lexicon = Lexicon()
+    lexicon = EnglishLexicon()
     own, *others = (ending(Line(text[-100:], lexicon)) for text in (row, *body[:2]))
     return any(own.perfect_with(other) for other in others)
 

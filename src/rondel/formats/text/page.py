@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rondel.errors import RondelError, require
-from rondel.files import MAX_PIECE
+from rondel.files import MAX_PIECE, without_controls
 from rondel.form import MAX_SLOTS
 from rondel.formats.text.blocks import Block, Row, find_blocks
 from rondel.formats.text.headings import drop_signature, take_heading
@@ -22,7 +22,7 @@ def parse_poem(text: str, gaps: bool = False) -> Poem:
     require(len(given) <= 5 * MAX_SLOTS, f"a poem may have at most {MAX_SLOTS:,} lines")
     if (longest := max(lengths, default=0)) > 5 * MAX_LINE:
         raise RondelError(f"line {lengths.index(longest) + 1} is longer than {MAX_LINE:,} characters: is this prose?")
-    page = "\n".join(given)
+    page = without_controls("\n".join(given))
     rows = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), page).split("\n")
     title, blocks = find_blocks(without_numbers(rows), gaps)
     title = take_heading(blocks, bool(title)) or title

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rondel.errors import RondelError
+from rondel.languages import Line
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import word_set
-from rondel.languages.line import Line
 
 # Common in English of any age or dialect, and not in its neighbours.
 MARKERS = word_set(
@@ -22,7 +22,7 @@ FOREIGN = word_set(
 )
 
 
-def require_english(lines: Sequence[Line]) -> None:
+def require_language(lines: Sequence[Line]) -> None:
     letters = Counter("".join(line.text for line in lines[:200]))
     latin, other_script = (
         sum(count for c, count in letters.items() if c.isalpha() and ("LATIN" in unicodedata.name(c, "")) == wanted)

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from itertools import accumulate, pairwise
 
-from rondel.languages.en.lexicon.sound import Phones, is_vowel
+from rondel.languages import Phones
+from rondel.languages.en.lexicon.sound import is_vowel
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import word_set
 

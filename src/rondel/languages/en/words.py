@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from anyascii import anyascii
 
+from rondel.languages import Word
 from rondel.languages.en.numbers import spell_number
 from rondel.languages.en.tables import table
 
@@ -35,14 +35,6 @@ _SHORTENED = word_set(
     "'tis 'twas 'twere 'twill 'twould 'twixt 'neath 'gainst 'mongst 'mong 'em 't 's th' t' o' i' a' wi' an' tho' thro'"
 )
 _SIGNS = {"&": "and", "%": "percent"}
-
-
-class Word(NamedTuple):
-    """`key` is what the lexicon looks up. `pause` says that punctuation follows, `hyphen` that a hyphen does."""
-
-    key: str
-    pause: bool = False
-    hyphen: bool = False
 
 
 def fold(text: str) -> str:

@@ -20,7 +20,7 @@ _ESCAPE = re.compile(
 )
 
 
-class TuneSettings(NamedTuple):
+class Fields(NamedTuple):
     """What holds for the notes that follow. `shift` is in semitones, and `unit` 0 until it is known."""
 
     time: Time = Time()
@@ -32,28 +32,28 @@ class TuneSettings(NamedTuple):
     reach: str = "pitch"  # of an accidental: every octave, its own "octave", or "not" even that
 
 
-def read_key(value: str, setting: TuneSettings, voice: bool = False) -> TuneSettings:
+def read_key(value: str, fields: Fields, voice: bool = False) -> Fields:
     """Apply a K: field or, for a `voice`, only its clef and transposition."""
     rest = re.sub(r'\w+="[^"]*"', "", value)
     named = None if voice else re.match(r"([A-G])([#b]?)\s*([A-Za-z]*)(?![=\w])|([A-G])([#b]?)", rest)
     if rest[:2] in ("HP", "Hp") and not voice:  # the Highland pipes
-        setting = setting._replace(key=Key(2, "mixolydian"), signature=Key(2).signature)
+        fields = fields._replace(key=Key(2, "mixolydian"), signature=Key(2).signature)
     elif named:
         letter, sign = named[1] or named[4], named[2] or named[5] or ""
         key = key_of(letter, sign, named[3] or "") or key_of(letter, sign, "") or Key()
         signature = dict(Key().signature if re.search(r"\bexp\b", rest) else key.signature)
         for accidental, step in re.findall(r"(?<![a-z])(\^\^|__|[_^=])([A-Ga-g])(?![a-z]{2})", rest):
             signature[step.upper()] = accidental.count("^") - accidental.count("_")
-        setting = setting._replace(key=key, signature=signature)
+        fields = fields._replace(key=key, signature=signature)
     elif not voice and rest.lower().startswith("none"):
-        setting = setting._replace(key=Key(), signature=Key().signature)
+        fields = fields._replace(key=Key(), signature=Key().signature)
     elif not voice and rest and not re.match(r"clef|treble|bass|alto|tenor|perc|\w+=", rest):
         raise RondelError(f"its key, K:{value[:20]}, is not one that ABC knows")
     shifts = re.findall(r"\b(transpose|octave)=([+-]?\d{1,2})|(treble|bass|alto|tenor)\d?([+-]8)", rest)
     if shifts:
         semitones = (int(n) * (12 if name == "octave" else 1) if name else int(o) * 3 // 2 for name, n, _, o in shifts)
-        setting = setting._replace(shift=sum(semitones))
-    return setting
+        fields = fields._replace(shift=sum(semitones))
+    return fields
 
 
 def read_unit(value: str) -> int:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from rondel.errors import RondelError, require
 from rondel.music.abc.fields import (
-    TuneSettings,
+    Fields,
     part_order,
     read_key,
     read_tempo,
@@ -120,7 +120,7 @@ def _ticks(text: str, unit: int) -> int:
 @dataclass
 class _VoiceState:
     voice: Voice
-    setting: TuneSettings
+    fields: Fields
     part: str = ""
     events: list[Event] = field(default_factory=list)
     line: list[Event | None] = field(default_factory=list)  # the notes and bar lines that lyrics go under
@@ -141,11 +141,11 @@ class _VoiceState:
         self.last_name = step, octave
         if not sign and held and held.pitch is not None:
             return held.pitch
-        place = f"{step}{octave}" if self.setting.reach == "octave" else step
-        alter = _SIGNS[sign] if sign else self.accidentals.get(place, self.setting.signature[step])
-        if sign and self.setting.reach != "not":
+        place = f"{step}{octave}" if self.fields.reach == "octave" else step
+        alter = _SIGNS[sign] if sign else self.accidentals.get(place, self.fields.signature[step])
+        if sign and self.fields.reach != "not":
             self.accidentals[place] = alter
-        return 12 * octave + NATURALS[step] + alter + self.setting.shift
+        return 12 * octave + NATURALS[step] + alter + self.fields.shift
 
     def add(self, pitch: int | None, length: int) -> Event:
         notes, room, left = self.tuplet
@@ -163,7 +163,7 @@ class _VoiceState:
         measures = self.voice.measures
         sign, numbers = re.findall(r"(\D*)(.*)", text)[0]
         if self.events:
-            time, key, free = self.setting.time, self.setting.key, self.setting.free
+            time, key, free = self.fields.time, self.fields.key, self.fields.free
             measures.append(
                 Measure(time, key, self.events, self.opens, endings=self.endings, part=self.part, free=free)
             )
@@ -191,7 +191,7 @@ class _Reader:
         self.tempo = 0
         self.keyed = self.sounded = False
         self.voices: dict[str, _VoiceState] = {}
-        self._header = TuneSettings()
+        self._header = Fields()
         self._declared: dict[str, str] = {}
         self._current: _VoiceState | None = None
         self._part = ""
@@ -204,8 +204,8 @@ class _Reader:
     def _switch(self, name: str) -> _VoiceState:
         if name not in self.voices:
             require(len(self.voices) < MAX_VOICES, f"a tune may have at most {MAX_VOICES} voices")
-            setting = read_key(self._declared.get(name, ""), self._header, voice=True)
-            self.voices[name] = _VoiceState(Voice(name), setting, self._part)
+            fields = read_key(self._declared.get(name, ""), self._header, voice=True)
+            self.voices[name] = _VoiceState(Voice(name), fields, self._part)
         self._current = self.voices[name]
         return self._current
 
@@ -237,24 +237,24 @@ class _Reader:
 
     def _set(self, name: str, value: str) -> None:
         early = not self.keyed or not self.voices
-        setting = self._header if early else self.state.setting
+        fields = self._header if early else self.state.fields
         if name == "I":
             reach = re.match(r"propagate-accidentals\s+(\w+)", value)
-            setting = setting._replace(reach=reach[1]) if reach else setting
+            fields = fields._replace(reach=reach[1]) if reach else fields
         elif name == "L":
-            setting = setting._replace(unit=read_unit(value))
+            fields = fields._replace(unit=read_unit(value))
         elif name == "M":
             free = value.lower() in ("", "none")
-            setting = setting._replace(time=Time() if free else parse_time(value), free=free)
+            fields = fields._replace(time=Time() if free else parse_time(value), free=free)
         else:
-            setting = read_key(value.translate(_TYPESET), setting)
-            short = setting.time.length < WHOLE * 3 // 4
-            setting = setting._replace(unit=setting.unit or WHOLE // (16 if short else 8))
+            fields = read_key(value.translate(_TYPESET), fields)
+            short = fields.time.length < WHOLE * 3 // 4
+            fields = fields._replace(unit=fields.unit or WHOLE // (16 if short else 8))
             self.keyed = True
         if early:
-            self._header = setting
+            self._header = fields
         else:
-            self.state.setting = setting
+            self.state.fields = fields
 
     def music(self, row: str) -> None:
         if not self.keyed and not row.startswith("["):
@@ -279,7 +279,7 @@ class _Reader:
         self._continued = row.endswith("\\")
 
     def _read(self, state: _VoiceState, kind: str, text: str) -> None:
-        unit = state.setting.unit
+        unit = state.fields.unit
         if kind == "note":
             sign, letter, marks, length, _ = _NOTE.findall(text)[0]
             state.add(state.pitch(sign, letter, marks), _ticks(length, unit))
@@ -297,7 +297,7 @@ class _Reader:
             for number in range(int(text[1:] or 1)):
                 if number:
                     state.bar_line("|")
-                state.add(None, state.setting.time.length)
+                state.add(None, state.fields.time.length)
         elif kind == "chord":
             inside, _, after = text.rpartition("]")
             if notes := _NOTE.findall(re.sub(r'"[^"]*"|![^!]*!|\{[^}]*\}', "", inside)):
@@ -308,7 +308,7 @@ class _Reader:
                 self.sounded = True
         elif kind == "tuplet":
             count, room, span = (*(int(n or 0) for n in text[1:].split(":")), 0, 0)[:3]
-            usual = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}.get(count, 3 if state.setting.time.compound else 2)
+            usual = {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}.get(count, 3 if state.fields.time.compound else 2)
             state.tuplet = count, room or usual, span or count
         elif state.last and kind == "tie":
             state.last.tied = True

@@ -1,19 +1,17 @@
-"""A tune's form as a constraint on notes, and the network that reads the same state."""
+"""A tune's form as a constraint on notes: each bar's links, cadence and rhythm."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
 
 from rondel.decoding import Options
-from rondel.decoding.interface import Floats
-from rondel.models.onnx_model import OnnxModel, Slots
 from rondel.music.relations import RELATIONS
 from rondel.music.rhythms import DURATIONS, STEP
 from rondel.music.tune import Bar, Note
 from rondel.music.writer.features import LOWEST, PITCHES, TOKENS, TuneSettings, bar_rows, note_rows
-from rondel.music.writer.masks import Demand, Masks, Thread, allowed, narrowed
+from rondel.music.writer.masks import Branch, Demand, Masks, allowed, narrowed
 from rondel.music.writer.plan import BarPlan
 
 CHROMATIC = 1e-7  # the weight of a note outside the scale, which comes only when the form demands it
@@ -22,15 +20,15 @@ NOTHING = Options(np.zeros(TOKENS, np.float32), STRIDES)
 
 
 @dataclass(slots=True)
-class State:
-    """`script` is the bar being copied, if it is not being chosen. With neither it nor threads, this is a dead end."""
+class BarState:
+    """`script` is the bar being copied, if it is not being chosen. With neither it nor branches, this is a dead end."""
 
     bars: tuple[Bar, ...]
     notes: tuple[Note, ...] = ()
     last: int | None = None
-    threads: tuple[Thread, ...] = ()
+    branches: tuple[Branch, ...] = ()
     script: Bar | None = None
-    children: dict[int, "State"] = field(default_factory=dict)
+    children: dict[int, "BarState"] = field(default_factory=dict)
 
     @property
     def now(self) -> int:
@@ -39,17 +37,17 @@ class State:
         return self.notes[-1].end if self.notes else 0
 
 
-class MelodyConstraint:
+class BarConstraint:
     def __init__(
-        self, plans: Sequence[BarPlan], setting: TuneSettings, masks: Masks, stale: Collection[Bar] = ()
+        self, plans: Sequence[BarPlan], settings: TuneSettings, masks: Masks, unlike: Collection[Bar] = ()
     ) -> None:
-        """No new bar of four notes or more will have the pitches of a `stale` one."""
-        self._plans, self._setting, self._masks = plans, setting, masks
-        self._stale = {bar.pitches for bar in stale if len(bar.notes) > 3}
-        self._steps = setting.time.length // STEP
-        inside = [(setting.tonic + LOWEST + at) % 12 in setting.key.scale for at in range(PITCHES)]
-        self._taste = np.where(inside, 1, CHROMATIC).astype(np.float32)
-        self._column = cache(lambda bits: self._taste * (bits >> np.arange(PITCHES) & 1))
+        """No new bar of four notes or more will have the pitches of one in `unlike`."""
+        self._plans, self._settings, self._masks = plans, settings, masks
+        self._unlike = {bar.pitches for bar in unlike if len(bar.notes) > 3}
+        self._steps = settings.time.length // STEP
+        inside = [(settings.tonic + LOWEST + at) % 12 in settings.key.scale for at in range(PITCHES)]
+        self._in_scale = np.where(inside, 1, CHROMATIC).astype(np.float32)
+        self._column = cache(lambda bits: self._in_scale * (bits >> np.arange(PITCHES) & 1))
         self._rows = cache(self._bar_rows)
         # The bars whose ties are all known once each bar is written: it must leave them possible.
         self._dependants: list[list[int]] = [[] for _ in plans]
@@ -58,106 +56,87 @@ class MelodyConstraint:
             if any(relation != "identical" for _, relation in ties):  # merely to differ is always possible
                 self._dependants[max(ties)[0]].append(at)
 
-    def start(self) -> State:
-        return self._begin((), None)
+        self._start = self._begin((), None)
 
-    def complete(self, state: State) -> bool:
+    def start(self) -> BarState:
+        """Always the same one, so that the search and the network share the states that follow."""
+        return self._start
+
+    def complete(self, state: BarState) -> bool:
         return len(state.bars) == len(self._plans)
 
-    def options(self, state: State) -> Options:
+    def options(self, state: BarState) -> Options:
         done = len(state.bars) * self._steps
         if state.script:
             weights = np.zeros(TOKENS, np.float32)
-            weights[self._setting.token(state.script.notes[len(state.notes)])] = 1
+            weights[self._settings.token(state.script.notes[len(state.notes)])] = 1
             following = state.script.notes[len(state.notes) + 1 :]
             return Options(weights, np.full(TOKENS, done + (following[0].start // STEP if following else self._steps)))
-        if not state.threads:
+        if not state.branches:
             return NOTHING
         table = np.zeros((PITCHES, len(DURATIONS)), np.float32)
-        for duration, pitches in allowed(state.threads, len(state.notes), (state.last or 0) // len(DURATIONS)).items():
+        for duration, pitches in allowed(state.branches, len(state.notes), (state.last or 0) // len(DURATIONS)).items():
             table[:, duration] = self._column(pitches)
         if opening := self._plans[len(state.bars)].opening[len(state.notes) :]:
-            table = (np.arange(TOKENS) == self._setting.token(opening[0])).astype(np.float32)
+            table = (np.arange(TOKENS) == self._settings.token(opening[0])).astype(np.float32)
         return Options(table.ravel(), STRIDES + (done + state.now // STEP))
 
-    def advance(self, state: State, token: int) -> State:
+    def advance(self, state: BarState, token: int) -> BarState:
         if token not in state.children:
             state.children[token] = self._after(state, token)
         return state.children[token]
 
-    def rows(self, state: State) -> list[int]:
+    def rows(self, state: BarState) -> list[int]:
         """What the network is given to predict the state's next note."""
         hint = self._plans[len(state.bars)].hint
         linked = self._bar(hint[0], state.bars) if hint else None
-        return self._rows(len(state.bars)) + note_rows(self._setting, state.last, state.now, linked)
+        return self._rows(len(state.bars)) + note_rows(self._settings, state.last, state.now, linked)
 
-    def threads(self, at: int, bars: Sequence[Bar]) -> tuple[Thread, ...]:
+    def branches(self, at: int, bars: Sequence[Bar]) -> tuple[Branch, ...]:
         """For bar `at`, as far as its ties are to `bars` or to given ones."""
         plan = self._plans[at]
         known = (tie for tie in plan.ties if isinstance(tie.other, Bar) or tie.other < len(bars))
-        return self._masks.threads(
+        return self._masks.branches(
             tuple(Demand(t.relation, self._bar(t.other, bars), t.wanted) for t in known), plan.cadence
         )
 
-    def _after(self, state: State, token: int) -> State:
+    def _after(self, state: BarState, token: int) -> BarState:
         at = len(state.notes)
         if state.script:
             if at + 1 == len(state.script.notes):
                 return self._begin((*state.bars, state.script), token)
-            return State(state.bars, state.script.notes[: at + 1], token, (), state.script)
-        notes = (*state.notes, self._setting.note(token, state.now))
-        if notes[-1].end < self._setting.time.length:
-            threads = narrowed(state.threads, at, (state.last or 0) // len(DURATIONS), *divmod(token, len(DURATIONS)))
-            return State(state.bars, notes, token, threads)
-        bar = Bar(notes, self._setting.time, self._setting.key)
+            return BarState(state.bars, state.script.notes[: at + 1], token, (), state.script)
+        notes = (*state.notes, self._settings.note(token, state.now))
+        if notes[-1].end < self._settings.time.length:
+            branches = narrowed(state.branches, at, (state.last or 0) // len(DURATIONS), *divmod(token, len(DURATIONS)))
+            return BarState(state.bars, notes, token, branches)
+        bar = Bar(notes, self._settings.time, self._settings.key)
         ties = self._plans[len(state.bars)].ties
         kept = all(RELATIONS[t.relation].degree(bar, self._bar(t.other, state.bars)) == t.wanted for t in ties)
         bars = (*state.bars, bar)
         if (
             kept
-            and bar.pitches not in self._stale
-            and all(self.threads(n, bars) for n in self._dependants[len(state.bars)])
+            and bar.pitches not in self._unlike
+            and all(self.branches(n, bars) for n in self._dependants[len(state.bars)])
         ):
             return self._begin(bars, token)
-        return State(state.bars, (), token)
+        return BarState(state.bars, (), token)
 
-    def _begin(self, bars: tuple[Bar, ...], last: int | None) -> State:
+    def _begin(self, bars: tuple[Bar, ...], last: int | None) -> BarState:
         if len(bars) == len(self._plans):
-            return State(bars)
+            return BarState(bars)
         plan = self._plans[len(bars)]
         script = plan.given or (bars[plan.copy_of] if plan.copy_of is not None else None)
         if script and not script.notes:  # held over from the bar before
             return self._begin((*bars, script), last)
-        return State(bars, (), last, () if script else self.threads(len(bars), bars), script)
+        return BarState(bars, (), last, () if script else self.branches(len(bars), bars), script)
 
     def _bar_rows(self, at: int) -> list[int]:
         plan = self._plans[at]
         other, relations = plan.hint or (at, ())
         distance = at - other if isinstance(other, int) else 8
-        return bar_rows(self._setting, at, plan.place, len(self._plans) - 1 - at, plan.cadence, distance, relations)
+        return bar_rows(self._settings, at, plan.place, len(self._plans) - 1 - at, plan.cadence, distance, relations)
 
     @staticmethod
     def _bar(other: int | Bar, bars: Sequence[Bar]) -> Bar:
         return bars[other] if isinstance(other, int) else other
-
-
-Context = tuple[Slots, State]
-
-
-class MelodyModel:
-    """The network as a model of tokens. It follows the constraint's states, which know where each note falls."""
-
-    def __init__(self, network: OnnxModel, constraint: MelodyConstraint, start: State) -> None:
-        self._network, self._constraint, self._start = network, constraint, start
-
-    def start(self, prompt: Sequence[int]) -> tuple[Context, Floats]:
-        slots, logits = self._network.start([self._constraint.rows(self._start)])
-        return (slots, self._start), logits
-
-    def extend(self, contexts: Sequence[Context], tokens: Sequence[int]) -> tuple[list[Context], Floats]:
-        states = [self._constraint.advance(state, token) for (_, state), token in zip(contexts, tokens)]
-        slots, logits = self._network.extend([slots for slots, _ in contexts], list(map(self._constraint.rows, states)))
-        return list(zip(slots, states)), logits
-
-    def retain(self, contexts: Iterable[Context]) -> None:
-        self._network.retain(slots for slots, _ in contexts)

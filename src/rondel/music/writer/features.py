@@ -59,26 +59,26 @@ def duration_index(length: int) -> int:
 
 
 def bar_rows(
-    setting: TuneSettings, at: int, place: int, left: int, cadence: str, distance: int, relations: tuple[str, ...]
+    settings: TuneSettings, at: int, place: int, left: int, cadence: str, distance: int, relations: tuple[str, ...]
 ) -> list[int]:
     """The rows that hold for all of bar `at`, which is at `place` among eight and has `left` bars after it."""
-    major = setting.key.mode in ("major", "lydian")
+    major = settings.key.mode in ("major", "lydian")
     values = {
         "bar": place,
         "phrase": min(at // 8, 3),
         "left": min(left, 4),
         "cadence": ("", "open", "closed").index(cadence),
-        "mode": 0 if major else {"dorian": 2, "mixolydian": 3}.get(setting.key.mode, list(MODES).index("minor")),
-        "tonic": setting.key.tonic,
-        "pace": list(PACES).index(setting.pace),
-        "centre": setting.centre - setting.tonic,
+        "mode": 0 if major else {"dorian": 2, "mixolydian": 3}.get(settings.key.mode, list(MODES).index("minor")),
+        "tonic": settings.key.tonic,
+        "pace": list(PACES).index(settings.pace),
+        "centre": settings.centre - settings.tonic,
         "distance": min(distance, 17),
     }
     wanted = [(OFFSETS["relation"] + number) * (name in relations) for number, name in enumerate(RELATIONS)]
     return [OFFSETS[name] + value for name, value in values.items()] + wanted
 
 
-def note_rows(setting: TuneSettings, last: int | None, start: int, linked: Bar | None) -> list[int]:
+def note_rows(settings: TuneSettings, last: int | None, start: int, linked: Bar | None) -> list[int]:
     """The rows for a note that starts at `start` in its bar, after the token `last`."""
     pitch, duration = (PITCHES, len(DURATIONS)) if last is None else divmod(last, len(DURATIONS))
     other = next((note for note in linked.notes if note.end > start), None) if linked else None
@@ -86,7 +86,7 @@ def note_rows(setting: TuneSettings, last: int | None, start: int, linked: Bar |
     return [
         OFFSETS["pitch"] + pitch,
         OFFSETS["duration"] + duration,
-        OFFSETS["place"] + TIMES.index(setting.time) * STEPS + min(start // STEP, STEPS - 1),
-        OFFSETS["linked pitch"] + (setting.pitch_index(other.pitch) if other else PITCHES),
+        OFFSETS["place"] + TIMES.index(settings.time) * STEPS + min(start // STEP, STEPS - 1),
+        OFFSETS["linked pitch"] + (settings.pitch_index(other.pitch) if other else PITCHES),
         OFFSETS["linked duration"] + held,
     ]

@@ -16,7 +16,7 @@ from rondel.music.writer.settings import choose_settings
 
 def _possible(plan: BarPlan, masks: Masks) -> bool:
     demands = tuple(Demand(tie.relation, tie.other, tie.wanted) for tie in plan.ties if isinstance(tie.other, Bar))
-    return bool(plan.given or plan.copy_of is not None or masks.threads(demands, plan.cadence))
+    return bool(plan.given or plan.copy_of is not None or masks.branches(demands, plan.cadence))
 
 
 def first_impossible(plans: Sequence[BarPlan], masks: Masks) -> int | None:
@@ -43,10 +43,10 @@ def loosened(form: Form) -> Form:
     rng = np.random.default_rng(0)
     try:
         plans = plan_bars(form, [None] * len(form), rng)
-        setting, compass = choose_settings(form, [plan.given for plan in plans if plan.given], None, rng)
+        settings, compass = choose_settings(form, [plan.given for plan in plans if plan.given], None, rng)
     except RondelError:  # it is still a form to check by, and writing will say what is wrong
         return form
-    masks = Masks(setting, *compass)
+    masks = Masks(settings, *compass)
     while (bar := first_impossible(settle(plans, masks, form), masks)) is not None:
         slot = form.slots[bar]
         if not slot.links or not slot.links[0].must:

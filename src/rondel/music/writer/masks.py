@@ -28,7 +28,7 @@ class Demand(NamedTuple):
     wanted: bool
 
 
-class Thread(NamedTuple):
+class Branch(NamedTuple):
     """One clause, with the rhythms that it goes with.
 
     `pitches[k]` are those that note k may have, and `after[k][p]` those among them that may follow pitch p.
@@ -42,20 +42,20 @@ class Thread(NamedTuple):
 
 
 class Masks:
-    def __init__(self, setting: TuneSettings, low: int, high: int, folder: Path = DATA) -> None:
-        self._setting, self._book = setting, rhythm_book(setting.time, folder)
-        self._base = setting.tonic + LOWEST
+    def __init__(self, settings: TuneSettings, low: int, high: int, folder: Path = DATA) -> None:
+        self._settings, self._book = settings, rhythm_book(settings.time, folder)
+        self._base = settings.tonic + LOWEST
         self._range = [at for at in range(PITCHES) if low <= self._base + at <= high]
         self._all = sum(1 << at for at in self._range)
-        self.threads = lru_cache(maxsize=2**12)(self._threads)
+        self.branches = lru_cache(maxsize=2**12)(self._branches)
         self._shape = cache(self._bare_bar)
         self._bits = cache(self._condition_bits)
         self._solved = lru_cache(maxsize=2**14)(self._solve)
         self._fit = cache(self._fitting_rhythms)
 
-    def _threads(self, demands: tuple[Demand, ...], cadence: str) -> tuple[Thread, ...]:
+    def _branches(self, demands: tuple[Demand, ...], cadence: str) -> tuple[Branch, ...]:
         """None at all if no bar can meet the demands."""
-        time = self._setting.time
+        time = self._settings.time
         # A linked bar of the user's may have a rhythm that the book lacks.
         theirs = [
             d.other.lengths
@@ -63,7 +63,7 @@ class Masks:
             if sum(d.other.lengths) == time.length and set(d.other.lengths) <= set(DURATIONS)
         ]
         # Among quarter notes it takes a longer one to breathe on, unless the links have their say in the rhythm.
-        leisurely = self._setting.pace in ("slow", "moderate") and time.length > 2 * QUARTER
+        leisurely = self._settings.pace in ("slow", "moderate") and time.length > 2 * QUARTER
         least = QUARTER * 3 // 2 if leisurely and not any(demand.wanted for demand in demands) else QUARTER
         rhythms = dict.fromkeys([*self._fit(cadence, least), *(r for r in theirs if self._suits(r, cadence, least))])
         ordered = sorted(demands, key=lambda demand: (demand.relation not in OF_RHYTHM, not demand.wanted))
@@ -76,28 +76,30 @@ class Masks:
                     break
             else:
                 groups[len(rhythm), tuple(asked)].append(rhythm)
-        threads = []
+        branches = []
         for (count, choices), members in groups.items():
             lengths: tuple[dict[int, int], ...] = tuple(defaultdict(int) for _ in range(count))
             for number, rhythm in enumerate(members):
                 for table, length in zip(lengths, rhythm):
                     table[duration_index(length)] |= 1 << number
-            tonic = self._setting.key.tonic
+            tonic = self._settings.key.tonic
             closing = (Condition(count - 1, "class", tonic, tonic),) * (cadence == "closed")
             solved = (self._solved(count, clause) for clause in self._combined(count, closing, choices))
-            threads += [Thread((1 << len(members)) - 1, *found, lengths) for found in dict.fromkeys(solved) if found]
-        return tuple(threads)
+            branches += [Branch((1 << len(members)) - 1, *found, lengths) for found in dict.fromkeys(solved) if found]
+        return tuple(branches)
 
     def can_open(self, notes: Sequence[Note], cadence: str) -> bool:
         """Whether a bar with no links could begin with exactly these notes."""
-        threads, before, now = self.threads((), cadence), 0, 0
+        branches, before, now = self.branches((), cadence), 0, 0
         for at, note in enumerate(notes):
-            token = self._setting.token(note)
-            if self._setting.note(token, now) != note:
+            token = self._settings.token(note)
+            if self._settings.note(token, now) != note:
                 return False
-            threads = narrowed([t for t in threads if len(t.pitches) > at], at, before, *divmod(token, len(DURATIONS)))
+            branches = narrowed(
+                [t for t in branches if len(t.pitches) > at], at, before, *divmod(token, len(DURATIONS))
+            )
             before, now = token // len(DURATIONS), note.end
-        return bool(threads)
+        return bool(branches)
 
     def _combined(self, count: int, start: Clause, choices: Sequence[Clauses]) -> list[Clause]:
         """One clause from each of `choices`, in the ways that can be met."""
@@ -125,14 +127,14 @@ class Masks:
         """The pitches that meet it or, if it looks back, those that do after each pitch."""
 
         def meeting(before: int) -> int:
-            key, base = self._setting.key, self._base
+            key, base = self._settings.key, self._base
             return sum(1 << at for at in self._range if condition.holds(base + before, base + at, key))
 
         return tuple(map(meeting, range(PITCHES))) if condition.measure in ("step", "degree") else meeting(0)
 
     def _bare_bar(self, rhythm: Rhythm) -> Bar:
         notes = tuple(Note(0, start, length) for start, length in zip(accumulate(rhythm, initial=0), rhythm))
-        return Bar(notes, self._setting.time, self._setting.key)
+        return Bar(notes, self._settings.time, self._settings.key)
 
     def _fitting_rhythms(self, cadence: str, least: int) -> list[Rhythm]:
         return [rhythm for rhythm in self._book if self._suits(rhythm, cadence, least)]
@@ -141,24 +143,24 @@ class Masks:
         return not cadence or (breathes(self._shape(rhythm), least) and (cadence == "open" or rhythm[-1] >= least))
 
 
-def allowed(threads: Sequence[Thread], at: int, before: int) -> dict[int, int]:
+def allowed(branches: Sequence[Branch], at: int, before: int) -> dict[int, int]:
     """For each duration, the pitches that note `at` may have with it, after the pitch `before`."""
     found: dict[int, int] = defaultdict(int)
-    for thread in threads:
-        moves = thread.after[at]
-        pitches = thread.pitches[at] & moves[before] if moves else thread.pitches[at]
-        for duration, rhythms in thread.lengths[at].items():
-            if rhythms & thread.rhythms:
+    for branch in branches:
+        moves = branch.after[at]
+        pitches = branch.pitches[at] & moves[before] if moves else branch.pitches[at]
+        for duration, rhythms in branch.lengths[at].items():
+            if rhythms & branch.rhythms:
                 found[duration] |= pitches
     return found
 
 
-def narrowed(threads: Sequence[Thread], at: int, before: int, pitch: int, duration: int) -> tuple[Thread, ...]:
-    """The threads that are left after that note."""
+def narrowed(branches: Sequence[Branch], at: int, before: int, pitch: int, duration: int) -> tuple[Branch, ...]:
+    """The branches that are left after that note."""
     left = []
-    for rhythms, pitches, after, lengths in threads:
+    for rhythms, pitches, after, lengths in branches:
         moves = after[at]
         if (pitches[at] & moves[before] if moves else pitches[at]) >> pitch & 1:
             if rhythms := rhythms & lengths[at].get(duration, 0):
-                left.append(Thread(rhythms, pitches, after, lengths))
+                left.append(Branch(rhythms, pitches, after, lengths))
     return tuple(left)

@@ -9,6 +9,7 @@ from rondel.models.llama import Llama
 from rondel.models.onnx_model import OnnxModel
 from rondel.music.rhythms import DATA
 from rondel.music.writer.features import TOKENS
+from rondel.style import MELODY_WEIGHTS
 
 SHAPE: dict[str, Any] = {
     "hidden_size": 128,
@@ -18,7 +19,6 @@ SHAPE: dict[str, Any] = {
     "max_position_embeddings": 8192,
 }
 LLAMA = Llama.from_config(SHAPE | {"vocab_size": TOKENS})
-WEIGHTS = "melody.safetensors"
 
 
 @lru_cache(maxsize=4)
@@ -29,4 +29,6 @@ def network(folder: Path = DATA) -> OnnxModel:
         return read(DATA / "model")
     from rondel.models.convert import convert
 
-    return converted_once(f"melody-{digest(folder / WEIGHTS)}", partial(convert, LLAMA, [folder / WEIGHTS]), read)
+    return converted_once(
+        f"melody-{digest(folder / MELODY_WEIGHTS)}", partial(convert, LLAMA, [folder / MELODY_WEIGHTS]), read
+    )

@@ -6,10 +6,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from rondel.errors import RondelError
-from rondel.form import Form
-from rondel.music.domain import parse_bar
-from rondel.music.relations import IMPLIES
+from rondel.form import Form, refuse_contradictions
+from rondel.form.contradictions import contradiction
+from rondel.music.domain import MELODY, parse_bar
 from rondel.music.tune import Bar, Note
 
 # How tunes bring their own bars back inside a phrase of eight, where the form leaves that open:
@@ -21,7 +20,7 @@ VARIED = 0.3  # and that an echo changes a note
 
 
 @dataclass(frozen=True)
-class Tie:
+class BarLink:
     """A relation with another bar: the index of an earlier one that will be written, or one that is given."""
 
     relation: str
@@ -35,7 +34,7 @@ class BarPlan:
 
     given: Bar | None
     copy_of: int | None
-    ties: tuple[Tie, ...]
+    ties: tuple[BarLink, ...]
     cadence: str
     place: int
     hint: tuple[int | Bar, tuple[str, ...]] | None
@@ -43,6 +42,7 @@ class BarPlan:
 
 
 def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator) -> list[BarPlan]:
+    refuse_contradictions(form, MELODY)
     prototypes = {name: parse_bar(text) for name, text in form.prototypes.items()}
     same = form.classes(["identical"])
     settled: dict[int, Bar] = {}
@@ -50,10 +50,11 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
         copies = [prototypes[k.to] for k in slot.links if isinstance(k.to, str) and "identical" in k.must]
         for bar in filter(None, [draft[at], *copies]):
             if settled.setdefault(same[at], bar).notes != bar.notes and draft[at] is None:
-                raise RondelError(f"the form contradicts itself: bar {at + 1} must be identical to two different bars")
+                links = [edge for edge in form.requiring(["identical"]) if same[edge[0]] == same[at]]
+                raise contradiction(f"bar {at + 1} must be identical to two different bars", links)
 
     # What is asked of any copy is asked of the first, and what is asked of a given bar falls on the other.
-    ties: dict[int, list[Tie]] = {first: [] for first in same}
+    ties: dict[int, list[BarLink]] = {first: [] for first in same}
     cadences: dict[int, str] = {same[-1]: "closed"}
     for at, slot in enumerate(form.slots):
         if cadences.get(same[at]) != "closed" and "cadence" in slot.traits:
@@ -61,19 +62,13 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
         for link in slot.links:
             for name, wanted in [(name, True) for name in link.must] + [(name, False) for name in link.must_not]:
                 if isinstance(link.to, str):
-                    ties[same[at]].append(Tie(name, prototypes[link.to], wanted))
+                    ties[same[at]].append(BarLink(name, prototypes[link.to], wanted))
                     continue
                 early, late = sorted((same[link.to], same[at]))
-                if early == late and name != "scale" and wanted != (name in ("identical", *IMPLIES["identical"])):
-                    raise _conflict(
-                        link.to, at, f"are identical, and so {'cannot' if wanted else 'must'} have '{name}'"
-                    )
                 if early != late and late in settled:
-                    ties[early].append(Tie(name, settled[late], wanted))
+                    ties[early].append(BarLink(name, settled[late], wanted))
                 elif early != late:
-                    ties[late].append(Tie(name, settled.get(early, early), wanted))
-    for at, own in ties.items():
-        _refuse_clashes(at, own)
+                    ties[late].append(BarLink(name, settled.get(early, early), wanted))
 
     hints = _motifs(form, rng)
     answered = {link.to for slot in form.slots for link in slot.links if link.must_not}
@@ -89,6 +84,7 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
     plans = []
     for at in range(len(form)):
         own = list(dict.fromkeys(ties[at])) if same[at] == at else []
+        own = [tie for tie in own if isinstance(tie.other, int) or tie.other.notes]  # no new bar is like a silent one
         linked = next((tie.other for tie in own if tie.wanted), None)
         hint = (
             (linked, tuple(t.relation for t in own if t.wanted and t.other == linked))
@@ -100,17 +96,6 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
         hint = (copy_of, ("identical",)) if copy_of is not None else None if given else hint
         plans.append(BarPlan(given, copy_of, () if given else tuple(own), cadences.get(same[at], ""), places[at], hint))
     return plans
-
-
-def _conflict(a: int, b: int, reason: str) -> RondelError:
-    return RondelError(f"the form contradicts itself: bars {a + 1} and {b + 1} {reason}")
-
-
-def _refuse_clashes(at: int, ties: list[Tie]) -> None:
-    for tie in (tie for tie in ties if tie.wanted and isinstance(tie.other, int)):
-        for name in (tie.relation, *IMPLIES.get(tie.relation, ())):
-            if Tie(name, tie.other, False) in ties and isinstance(tie.other, int):
-                raise _conflict(tie.other, at, f"must have '{tie.relation}', and so cannot lack '{name}'")
 
 
 def _motifs(form: Form, rng: np.random.Generator) -> dict[int, tuple[int | Bar, tuple[str, ...]]]:

@@ -10,12 +10,13 @@ from rondel.form import Form, check
 from rondel.form.model import cut
 from rondel.music.abc.writer import bar_to_abc
 from rondel.music.domain import MELODY, parse_bar
-from rondel.music.phrases import through_composed, with_traits
+from rondel.music.phrases import through_composed
+from rondel.music.request import TuneRequest
 from rondel.music.sampling import from_bars
 from rondel.music.tune import Bar, Tune
+from rondel.music.writer.bars import write_tune
 from rondel.music.writer.features import TuneSettings
 from rondel.music.writer.settings import choose_settings
-from rondel.music.writer.writer import Request, write_tune
 
 
 def given_prototypes(form: Form) -> dict[str, Bar]:
@@ -28,16 +29,15 @@ def setting_of(form: Form, rng: np.random.Generator) -> TuneSettings:
 
 def drawn_bars(count: int, setting: TuneSettings, folder: Path, rng: np.random.Generator) -> list[Bar]:
     """From the melody transformer, with no links."""
-    form = with_traits(
-        through_composed(count + 1),  # the last is made to close on the tonic, and is left out
-        {"key": str(setting.key), "time": str(setting.time), "pace": setting.pace, "motifs": False},
+    form = through_composed(count + 1).with_traits(
+        {"key": str(setting.key), "time": str(setting.time), "pace": setting.pace, "motifs": False}
     )
-    return list(write_tune(Request(form, [None] * len(form), folder=folder), int(rng.integers(2**31))).bars[:count])
+    return list(write_tune(TuneRequest(form, network=folder), int(rng.integers(2**31))).bars[:count])
 
 
 def assembled(bars: Sequence[Bar], form: Form, seed: int, prototypes: Mapping[str, Bar] | None = None) -> Tune:
     """Its remarks say where it breaks the form."""
     drawn = {name: text or bar_to_abc((prototypes or {})[name]) for name, text in form.prototypes.items()}
-    form = with_traits(replace(form, prototypes=drawn), {"key": str(bars[0].key), "time": str(bars[0].time)})
+    form = replace(form, prototypes=drawn).with_traits({"key": str(bars[0].key), "time": str(bars[0].time)})
     faults = check(cut(bars, form.shape), form, MELODY).faults
     return replace(from_bars(list(bars)), form=form, seed=seed, remarks=tuple(fault.message for fault in faults))

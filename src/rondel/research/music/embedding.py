@@ -22,7 +22,7 @@ from rondel.research.music.bar_space import BAR_VAE, CLASSIFIER, BarSpace, train
 from rondel.research.networks.graph import bipartite
 from rondel.research.networks.graph_vae import GraphVae, RelationClassifier
 from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grid
-from rondel.research.programs import RELATIONS, Program, program_form, programs
+from rondel.research.programs import RELATIONS, PaperProgram, program_form, programs
 from rondel.research.system import PROGRAMS, System
 from rondel.training.gaussian import divergence, draw
 from rondel.training.loop import device, fit, load_network, save_network, seeded
@@ -89,10 +89,10 @@ class Embedding(System[Tune]):
     def network(self) -> GraphVae:
         return load_network(GraphVae, self.path(f"{self.name}.safetensors"))
 
-    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[Program]:
+    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[PaperProgram]:
         return programs(tunes, run, "sixteen")
 
-    def forms_of(self, tunes: Sequence[Tune], found: Sequence[Program]) -> list[Form]:
+    def forms_of(self, tunes: Sequence[Tune], found: Sequence[PaperProgram]) -> list[Form]:
         return list(map(program_form, found, tunes))
 
     def training_forms(self, pieces: Sequence[Tune]) -> list[Form]:
@@ -183,7 +183,7 @@ class Greedy(Embedding):
 
     prior, name = "programs-greedy.safetensors", "embedding-greedy"
 
-    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[Program]:
+    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[PaperProgram]:
         return programs(tunes, run, "greedy", "greedy")
 
 
@@ -193,11 +193,11 @@ class Continuous(Embedding):
     prior, name = "programs-continuous.safetensors", "embedding-continuous"
     attributes = 2 + len(NAMES)
 
-    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[Program]:
+    def find_programs(self, tunes: Sequence[Tune], run: Run) -> list[PaperProgram]:
         likeness = [self.space.likeness(tune.bars).double().numpy() for tune in tunes]
         return programs(tunes, run, "continuous", further=[(each + each.T) / 2 for each in likeness])
 
-    def forms_of(self, tunes: Sequence[Tune], found: Sequence[Program]) -> list[Form]:
+    def forms_of(self, tunes: Sequence[Tune], found: Sequence[PaperProgram]) -> list[Form]:
         forms = []
         for tune, program, form in zip(tunes, found, super().forms_of(tunes, found)):
             levels = (LEVELS * self.space.likeness(tune.bars)[program.prototype_of, range(BARS)]).round().int().tolist()

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from rondel.decoding import search
 from rondel.errors import RondelError
 from rondel.form import Form
 from rondel.music.rhythms import DATA
 from rondel.music.tune import Tune
-from rondel.music.writer.constraint import MelodyConstraint, MelodyModel
+from rondel.music.writer.constraint import BarConstraint
 from rondel.music.writer.masks import Masks
-from rondel.music.writer.network import WEIGHTS, network
 from rondel.music.writer.plan import BarPlan
+from rondel.music.writer.search import Pass, search_notes
 from rondel.research.music.assembly import assembled, setting_of
 from rondel.research.programs import PARTS
 from rondel.research.system import System
+from rondel.style import MELODY_WEIGHTS
 from rondel.training.melody import fine_tune, nats
 
 FOLDER = "transformer"
@@ -25,7 +25,7 @@ FOLDER = "transformer"
 class Transformer(System[Tune]):
     def train(self, pieces: Sequence[Tune]) -> None:
         super().train(pieces)
-        self.once(f"{FOLDER}/{WEIGHTS}", lambda path: fine_tune(pieces, path.parent, self.run, linked=False))
+        self.once(f"{FOLDER}/{MELODY_WEIGHTS}", lambda path: fine_tune(pieces, path.parent, self.run, linked=False))
 
     @property
     def folder(self) -> Path:
@@ -37,11 +37,13 @@ class Transformer(System[Tune]):
         for form in forms:
             setting = setting_of(form, rng)
             plans = [BarPlan(None, None, (), "", at % 8, None) for at in range(len(form))]
-            free = MelodyConstraint(plans, setting, Masks(setting, 0, 127, folder))  # it only fills out the bars
-            if not (found := search(MelodyModel(network(folder), free, free.start()), [], free, rng, particles=1)):
+            free = BarConstraint(plans, setting, Masks(setting, 0, 127, folder))  # it only fills out the bars
+            if (found := search_notes(free, [Pass(1, 1.0)], rng, folder)) is None:
                 raise RondelError("the transformer found no tune; try another seed")
-            tunes.append(assembled(found[0].state.bars, form, seed))
+            tunes.append(assembled(found.bars, form, seed))
         return tunes
 
     def nats(self, pieces: Sequence[Tune]) -> float | None:
-        return nats(self.path(FOLDER) / WEIGHTS, [tune.bars[:PARTS] for tune in pieces], linked=False)[0] / len(pieces)
+        return nats(self.path(FOLDER) / MELODY_WEIGHTS, [tune.bars[:PARTS] for tune in pieces], linked=False)[0] / len(
+            pieces
+        )

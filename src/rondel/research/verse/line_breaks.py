@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from rondel.languages.en.rhyme.ending import ending
-from rondel.languages.line import Line
+from rondel.languages import Line
+from rondel.languages.en.rhymes.ending import ending
 from rondel.research.programs import lexicon
 from rondel.research.verse.gpt2 import Gpt2
 from rondel.research.verse.words import stress_of

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM
 
-from rondel.languages.line import Line
+from rondel.languages import Line
 from rondel.research.programs import PARTS
 from rondel.research.system import System
 from rondel.research.verse.words import LINES, Words, load_lines, save_lines

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 
 from rondel.form import Form, Slot
+from rondel.languages import Line
 from rondel.languages.en.scansion import judge_meter, shared_meter
 from rondel.languages.en.words import FUNCTION_WORDS
-from rondel.languages.line import Line
 from rondel.prior import Prior, load_prior
 from rondel.research.frechet import sentence_model
 from rondel.research.programs import lexicon

@@ -13,8 +13,9 @@ from torch import Tensor
 
 from rondel.errors import require
 from rondel.form import Form, Slot
+from rondel.languages import Line
+from rondel.languages.en.diction import NEVER_LAST
 from rondel.languages.en.scansion.judge import spoken_syllables
-from rondel.languages.line import Line
 from rondel.languages.meter import parse_meter
 from rondel.prior.encoding import link_to
 from rondel.research.programs import lexicon
@@ -22,9 +23,8 @@ from rondel.research.system import PROGRAMS
 from rondel.research.verse.gpt2 import MOST_LINES, TOP, Gpt2
 from rondel.research.verse.words import LINES, assembled, load_lines, save_lines
 from rondel.training.loop import seeded
-from rondel.verse.domain import ECHOES
 from rondel.verse.poem import Poem
-from rondel.verse.writer.endings import LEANING
+from rondel.verse.relations import ECHOES
 
 WORTH = 12  # nats that the solver gives up to keep one relation
 RIMES = 5  # that a set of rhyming lines chooses among
@@ -86,7 +86,7 @@ class Solver(Gpt2):
         words, newline = self.words, self.texts.index("\n")
         spaced = torch.tensor([text.startswith(" ") for text in self.texts])
         marks = words.mask([self.texts.index(mark) for mark in MARKS])
-        leaning = words.mask([token for token, word in words.spelled.items() if word.lower() in LEANING])
+        leaning = words.mask([token for token, word in words.spelled.items() if word.lower() in NEVER_LAST])
 
         def draw(scores: Tensor, allowed: Tensor) -> int:
             top = scores.masked_fill(~allowed, -torch.inf).topk(TOP)

@@ -12,10 +12,10 @@ from torch import Tensor
 from rondel.files import write_text
 from rondel.form import Form, check
 from rondel.form.model import cut
+from rondel.languages import Line
 from rondel.languages.en.barred import barred
-from rondel.languages.en.rhyme.ending import ending
+from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.tables import table
-from rondel.languages.line import Line
 from rondel.research.programs import PARTS, lexicon
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem

@@ -1,11 +1,11 @@
 """Train a style's generator on a user's poems."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from rondel.files import write_bytes
 from rondel.models.load import read_tokenizer
+from rondel.models.profile import DATA
 from rondel.style import GENERATOR, TOKENIZER
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.likelihood import steps_in
@@ -15,7 +15,7 @@ from rondel.training.creative.text import as_text
 from rondel.training.loop import load_network
 from rondel.training.run import Run
 
-SHIPPED = Path(__file__).parents[2] / "models" / "data" / "generators"
+SHIPPED = DATA / "generators"
 FEWEST_STEPS, MOST_STEPS = 40, 2000  # of fine-tuning at the `cpu` size
 
 

@@ -1,7 +1,7 @@
-"""A poem being written, a word or a mark at a time: what may come next, and at what price. Knows no tokens."""
+"""A poem being written, a word or a mark at a time: what may come next, and with what weight. Knows no tokens."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from math import exp
@@ -11,47 +11,45 @@ import numpy as np
 
 from rondel.decoding.interface import Floats
 from rondel.form import HOLDS
-from rondel.languages.en.known_lines import is_known
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.lexicon.sound import is_vowel
-from rondel.languages.en.scansion.judge import line_limit, read_as, spoken_syllables
-from rondel.languages.line import Line
-from rondel.verse.domain import RELATIONS
-from rondel.verse.writer.diction import COPIED, LIGHT, REPEAT, Said, stem
-from rondel.verse.writer.endings import LEANING, Endings, Written
+from rondel.languages import Line
+from rondel.verse.relations import RELATIONS
+from rondel.verse.request import PoemRequest
+from rondel.verse.writer.diction import UsedWords
+from rondel.verse.writer.endings import Endings, FinishedLine
 from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.plan import LinePlan
+from rondel.verse.writer.prompt import Prompt
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
-from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Rhythm, Way, settle
+from rondel.verse.writer.rhythm import INVERTING, KEPT, BeatsLeft, Cursor, Rhythm, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
-from rondel.verse.writer.tacked import ADJECTIVES, HUNG, TACKED_ON, may_be_noun
 from rondel.verse.writer.vocabulary import Vocabulary
 
-ENDED: Cursor = (Way(""),)
-EASY = 0.25  # nats of strain a syllable that cost a line nothing
-STRAIN = 1.0  # the price of each nat beyond that
-ROOM = 2  # syllables
+ENDED: Cursor = (BeatsLeft(""),)
+USUAL_STRAIN = 0.25  # nats a syllable
+ROOM = 2  # syllables that the model is told remain at the end of a stanza
+QUOTATION = 3  # words in a row, unless all are small ones, that may not be taken from the prompt
+RECENT_LINES = 12  # whose words are discouraged from their first token on
 
 Prices = frozenset[tuple[str, float]]  # words, each with a difference in nats
 
 
-class Spot(NamedTuple):
+class Position(NamedTuple):
     """A place between words. `cursor` is empty until the line is begun, and ENDED once its words are all there."""
 
-    done: tuple[Written, ...] = ()
-    said: Said = Said()
-    owed: frozenset[str] = frozenset()
+    used: UsedWords
+    done: tuple[FinishedLine, ...] = ()
+    missing: frozenset[str] = frozenset()  # words that are sought and have not come yet
     running: int = 0  # lines since a sentence ended
     progress: int = 0
     text: str = ""
     keys: tuple[str, ...] = ()
     cursor: Cursor = ()
     segments: tuple[str, ...] = ()
-    entry: int = -1  # the word just written, if the writer chose it and no mark has followed
+    entry: int = -1  # the last word, if the writer chose it and no mark has followed
 
     @property
-    def setting(self) -> int:
+    def casing(self) -> int:
         return LINE if not self.keys else SENTENCE if self.text.rstrip("\"'”’").endswith(STOPS) else INSIDE
 
     @property
@@ -60,49 +58,47 @@ class Spot(NamedTuple):
 
     @property
     def after_noun(self) -> bool:
-        return bool(self.keys) and may_be_noun(self.keys[-1])
+        return bool(self.keys) and self.used.diction.may_be_noun(self.keys[-1])
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What tells apart the spots that the same tokens lead to."""
+        """What tells apart the positions that the same tokens lead to."""
         ends = (self.done[-1].entry if self.done else -1, self.entry if self.cursor == ENDED else -1)
         return len(self.done), self.cursor, self.segments, ends
 
 
 class Move(NamedTuple):
-    """Text that is not a word of the writer's choosing. Few are taken, so `then` makes the spot that it leads to."""
+    """Text that is not a word of the writer's choosing. Few are taken, so `then` makes the position that it leads to."""
 
     text: str
     weight: float
     progress: int
-    then: Callable[[], Spot]
+    then: Callable[[], Position]
 
     @classmethod
-    def to(cls, spot: Spot, text: str, weight: float) -> "Move":
-        return cls(text, weight, spot.progress, lambda: spot)
+    def to(cls, position: Position, text: str, weight: float) -> "Move":
+        return cls(text, weight, position.progress, lambda: position)
 
 
 class Composition:
     def __init__(
-        self, endings: Endings, vocabulary: Vocabulary, lexicon: Lexicon, inclusion: Inclusion,
-        prototypes: Mapping[str, str], prompt: str, title: str,
-    ) -> None:  # fmt: skip
-        self.vocabulary = vocabulary
-        self.rhythm = Rhythm(vocabulary.shapes.tolist())
-        self._endings, self._lexicon, self._inclusion = endings, lexicon, inclusion
-        self._plans = endings.plans
-        self._after_noun = np.exp(-HUNG * vocabulary.entries(ADJECTIVES), dtype=np.float32)
+        self, endings: Endings, vocabulary: Vocabulary, inclusion: Inclusion, prompt: Prompt, request: PoemRequest
+    ) -> None:
+        assert request.form
+        lexicon, diction, taste = request.lexicon, request.language.diction, request.taste
+        self.vocabulary, self.rhythm = vocabulary, Rhythm(vocabulary.shapes.tolist(), taste)
+        self._endings, self._inclusion, self._plans = endings, inclusion, endings.plans
+        self._lexicon, self._diction, self._taste = lexicon, diction, taste
+        self._after_noun = np.exp(
+            -taste.adjective_after_noun * vocabulary.entries(diction.ADJECTIVES), dtype=np.float32
+        )
         self._recent = lru_cache(maxsize=64)(self._repeats)
-        self._prototypes = {name: Line(text, lexicon) for name, text in prototypes.items()}
+        self._prototypes = {name: Line(text, lexicon) for name, text in request.form.prototypes.items()}
         self._offsets = list(accumulate((self._length(plan) + 1 for plan in self._plans), initial=0))
-        quoted = [Line(row, lexicon).keys for row in prompt.splitlines()]
-        self._quoted = {
-            keys[at : at + COPIED]
-            for keys in quoted
-            for at in range(len(keys) - COPIED + 1)
-            if not LIGHT.issuperset(keys[at : at + COPIED])
-        } | set(quoted)
-        self._title = Line(title, lexicon).keys
+        quoted = [Line(row, lexicon).keys for row in prompt.lead.splitlines()]
+        runs = (keys[at : at + QUOTATION] for keys in quoted for at in range(len(keys) - QUOTATION + 1))
+        self._quoted = {run for run in runs if not diction.SMALL_WORDS.issuperset(run)} | set(quoted)
+        self._title = Line(prompt.title, lexicon).keys
 
     @property
     def total(self) -> int:
@@ -113,206 +109,230 @@ class Composition:
     def lines(self) -> int:
         return len(self._plans)
 
-    def start(self) -> Spot:
-        said = Said(
-            pairs=frozenset(pair for keys in self._quoted for pair in pairwise(keys) if not LIGHT.issuperset(pair))
-        )
-        for plan in self._plans:  # the poet's later words are as good as said
+    def start(self) -> Position:
+        pairs = (pair for keys in self._quoted for pair in pairwise(keys))
+        borrowed = frozenset(pair for pair in pairs if not self._diction.SMALL_WORDS.issuperset(pair))
+        used = UsedWords(self._diction, self._taste, pairs=borrowed)
+        for plan in self._plans:  # the poet's later words count as used already
             for key in Line(plan.draft or "", self._lexicon).keys:
-                said = said._replace(stems=said.after((), key).stems)
-        return Spot(said=said, owed=frozenset(self._inclusion.wishes))
+                used = used._replace(stems=used.after((), key).stems)
+        return Position(used=used, missing=frozenset(self._inclusion.wishes))
 
-    def plan(self, spot: Spot) -> LinePlan:
-        return self._plans[len(spot.done)]
+    def plan(self, position: Position) -> LinePlan:
+        return self._plans[len(position.done)]
 
-    def line_end(self, spot: Spot) -> int:
-        return self._offsets[len(spot.done) + 1] - 1
+    def line_end(self, position: Position) -> int:
+        return self._offsets[len(position.done) + 1] - 1
 
-    def left(self, spot: Spot) -> int:
+    def left(self, position: Position) -> int:
         """The syllables to come, up to the line's last beat.
 
         Told that a stanza is over, a model puts a full stop after anything. So it is told that there is room to go on,
         and the stop is then likely only where the sentence is whole.
         """
-        if spot.cursor == ENDED and self.plan(spot).closes_stanza:
+        if position.cursor == ENDED and self.plan(position).closes_stanza:
             return ROOM
-        if not spot.cursor:
-            return len(self.plan(spot).meter.patterns()[0].rstrip("0"))
-        return len(min(spot.cursor, key=lambda way: (way.cost, -len(way.rest))).rest.rstrip("0"))
+        if not position.cursor:
+            return len(self.plan(position).meter.patterns()[0].rstrip("0"))
+        return len(min(position.cursor, key=lambda way: (way.cost, -len(way.rest))).rest.rstrip("0"))
 
     def bound_ends(self) -> list[int]:
         """The progress at the end of each line whose last word is to be found, and must answer another."""
         return [
             self._offsets[at + 1] - 1
             for at, plan in enumerate(self._plans)
-            if not plan.kept and plan.copy_of is None
+            if not plan.given
             if plan.rhyme_class < at or plan.given_word or plan.given_rhymes or plan.near
         ]
 
-    def takes_word(self, spot: Spot) -> bool:
-        return any(way.rest[:1] not in ("", KEPT) for way in spot.cursor)
+    def takes_word(self, position: Position) -> bool:
+        return any(way.rest[:1] not in ("", KEPT) for way in position.cursor)
 
-    def end_weights(self, spot: Spot, entries: Entries) -> Floats:
-        weights = self._endings.weights(spot.done, entries)
-        if spot.after_mark:
-            return weights * np.float32(exp(-TACKED_ON))
-        return weights * self._after_noun[entries] if spot.after_noun else weights
+    def end_weights(self, position: Position, entries: Entries) -> Floats:
+        weights = self._endings.weights(position.done, entries)
+        if position.after_mark:
+            return weights * np.float32(exp(-self._taste.last_word_after_mark))
+        return weights * self._after_noun[entries] if position.after_noun else weights
 
-    def ending_key(self, spot: Spot) -> Hashable:
-        """Spots with the same key have the same `end_weights`."""
-        return spot.after_mark, spot.after_noun, self._endings.key(spot.done)
+    def ending_key(self, position: Position) -> Hashable:
+        """Positions with the same key have the same `end_weights`."""
+        return position.after_mark, position.after_noun, self._endings.key(position.done)
 
-    def foreseen(self, spot: Spot) -> Iterator[Prices]:
-        """Words whose price at this spot is not their usual one, in sets that many spots share."""
-        plan = self.plan(spot)
-        if plan.word_class == len(spot.done) and not plan.given_word:
-            yield (recent := self._recent(spot.done[-12:], spot.owed))
-            own = ((key, -REPEAT) for key in spot.keys if key not in LIGHT)
+    def foreseen(self, position: Position) -> Iterator[Prices]:
+        """Words whose weight at this position is not their usual one, in sets that many positions share."""
+        plan = self.plan(position)
+        if plan.word_class == len(position.done) and not plan.given_word:
+            yield (recent := self._recent(position.done[-RECENT_LINES:], position.missing))
+            own = ((key, -self._taste.repeated_word) for key in position.keys if key not in self._diction.SMALL_WORDS)
             yield from (frozenset([price]) for price in own if price not in recent)
-        if spot.owed:
-            yield frozenset(self._inclusion.wishes[key] for key in spot.owed)
+        if position.missing:
+            yield frozenset(self._inclusion.wishes[key] for key in position.missing)
 
-    @staticmethod
-    def _repeats(done: tuple[Written, ...], owed: frozenset[str]) -> Prices:
-        return frozenset((key, -REPEAT) for key in {key for one in done for key in one.line.keys} - LIGHT - owed)
+    def _repeats(self, done: tuple[FinishedLine, ...], missing: frozenset[str]) -> Prices:
+        keys = {key for one in done for key in one.line.keys} - self._diction.SMALL_WORDS - missing
+        return frozenset((key, -self._taste.repeated_word) for key in keys)
 
-    def after_word(self, spot: Spot, entry: int) -> Iterator[tuple[float, Spot]]:
-        """Where the entry leads, with its price there apart from its own weight."""
-        vocabulary, plan = self.vocabulary, self.plan(spot)
+    def after_word(self, position: Position, entry: int) -> Iterator[tuple[float, Position]]:
+        """Where the entry leads, with a factor on its own weight."""
+        vocabulary, plan = self.vocabulary, self.plan(position)
         word, key = str(vocabulary.word[vocabulary.of[entry]]), str(vocabulary.key[vocabulary.of[entry]])
-        keys = (*spot.keys, key)
-        before = spot.keys[-1] if spot.keys else ""
-        if keys[-COPIED:] in self._quoted and len(keys) >= COPIED:
+        keys = (*position.keys, key)
+        before = position.keys[-1] if position.keys else ""
+        if keys[-QUOTATION:] in self._quoted and len(keys) >= QUOTATION:
             return
-        if before in ("a", "an") and (before == "an") != vocabulary.opens_with_vowel[entry]:
+        if not self._diction.may_precede(before, bool(vocabulary.opens_with_vowel[entry])):
             return
         shape = int(vocabulary.shape[entry])
-        onward, ending = self.rhythm.follow(spot.cursor, shape, plan.meter.triple)
-        nats = (self._inclusion.wishes[key][1] if key in spot.owed else 0) - spot.said.cost(spot.keys, key)
+        onward, ending = self.rhythm.follow(position.cursor, shape, plan.meter.triple)
+        nats = (self._inclusion.wishes[key][1] if key in position.missing else 0) - position.used.cost(
+            position.keys, key
+        )
         if not (onward or ending) or nats == -np.inf:
             return
-        spaced = " " * bool(spot.keys and not spot.text.endswith(("—", "-", "(", "“")))
-        after = spot._replace(
-            said=spot.said.after(spot.keys, key),
-            owed=spot.owed - {key},
-            text=spot.text + spaced + spell(word, spot.setting).lstrip(),
+        spaced = " " * bool(position.keys and not position.text.endswith(("—", "-", "(", "“")))
+        after = position._replace(
+            used=position.used.after(position.keys, key),
+            missing=position.missing - {key},
+            text=position.text + spaced + spell(word, position.casing).lstrip(),
             keys=keys,
             entry=entry,
         )
         if onward:
             yield exp(nats - onward[0]), self._moved(after, onward[1])
         if ending:
-            if plan.given_word or plan.word_class < len(spot.done):  # this repeat is the form's own
+            if plan.given_word or plan.word_class < len(position.done):  # this repeat is the form's own
                 nats = max(nats, 0)
-            if weight := float(self.end_weights(spot, np.array([entry]))[0]):
+            if weight := float(self.end_weights(position, np.array([entry]))[0]):
                 yield weight * exp(nats - min(ending)), self._moved(after, ENDED)
 
-    def moves(self, spot: Spot) -> Iterator[Move]:
-        if not spot.cursor:
-            yield from self._begin(spot)
-        elif spot.cursor == ENDED:
-            yield from self._close(spot)
+    def moves(self, position: Position) -> Iterator[Move]:
+        if not position.cursor:
+            yield from self._begin(position)
+        elif position.cursor == ENDED:
+            yield from self._close(position)
         else:
-            yield from self._keep(spot)
-            open_ways = tuple(way for way in spot.cursor if way.rest[0] != KEPT)
-            if open_ways and spot.entry >= 0 and spot.keys[-1] not in LEANING:
-                for mark, nats in inner_marks(spot.text):
-                    then = partial(spot._replace, text=spot.text + mark, cursor=open_ways, entry=-1)
-                    yield Move(mark, exp(nats), spot.progress, then)
+            yield from self._keep(position)
+            open_ways = tuple(way for way in position.cursor if way.rest[0] != KEPT)
+            if open_ways and position.entry >= 0 and position.keys[-1] not in self._diction.NEVER_LAST:
+                for mark, cost in inner_marks(position.text, self._taste).items():
+                    then = partial(position._replace, text=position.text + mark, cursor=open_ways, entry=-1)
+                    yield Move(mark, exp(-cost), position.progress, then)
 
     def _length(self, plan: LinePlan) -> int:
         if plan.kept:
-            return max(spoken_syllables(Line(plan.draft or "", self._lexicon)), 1)
-        return max(len(way.rest) for way in plan.frame(self._lexicon).cursor)
+            line = Line(plan.draft or "", self._lexicon)
+            return max(line.language.spoken_syllables(line), 1)
+        return max(len(way.rest) for way in plan.frame(self._lexicon, self._taste).cursor)
 
-    def _moved(self, spot: Spot, cursor: Cursor) -> Spot:
+    def _moved(self, position: Position, cursor: Cursor) -> Position:
         left = len(min(cursor, key=lambda way: way.cost).rest)
-        return spot._replace(cursor=cursor, progress=max(self.line_end(spot) - left, spot.progress))
+        return position._replace(cursor=cursor, progress=max(self.line_end(position) - left, position.progress))
 
-    def _begin(self, spot: Spot) -> Iterator[Move]:
-        plan = self.plan(spot)
-        if plan.copy_of is not None or plan.kept:
+    def _begin(self, position: Position) -> Iterator[Move]:
+        plan = self.plan(position)
+        if plan.given:
             text = plan.draft or ""
             if plan.copy_of is not None:  # a refrain keeps its words, and is punctuated for its new place
-                text = re.sub(r"[\s,;:.!?—]+$", "", spot.done[plan.copy_of].line.text)
-            yield Move.to(self._moved(self._given(spot, text), ENDED), text, 1.0)
+                text = re.sub(r"[\s,;:.!?—]+$", "", position.done[plan.copy_of].line.text)
+            yield Move.to(self._moved(self._given(position, text), ENDED), text, 1.0)
             return
-        frame: Frame = self._inclusion.frame(len(spot.done), spot.owed) or plan.frame(self._lexicon)
+        frame: Frame = self._inclusion.frame(len(position.done), position.missing) or plan.frame(
+            self._lexicon, self._taste
+        )
         ways = tuple(way for way in frame.cursor if not (plan.steady and way.last == INVERTING)) or frame.cursor
-        if cursor := self._endings.open_ways(spot.done, ways):
-            yield Move.to(spot._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
+        if cursor := self._endings.open_ways(position.done, ways):
+            yield Move.to(position._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
 
-    def _given(self, spot: Spot, text: str) -> Spot:
-        said, keys = spot.said, spot.keys
+    def _given(self, position: Position, text: str) -> Position:
+        used, keys = position.used, position.keys
         for key in Line(text, self._lexicon).keys:
-            said, keys = said.after(keys, key), (*keys, key)
-        return spot._replace(said=said, owed=spot.owed - set(keys), text=spot.text + text, keys=keys, entry=-1)
+            used, keys = used.after(keys, key), (*keys, key)
+        return position._replace(
+            used=used, missing=position.missing - set(keys), text=position.text + text, keys=keys, entry=-1
+        )
 
-    def _keep(self, spot: Spot) -> Iterator[Move]:
+    def _keep(self, position: Position) -> Iterator[Move]:
         """Go on with the poet's words, where a gap can end here."""
-        ways = [way._replace(rest=way.rest[1:].lstrip("."), last="") for way in spot.cursor if way.rest[0] == KEPT]
+        ways = [way._replace(rest=way.rest[1:].lstrip("."), last="") for way in position.cursor if way.rest[0] == KEPT]
         if not ways:
             return
-        text = spot.segments[0]
-        if self.plan(spot).draft is None:  # a word that had to be included
-            text = spell(text.strip(), spot.setting)
-        after = self._given(spot, text)._replace(segments=spot.segments[1:])
-        following = after.keys[len(spot.keys) :]
-        if spot.entry >= 0 and following and spot.keys[-1] in ("a", "an"):
-            if (spot.keys[-1] == "an") != is_vowel(self._lexicon.plain(following[0])[0][0]):
+        text = position.segments[0]
+        if self.plan(position).draft is None:  # a word that had to be included
+            text = spell(text.strip(), position.casing)
+        after = self._given(position, text)._replace(segments=position.segments[1:])
+        following = after.keys[len(position.keys) :]
+        if position.entry >= 0 and following:
+            vowel = self._lexicon.plain(following[0])[0][0][-1].isdigit()
+            if not self._diction.may_precede(position.keys[-1], vowel):
                 return
-        if spot.entry >= 0 and (following[:1] == spot.keys[-1:] or (text[0] in ",;:.!?" and spot.keys[-1] in LEANING)):
+        if position.entry >= 0 and (
+            following[:1] == position.keys[-1:]
+            or (text[0] in ",;:.!?" and position.keys[-1] in self._diction.NEVER_LAST)
+        ):
             return
         for group in ([way for way in ways if way.rest], [way for way in ways if not way.rest]):
             if group:
                 cost, cursor = settle(group)
                 yield Move.to(self._moved(after, cursor), text, exp(-cost))
 
-    def _close(self, spot: Spot) -> Iterator[Move]:
-        at, plan = len(spot.done), self.plan(spot)
-        tail = plan.frame(self._lexicon).tail if plan.draft and not plan.kept else ""
-        if not plan.kept and not self._links_hold(spot, Line(spot.text, self._lexicon)):
+    def _close(self, position: Position) -> Iterator[Move]:
+        at, plan = len(position.done), self.plan(position)
+        tail = plan.frame(self._lexicon, self._taste).tail if plan.draft and not plan.kept else ""
+        if not plan.kept and not self._links_hold(position, Line(position.text, self._lexicon)):
             return
-        if plan.free and (spot.keys == self._title or spot.keys in self._quoted or is_known(spot.keys)):
+        if plan.free and (
+            position.keys == self._title or position.keys in self._quoted or self._diction.is_known(position.keys)
+        ):
             return
-        ease = self._ease(plan, spot.keys) if plan.free else 1.0
+        ease = self._ease(plan, position.keys) if plan.free else 1.0
         if not ease:
             return
         last = at + 1 == len(self._plans)
-        settled = plan.kept or tail or (plan.draft and spot.entry < 0 and not (last and spot.text[-1].isalpha()))
-        marks = [(tail, 0.0)] if settled else line_marks(last, plan.closes_stanza, plan.refrain, spot.running)
+        settled = (
+            plan.kept or tail or (plan.draft and position.entry < 0 and not (last and position.text[-1].isalpha()))
+        )
         if plan.copy_of is not None and not last and self._plans[at + 1].copy_of == plan.copy_of + 1:
-            marks = [(spot.done[plan.copy_of].line.text[len(spot.text) :], 0.0)]  # inside a chorus, as it was before
-        for mark, nats in marks:
+            marks = {position.done[plan.copy_of].line.text[len(position.text) :]: 0.0}  # in a chorus, as it was before
+        elif settled:
+            marks = {tail: 0.0}
+        else:
+            marks = line_marks(last, plan.closes_stanza, plan.refrain, position.running, self._taste)
+        for mark, cost in marks.items():
             # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
             text = mark + "\n" * (1 + last)
-            yield Move(text, ease * exp(nats), self._offsets[at + 1], partial(self._next_line, spot, mark))
+            yield Move(text, ease * exp(-cost), self._offsets[at + 1], partial(self._next_line, position, mark))
 
-    def _next_line(self, spot: Spot, mark: str) -> Spot:
-        plan, text, said, owed = self.plan(spot), spot.text + mark, spot.said, spot.owed
-        entry = spot.done[plan.copy_of].entry if plan.copy_of is not None else spot.entry
-        done = (*spot.done, Written(Line(text, self._lexicon), entry))
+    def _next_line(self, position: Position, mark: str) -> Position:
+        plan, text, used, missing = self.plan(position), position.text + mark, position.used, position.missing
+        entry = position.done[plan.copy_of].entry if plan.copy_of is not None else position.entry
+        done = (*position.done, FinishedLine(Line(text, self._lexicon), entry))
         if len(done) in self._inclusion.returns:
-            owed |= self._inclusion.named
-            said = said._replace(stems=said.stems - set(map(stem, self._inclusion.named)))
-        return Spot(done, said, owed, 0 if text.endswith(STOPS) else spot.running + 1, self._offsets[len(done)])
+            missing |= self._inclusion.named
+            used = used._replace(stems=used.stems - set(map(self._diction.stem, self._inclusion.named)))
+        return Position(
+            used, done, missing, 0 if text.endswith(STOPS) else position.running + 1, self._offsets[len(done)]
+        )
 
     def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
         """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""
         if not plan.meter.foot:
             return 1.0
-        path = read_as(Line(" ".join(keys), self._lexicon), plan.meter, False)
-        if path is None or path.strain > line_limit(len(path.stress)) - 3:
+        if (found := self._diction.strain(Line(" ".join(keys), self._lexicon), plan.meter)) is None:
             return 0.0
-        return exp(-STRAIN * max(path.strain - EASY * len(path.stress), 0))
+        nats, syllables = found
+        return exp(-self._taste.strain * max(nats - USUAL_STRAIN * syllables, 0))
 
-    def _links_hold(self, spot: Spot, line: Line) -> bool:
-        """The masks are only fast forms: the relations themselves have the last word on what the writer chose."""
-        plan = self.plan(spot)
-        if plan.copy_of is None and any(line.keys == written.line.keys for written in spot.done) and not plan.refrain:
+    def _links_hold(self, position: Position, line: Line) -> bool:
+        """The masks only approximate the relations, so each line that the writer chose is judged by those too."""
+        plan = self.plan(position)
+        if (
+            plan.copy_of is None
+            and any(line.keys == written.line.keys for written in position.done)
+            and not plan.refrain
+        ):
             return False
-        for link in plan.links if plan.draft is None or spot.entry >= 0 else ():
-            other = self._prototypes[link.to] if isinstance(link.to, str) else spot.done[link.to].line
+        for link in plan.links if plan.draft is None or position.entry >= 0 else ():
+            other = self._prototypes[link.to] if isinstance(link.to, str) else position.done[link.to].line
             if any(RELATIONS[name].degree(line, other) >= HOLDS for name in link.must_not):
                 return False
             if not plan.given_rhymes and any(RELATIONS[name].degree(line, other) < 1 for name in link.must):
@@ -320,5 +340,5 @@ class Composition:
         return True
 
 
-def lines_of(spot: Spot) -> Sequence[str]:
-    return [written.line.text for written in spot.done]
+def lines_of(position: Position) -> Sequence[str]:
+    return [written.line.text for written in position.done]

@@ -4,16 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.lexicon.elision import COSTS
-from rondel.languages.en.scansion.evidence import kinds
-from rondel.languages.line import Line
+from rondel.languages import Lexicon, Line
 from rondel.languages.meter import Meter
 from rondel.verse.poem import GAP
-from rondel.verse.writer.rhythm import INVERTING, KEPT, Cursor, Way, settle, step
+from rondel.verse.taste import Taste
+from rondel.verse.writer.rhythm import INVERTING, KEPT, BeatsLeft, Cursor, settle, step
 
-INVERSION = 1.0  # nats, for a trochee in place of the first iamb
-WRENCHED = 12.0  # for a word of the poet's that can only stand against the beat
+WRENCHED = 12.0  # nats, for a word of the poet's that can only stand against the beat: more than any other layout
 MAX_LAYOUTS = 24
 
 
@@ -32,7 +29,7 @@ class Frame(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
+def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon, taste: Taste) -> Frame:
     first, *middle, last = GAP.split(draft)
     lead, tail = (text if not Line(text, lexicon).keys else "" for text in (first, last))
     pieces = [first.removeprefix(lead), *middle, last.removeprefix(tail)]
@@ -42,26 +39,30 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon) -> Frame:
     # After the poet's last word, a weak ending is their choice.
     patterns = {*meter.patterns(ending), *(meter.patterns("feminine") if pieces[-1] and not ending else ())}
     ways = [
-        Way(layout, cost + INVERSION, INVERTING) if meter.foot == "iambic" and pattern[0] == "1" else Way(layout, cost)
+        BeatsLeft(layout, cost + taste.inverted_foot, INVERTING)
+        if meter.foot == "iambic" and pattern[0] == "1"
+        else BeatsLeft(layout, cost)
         for pattern in sorted(patterns)
-        for layout, cost in _layouts(lines, pattern, meter.triple)
+        for layout, cost in _layouts(lines, pattern, meter.triple, taste)
         if not layout.rstrip("0").endswith((KEPT, ".")) or not layout.endswith("0")  # a last gap needs a beat
     ]
     if not ways:
-        return Frame(lead, segments, tail, (Way("x".join(KEPT if line else "" for line in lines)),), overfull=True)
+        return Frame(
+            lead, segments, tail, (BeatsLeft("x".join(KEPT if line else "" for line in lines)),), overfull=True
+        )
     least, cursor = settle(ways)
     best = sorted((way for way in cursor if way.cost < WRENCHED / 2), key=lambda way: way.cost)
     return Frame(lead, segments, tail, tuple(best[:MAX_LAYOUTS]), overfull=least >= WRENCHED)
 
 
-def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool) -> list[tuple[str, float]]:
+def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool, taste: Taste) -> list[tuple[str, float]]:
     """Each way to fill the pattern with the pieces and a gap of a syllable or more between each two."""
     reached = {0: [("", 0.0)]}
     for number, piece in enumerate(pieces):
         further: dict[int, list[tuple[str, float]]] = {}
         for place, layouts in reached.items():
             for start in range(place + 1, len(pattern) + 1) if number else [place]:
-                for length, price in _placed(piece, pattern[start:], triple):
+                for length, price in _placed(piece, pattern[start:], triple, taste):
                     added = pattern[place:start] + (KEPT.ljust(length, ".") if piece else "")
                     further.setdefault(start + length, []).extend(
                         (text + added, cost + price) for text, cost in layouts
@@ -70,17 +71,20 @@ def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool) -> list[
     return reached.get(len(pattern), [])
 
 
-def _placed(piece: Line | None, beats: str, triple: bool) -> Iterator[tuple[int, float]]:
+def _placed(piece: Line | None, beats: str, triple: bool, taste: Taste) -> Iterator[tuple[int, float]]:
     """Each number of beats that the piece can take up, with its least cost."""
-    reached = {0: 0.0}
-    for word in piece.keys if piece else ():
+    if piece is None:
+        return iter([(0, 0.0)])
+    reached, diction = {0: 0.0}, piece.language.diction
+    for word in piece.keys:
         further: dict[int, float] = {}
         for place, cost in reached.items():
-            for sound in piece.lexicon.pronunciations(word) if piece else ():
+            for sound in piece.lexicon.pronunciations(word):
                 end = place + len(sound.stress)
                 if end <= len(beats) and sound.change != "shifted":
-                    after = step(kinds(word, sound.stress), Way(beats[place:]), triple)
-                    price = cost + 2 * COSTS[sound.change] + (after.cost / 2 if after else WRENCHED)
-                    further[end] = min(price, further.get(end, price))
+                    after = step(diction.kinds(word, sound.stress), BeatsLeft(beats[place:]), triple, taste)
+                    total = cost + taste.poets_changed_word * diction.CHANGE_COSTS[sound.change]
+                    total += taste.poets_word_off_beat * after.cost if after else WRENCHED
+                    further[end] = min(total, further.get(end, total))
         reached = further
     return iter(reached.items())

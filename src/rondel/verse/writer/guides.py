@@ -9,7 +9,7 @@ from rondel.decoding import Model
 from rondel.decoding.interface import Floats
 from rondel.form import Form
 from rondel.languages.meter import Meter
-from rondel.verse.domain import ECHOES
+from rondel.verse.relations import ECHOES
 
 LONGEST, FARTHEST = 15, 4
 # Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is.

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 from rondel.errors import RondelError
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.line import Line
-from rondel.verse.writer.diction import EVERYDAY, LIGHT
+from rondel.languages import Line
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.gaps import Frame, frame
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.rhythm import KEPT, settle
 
-# Nats for a word while it is missing: one that must appear, and one that names the topic.
-WANTED, NAMED = 7.0, 3.5
-RETURN = 12  # lines at most
+RETURN = 12  # lines, at most, after which the topic's words are sought again
 
 
 class Inclusion:
@@ -21,17 +18,23 @@ class Inclusion:
     Those `named` in the topic are sought afresh from each of the lines in `returns`, as a poem is apt to stray.
     """
 
-    def __init__(self, words: Sequence[str], topic: Sequence[str], plans: Sequence[LinePlan], lexicon: Lexicon) -> None:
-        self._plans, self._lexicon = plans, lexicon
+    def __init__(
+        self, words: Sequence[str], topic: Sequence[str], plans: Sequence[LinePlan], request: PoemRequest
+    ) -> None:
+        lexicon, diction, taste = request.lexicon, request.language.diction, request.taste
+        self._plans, self._lexicon, self._taste = plans, lexicon, taste
         present = {key for plan in plans for key in Line(plan.draft or "", lexicon).keys}
         self._spelling = {key: word for word in words if (key := Line(word, lexicon).keys[0]) not in present}
-        named = {Line(word, lexicon).keys[0]: (word, NAMED) for word in topic if not word.endswith("'s")}
-        self.wishes = {key: wish for key, wish in named.items() if key not in present | LIGHT | EVERYDAY}
+        named = {Line(word, lexicon).keys[0]: word for word in topic if not word.endswith("'s")}
+        unsought = present | diction.SMALL_WORDS | diction.EVERYDAY_WORDS
+        self.wishes = {
+            key: (word, taste.missing_topic_word_bonus) for key, word in named.items() if key not in unsought
+        }
         self.named = frozenset(self.wishes.keys() - self._spelling.keys())
         self.returns = range(0, len(plans) - 2, min((len(plans) + 1) // 2, RETURN)) if len(plans) > 5 else range(0)
-        self.wishes |= {key: (word, WANTED) for key, word in self._spelling.items()}
+        self.wishes |= {key: (word, taste.missing_included_word_bonus) for key, word in self._spelling.items()}
         self._due: dict[int, list[str]] = {}
-        writable = [at for at, plan in enumerate(plans) if not plan.kept and plan.copy_of is None]
+        writable = [at for at, plan in enumerate(plans) if not plan.given]
         for key in sorted(self._spelling, key=lambda key: (-len(key), key)):
             # The last line has enough to do; otherwise the later the better, and the less crowded.
             order = sorted(writable, key=lambda at: (len(self._due.get(at, ())), at == len(plans) - 1, -at))
@@ -42,9 +45,9 @@ class Inclusion:
                 )
             self._due.setdefault(at, []).append(key)
 
-    def frame(self, at: int, owed: frozenset[str]) -> Frame | None:
+    def frame(self, at: int, missing: frozenset[str]) -> Frame | None:
         """The line's frame with the words that fall due in it; None if there are none."""
-        keys = [key for key in self._due.get(at, ()) if key in owed]
+        keys = [key for key in self._due.get(at, ()) if key in missing]
         return self._frame(at, keys) or self._frame(at, self._due[at]) if keys else None
 
     def _frame(self, at: int, keys: list[str]) -> Frame | None:
@@ -57,7 +60,7 @@ class Inclusion:
         tails = [" ___"] if rhymed else [" ___", ""]
         for words in (spaced, joined):
             drafts = [lead + words + tail for lead in ("___ ", "") for tail in tails if lead or tail or "_" in words]
-            frames = [frame(draft, plan.meter, plan.ending, self._lexicon) for draft in drafts]
+            frames = [frame(draft, plan.meter, plan.ending, self._lexicon, self._taste) for draft in drafts]
             ways = [way for found in frames if not found.overfull for way in found.cursor]
             if ways := [
                 way for way in ways if len(way.rest) in map(len, plan.meter.patterns(plan.ending)) and KEPT in way.rest

@@ -10,23 +10,22 @@ import numpy as np
 
 from rondel.decoding import Model, Particle, search
 from rondel.verse.writer.composition import lines_of
-from rondel.verse.writer.constraint import State, VerseConstraint
+from rondel.verse.writer.constraint import VerseConstraint, VerseState
 
 SHARPNESS = 1.5
 TEMPERATURE = 0.55
 CUTOFF = 1e-3
 ATTEMPTS = 4
-SHUNNED = 0.5  # of poems, in which "The" is a dear way to begin: it would begin a third of them
-# A rhyme comes naturally after few of the ways to reach it, so many are tried, and a forced one is dearer than any
-# other unlikely word.
+SHUNNED = 0.5  # the share of poems in which the commonest opening word is penalised: it would open a third of them
+# Few lines lead naturally to a rhyme, so more are tried as one comes near.
 APPROACH = (4.0, 2.5, 1.5)  # times the particles, at one syllable from the rhyme, at two and at three
 LAST_APPROACH = (3.0, 6.0, 5.0, 4.0, 3.0, 2.0, 2.0)  # from the rhyme itself, as only a full stop can follow it
 WIDEST = 256  # particles, beyond which an approach is not widened
-AT_RHYME = 1.5  # times the sharpness
+AT_RHYME = 1.5  # times the sharpness, so that an unlikely rhyme word is penalised more than other unlikely words
 WHOLE, PASSAGE, RECALLED = 20, 14, 4  # lines: of a poem that is one passage, of any other's, and shown before the next
 
-Past = list[tuple[State, int]]  # tokens, each with the state before it
-OnStep = Callable[[int, Iterable[State]], None]
+Past = list[tuple[VerseState, int]]  # tokens, each with the state before it
+OnStep = Callable[[int, Iterable[VerseState]], None]
 
 
 def passage_ends(shape: Sequence[int], given: Sequence[bool]) -> list[int]:
@@ -43,9 +42,9 @@ def passage_ends(shape: Sequence[int], given: Sequence[bool]) -> list[int]:
     return [*(end for end in ends[1:] if not all(given[end:])), stanzas[-1]]
 
 
-def settled(states: Iterable[State]) -> list[str]:
+def settled(states: Iterable[VerseState]) -> list[str]:
     """The opening lines that all the states have."""
-    rows = zip(*(state.spot.done for state in states))
+    rows = zip(*(state.position.done for state in states))
     return [row[0].line.text for row in takewhile(lambda row: all(one is row[0] for one in row), rows)]
 
 
@@ -59,10 +58,11 @@ class Passages:
     network: Model[Any]
     prompt: Sequence[int]
     constraint: VerseConstraint
-    show: Callable[[State, int], int]
+    show: Callable[[VerseState, int], int]
     ends: Sequence[int]
     rhymes: Sequence[int]
-    veto: Callable[[State, Particle[State]], bool]
+    veto: Callable[[VerseState, Particle[VerseState]], bool]
+    commonest_opening: str
     temperature: float = TEMPERATURE
 
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
@@ -70,25 +70,25 @@ class Passages:
         rng, own = np.random.default_rng(seed), replace(self, network=copy(self.network))  # with a cache of its own
         # A passage cannot mend the ones before it, so a long poem gets a second start, with other choices.
         for start in range(min(len(self.ends), 2)):
-            spot, past, score = self.constraint.start().spot, Past(), 0.0
+            position, past, score = self.constraint.start().position, Past(), 0.0
             if rng.random() < SHUNNED:
-                spot = spot._replace(said=spot.said._replace(openings=("the",)))
+                position = position._replace(used=position.used._replace(openings=(self.commonest_opening,)))
             for end in self.ends:
-                passage = self.constraint.passage(spot, end)
+                passage = self.constraint.passage(position, end)
                 found = own._search(passage, past, rng, particles, on_step)
                 if end == self.ends[-1]:
-                    yield from ((lines_of(particle.state.spot), score + particle.score) for particle in found)
+                    yield from ((lines_of(particle.state.position), score + particle.score) for particle in found)
                 elif leaders := list(islice(found, 1 + start)):
                     best = leaders[-1]
-                    spot, score = best.state.spot, score + best.score
+                    position, score = best.state.position, score + best.score
                     steps = zip(accumulate(best.tokens, passage.advance, initial=passage.start()), best.tokens)
-                    past = [(state, token) for state, token in steps if len(state.spot.done) >= end - RECALLED]
+                    past = [(state, token) for state, token in steps if len(state.position.done) >= end - RECALLED]
                 else:
                     break
 
     def _search(
         self, passage: VerseConstraint, past: Past, rng: np.random.Generator, particles: int, on_step: OnStep
-    ) -> Iterator[Particle[State]]:
+    ) -> Iterator[Particle[VerseState]]:
         states, tokens = [*(state for state, _ in past), passage.start()], [token for _, token in past]
         prompt = [*self.prompt[:-1], *map(self.show, states, [self.prompt[-1], *tokens])]
         approaches = {end - left: factor for end in self.rhymes for left, factor in enumerate(APPROACH, 1)}

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from rondel.errors import RondelError
-from rondel.form import Form, Link
-from rondel.languages.en.lexicon import Lexicon
-from rondel.languages.en.words import split_words
-from rondel.languages.line import Line
-from rondel.languages.meter import Meter
-from rondel.verse.domain import ECHOES
+from rondel.form import Form, Link, refuse_contradictions
+from rondel.languages import Lexicon, Line
+from rondel.languages.meter import DEFAULT_METER, Meter
+from rondel.verse.domain import verse_domain
 from rondel.verse.poem import GAP
-from rondel.verse.writer.conflicts import line_meters, refuse_contradictions
+from rondel.verse.relations import ECHOES
+from rondel.verse.taste import Taste
+from rondel.verse.writer.conflicts import line_meters, refuse_unlike_copies
 from rondel.verse.writer.gaps import Frame, frame
 
 MAX_LINES = 400
@@ -51,20 +51,27 @@ class LinePlan:
         return self.draft is not None and not GAP.search(self.draft)
 
     @property
+    def given(self) -> bool:
+        """Whether none of its words is to be chosen."""
+        return self.kept or self.copy_of is not None
+
+    @property
     def free(self) -> bool:
+        """Whether all of them are."""
         return self.draft is None and self.copy_of is None
 
-    def frame(self, lexicon: Lexicon) -> Frame:
-        return frame(self.draft or "___", self.meter, self.ending, lexicon)
+    def frame(self, lexicon: Lexicon, taste: Taste) -> Frame:
+        return frame(self.draft or "___", self.meter, self.ending, lexicon, taste)
 
 
 def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> list[LinePlan]:
     """`draft` has None for each line that is wholly to be written."""
     if len(form) > MAX_LINES:
         raise RondelError(f"Rondel writes at most {MAX_LINES} lines at once, and this form has {len(form)}")
-    refuse_contradictions(form)
+    refuse_contradictions(form, verse_domain(lexicon))
+    refuse_unlike_copies(form)
     same_line, same_word, same_rhyme = (form.classes(names) for names in (SAME_LINE, SAME_WORD, SAME_RHYME))
-    texts = _texts(form, draft, same_line)
+    texts = _texts(form, draft, same_line, lexicon)
     ends = [Line(GAP.split(text or "")[-1], lexicon) for text in texts]
     prototypes = {name: Line(text, lexicon) for name, text in form.prototypes.items()}
 
@@ -104,18 +111,18 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
             closes_stanza=at + 1 in closing,
             refrain=same_line.count(same_line[at]) > 1,
         )
-        for at, meter in enumerate(line_meters(form))
+        for at, meter in enumerate(line_meters(form, _usual_meter(texts, lexicon)))
     ]
 
 
-def _texts(form: Form, draft: Sequence[str | None], same_line: list[int]) -> list[str | None]:
+def _texts(form: Form, draft: Sequence[str | None], same_line: list[int], lexicon: Lexicon) -> list[str | None]:
     """The given text of each line. A refrain that is given in any of its places moves up to the first."""
     texts = [_own_text(form, at) if text is None else text for at, text in enumerate(draft)]
     for at, first in enumerate(same_line):
         if first < at and (text := texts[at]) is not None:
             if texts[first] is None:
                 texts[first] = text
-            if GAP.search(text) and _keys(text) == _keys(texts[first] or ""):
+            if GAP.search(text) and Line(text, lexicon).keys == Line(texts[first] or "", lexicon).keys:
                 texts[at] = None  # its gaps are filled once, for all its places
     return texts
 
@@ -128,5 +135,7 @@ def _own_text(form: Form, at: int) -> str | None:
     return next(given, None)
 
 
-def _keys(text: str) -> list[str]:
-    return [word.key for word in split_words(text)]
+def _usual_meter(texts: Sequence[str | None], lexicon: Lexicon) -> Meter:
+    """For lines to which the form gives no meter: that of the poet's whole lines, if they have one."""
+    whole = [line for text in texts if text and not GAP.search(text) and (line := Line(text, lexicon)).keys]
+    return (whole[0].language.scan([whole]).prevailing if whole else None) or DEFAULT_METER

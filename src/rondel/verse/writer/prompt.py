@@ -1,182 +1,86 @@
-"""What the model is shown before it writes, and which words it finds akin to the topic."""
+"""What the model is shown before it writes, and which words it finds related to the topic."""
 
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from copy import copy
-from typing import Literal
 
 import numpy as np
 
 from rondel.form import Form
-from rondel.languages.en.tables import table
-from rondel.languages.en.words import split_words
+from rondel.languages import Diction, Line
 from rondel.languages.meter import Meter
 from rondel.models import LanguageModel
-from rondel.verse.voices import VOICES, anthology
-from rondel.verse.writer.diction import LIGHT
+from rondel.verse.request import PoemRequest
+from rondel.verse.writer.spelling import Speller
 
-# What a model has read. A voiced one has an adapter that ships, and an adapted one a style's. A generator is a style's
-# own small network.
-Schooling = Literal["pretrained", "voiced", "adapted", "generator"]
-
-# A base model continues a document, so it is shown the opening of an anthology, in the meter that it is to keep.
-ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
-STYLED = "Collected Poems\n\n"  # all that comes before the title, in a style's training and in its writing
-EXAMPLES = {
-    "iambic": """Windfalls
-
-The rain has left the orchard dark and sweet,
-And every branch is heavy with a load
-Of apples that will soften at my feet
-Before the wagon climbs the valley road.
-Whoever set these trees could never know
-What hands would lift the ladder, or how long
-A root remembers what it learned of snow.""",
-    "short iambic": """Windfalls
-
-The rain has left the orchard sweet,
-And bent the branches down so low
-That apples soften at my feet
-Among the weeds I meant to mow.
-Whoever set these trees is gone,
-And yet the wagon rumbles on.""",
-    "trochaic": """Windfalls
-
-Rain has left the orchard sweet,
-Bending every branch so low
-Apples soften at my feet
-In the weeds I meant to mow.
-He that set the trees is gone;
-Still the wagon rumbles on.""",
-    "anapestic": """Windfalls
-
-It has rained on the orchard for most of the night,
-And the branches are bent to the ground with a load
-Of the apples that shine in the earliest light
-As the wagon comes groaning its way up the road.""",
-    "limerick": """The Baker
-
-A baker who lived by the sea
-Put a spoonful of yeast in his tea.
-He arose from his chair
-And he hung in the air
-Till they lowered him, just after three.
-
-The Heron
-
-A heron with very cold feet
-Used to wade in the fountain for heat.
-When they said, It is ice,
-He ignored the advice,
-And he stands to this day in the street.""",
-    "dactylic": """Windfalls
-
-Rain has been falling all night on the orchard,
-Bending the branches and soaking the ground.
-Under the ladder the apples are lying,
-Softening slowly with never a sound.""",
-    "": """Windfalls
-
-After the long rain
-One apple drops through the leaves
-And wakes the old dog.
-
-The Well
-
-Far down in the dark
-My bucket breaks a white cloud
-And brings up water.""",
-}
-# In the other voices the examples are the anthology's, by title.
-SAMPLES = {
-    "modern": {
-        "iambic": "the laundromat",
-        "short iambic": "a windmill",
-        "trochaic": "morning",
-        "anapestic": "a gallop",
-    },
-    "light": {"iambic": "a lazy dragon", "short iambic": "the printer", "trochaic": "a hamster"},
-    "warm": {"iambic": "a wedding day", "short iambic": "a valentine", "trochaic": "for the newlyweds"},
-}
-# For a voiced model that is given no topic.
-SUBJECTS = """
-a balcony; a barn; a canal; a chimney; a courtyard; a crossroads; a ditch; a doorstep; a farmhouse; a fountain;
-a gate; a hayloft; a hillside; a hotel; a jetty; a meadow; a pasture; a playground; a quarry; a rooftop;
-a staircase; a valley; a village; a window; a badger; a blackbird; a deer; a hawk; a hare; a lamb; a moth; an otter;
-a salmon; a seal; a sparrow; a swan; a birch; clover; ivy; lilac; moss; a pear tree; poppies; a willow; a blanket;
-a bell; a coat; a ladder; a mailbox; a rowboat; a suitcase; a wheelbarrow; dusk; dawn; drizzle; hail; the thaw;
-January; June; September; Sunday; absence; comfort; a dream; farewell; home; mending; a neighbor; rest; a stranger;
-a visit; a walk"""
-KIN = 60  # words related to the topic that are encouraged
-KIN_BONUS = 2.0  # nats, for the closest of them
-OWN_BONUS = 0.5  # for its own words, which are also sought until they are said
+RELATED = 60  # words related to the topic that are encouraged
+RELATED_LIFT, RELATED_COUNT = 1.0, 10  # the least nats by which the topic raises one; its least count in the corpus
 
 
-def prompt_for(schooling: Schooling, voice: str, topic: str, form: Form, meter: Meter) -> tuple[str, str]:
-    """The part of the prompt that no poem may quote, and the title. A generator has only ever seen poems' lines."""
-    if schooling == "generator":
-        return "", ""
-    if schooling == "voiced":
-        return f"{VOICES[voice]}\n\n", heading(topic)
-    if schooling == "adapted":
-        return STYLED, heading(topic) if topic.strip() else numeral(form)
-    return preamble(voice, meter), heading(topic)
+class Prompt:
+    """`lead` comes before the `title`, and no poem may quote it. `subject` is what the poem is about, if anything."""
+
+    def __init__(self, request: PoemRequest, meter: Meter) -> None:
+        assert request.form
+        profile, language, self._prompts = request.profile, request.language, request.language.prompts
+        voice = request.voice or self._prompts.voice_for(request.topic, request.form.name)
+        self.subject = request.topic.strip()
+        if profile.voices and not self.subject:  # it writes about its title, so a draft is named for one of its words
+            words = (key for text in request.kept for key in Line(text or "", request.lexicon).keys)
+            self.subject = longest_word((word for word in words if "'" not in word), language.diction)
+        self._picks_subject = profile.voices and not self.subject
+        self.lead, self.title = "", self._prompts.heading(self.subject) * profile.prompts
+        if profile.voices:
+            self.lead = self._prompts.VOICES[voice] + "\n\n"
+        elif profile.prompts and profile.own_voice:
+            self.lead = self._prompts.STYLE_HEADING + "\n\n"
+            self.title = self.title if self.subject else _numeral(request.form)
+        elif profile.prompts:
+            self.lead = self._prompts.example(voice, meter)
+
+    def tokens(self, model: LanguageModel, seed: int = 0) -> list[int]:
+        """For a model that needs a subject and has none, the seed picks one."""
+        picked = self._picks_subject and self._prompts.heading(random.Random(seed).choice(self._prompts.SUBJECTS))
+        return [*model.encode(self.lead + (picked or self.title)), *Speller(model).tokens("\n\n") * bool(self.title)]
 
 
-def preamble(voice: str, meter: Meter) -> str:
-    short = {
-        "iambic": "short iambic" if meter.length < 5 else "",
-        "anapestic": "limerick" if meter.length < 4 else "",
-    }
-    kind = short.get(meter.foot) or meter.foot
-    example = EXAMPLES[kind]
-    if title := SAMPLES.get(voice, {}).get(kind):
-        example = "\n".join([heading(title), "", *next(one for one in anthology(voice) if one.title == title).lines])
-    return f"{ANTHOLOGY if voice == 'classic' else VOICES[voice]}\n\n{example}\n\n"
+def longest_word(keys: Iterable[str], diction: Diction) -> str:
+    return max((key for key in keys if key not in diction.SMALL_WORDS), key=len, default="")
 
 
-def heading(topic: str) -> str:
-    """The topic as a title."""
-    words = topic.split()
-    return " ".join(w if at and w.lower() in LIGHT else w[0].upper() + w[1:] for at, w in enumerate(words)) or "Lines"
-
-
-def subject_for(seed: int) -> str:
-    return random.Random(seed).choice(SUBJECTS.split(";")).strip()
-
-
-def subject_in(draft: Sequence[str | None]) -> str:
-    """A voiced model writes about its title, so a draft that has none is named for one of its words."""
-    words = (word.key for line in draft for word in split_words(line or ""))
-    return max((word for word in words if word not in LIGHT and "'" not in word), key=len, default="")
-
-
-def numeral(form: Form) -> str:
-    """With no topic, an adapted model is given a numbered section, as it would write about any word of a heading."""
+def _numeral(form: Form) -> str:
+    """A style's adapter would write about any word of a heading, so with no topic it gets a numbered section."""
     tens, ones = divmod(zlib.crc32(str(form).encode()) % 30, 10)
     return ("x" * (tens + 1) + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]).capitalize()
 
 
-def topic_bonuses(model: LanguageModel, schooling: Schooling, topic: str) -> dict[str, float]:
-    """The topic's words, and those that the model expects far more in a description of it than of anything."""
-    own = {word.key: OWN_BONUS for word in split_words(topic) if word.key not in LIGHT}
-    if not own or schooling == "generator":
-        return own
+def word_bonuses(model: LanguageModel, request: PoemRequest, prompt: Prompt) -> dict[str, float]:
+    """In nats, by key: against the words of the prompt's example, and for those of the topic and related to it."""
+    diction, taste = request.language.diction, request.taste
+    example = set(Line(prompt.lead.partition("\n\n")[2], request.lexicon).keys)
+    borrowed = diction.with_inflections(example - diction.SMALL_WORDS - diction.EVERYDAY_WORDS)
+    own = [key for key in Line(request.topic, request.lexicon).keys if key not in diction.SMALL_WORDS]
+    related = _related_words(model, request) if own and request.profile.prompts else []
+    return (
+        dict.fromkeys(borrowed, -taste.word_from_example)
+        | {word: taste.related_word_bonus * (1 - rank / (2 * RELATED)) for rank, word in enumerate(related)}
+        | dict.fromkeys(own, taste.topic_word_bonus)
+    )
+
+
+def _related_words(model: LanguageModel, request: PoemRequest) -> list[str]:
+    """Those that the model expects far more in a description of the topic than of anything, the closest first."""
+    diction, prompts = request.language.diction, request.language.prompts
 
     def expected(subject: str) -> np.ndarray:
-        lead = "Words and images for a poem about"
-        prompt = f"{lead} a kitchen: bread, steam, kettle, warm, spoon\n{lead} {subject}:"
-        logits = copy(model.network).start(model.encode(prompt))[1]  # another poem may be using its cache
+        network = copy(model.network)  # another poem may be using its cache
+        logits = network.start(model.encode(prompts.RELATED_WORDS.format(subject)))[1]
         return np.asarray(logits - np.logaddexp.reduce(logits))
 
-    here = expected(" ".join(topic.split()))
-    lift = here - expected("anything")
-    kin: dict[str, float] = {}
-    for token in np.argsort(-(here + lift))[: 8 * KIN].tolist():
-        word = model.tokenizer.decode([token]).strip()
-        if lift[token] > 1 and len(word) > 2 and int(table("words").get(word, 0)) >= 10 and word not in LIGHT:
-            kin.setdefault(word, KIN_BONUS * (1 - len(kin) / (2 * KIN)))
-        if len(kin) == KIN:
-            break
-    return kin | own
+    here = expected(" ".join(request.topic.split()))
+    lift = here - expected(prompts.ANY_TOPIC)
+    tokens = (token for token in np.argsort(-(here + lift))[: 8 * RELATED].tolist() if lift[token] > RELATED_LIFT)
+    words = dict.fromkeys(model.tokenizer.decode([token]).strip() for token in tokens)
+    common = (word for word in words if diction.word_counts().get(word, 0) >= RELATED_COUNT)
+    return [word for word in common if len(word) > 2 and word not in diction.SMALL_WORDS][:RELATED]

@@ -1,23 +1,26 @@
-"""The marks that the writer may use, with a nudge for each in nats. It opens no quotes or brackets."""
+"""The marks that the writer may use, each with its cost in nats. It opens no quotes or brackets."""
 
-from collections.abc import Iterator
+from rondel.verse.taste import Taste
 
 STOPS = (".", "!", "?")
-LONG_SENTENCE = 3  # lines after which a sentence is pressed to end
+LONG_SENTENCE = 3  # lines
 
 
-def inner_marks(line: str) -> Iterator[tuple[str, float]]:
-    """Lists and fragments are the cheapest way to fill a meter, so each mark in a line makes the next dearer."""
-    used = sum(map(line.count, ",;:.!?"))
-    for mark, nats in {",": -0.5, ";": -1.5, ":": -2.0, ".": -2.0, "!": -2.5, "?": -2.0}.items():
-        yield mark, nats - 2.0 * used
+def inner_marks(line: str, taste: Taste) -> dict[str, float]:
+    costs = {
+        ",": taste.inner_comma, ";": taste.inner_semicolon, ":": taste.inner_colon,
+        ".": taste.inner_full_stop, "!": taste.inner_exclamation, "?": taste.inner_question,
+    }  # fmt: skip
+    further = taste.further_mark * sum(map(line.count, costs))
+    return {mark: cost + further for mark, cost in costs.items()}
 
 
-def line_marks(closes_poem: bool, closes_stanza: bool, refrain: bool, running: int) -> list[tuple[str, float]]:
-    """A refrain should be whole in itself, as it will stand among other lines."""
-    stops = [(".", 0.0), ("!", -1.0), ("?", -0.5)]
+def line_marks(closes_poem: bool, closes_stanza: bool, refrain: bool, running: int, taste: Taste) -> dict[str, float]:
+    """`running` counts the lines since a sentence ended."""
+    stops = {".": 0.0, "!": taste.end_exclamation, "?": taste.end_question}
     if closes_poem:
         return stops
-    onward = -4.0 * closes_stanza - 1.5 * max(running + 1 - LONG_SENTENCE, 0)
-    pauses = [(",", 0.0), (";", -0.3), (":", -1.0), ("—", -1.0), ("", -3.0 * refrain)]
-    return stops + [(mark, nats + onward) for mark, nats in pauses]
+    onward = taste.stanza_runs_on * closes_stanza + taste.long_sentence * max(running + 1 - LONG_SENTENCE, 0)
+    pauses = {",": 0.0, ";": taste.end_semicolon, ":": taste.end_colon, "—": taste.end_dash}
+    pauses[""] = taste.refrain_runs_on * refrain
+    return stops | {mark: cost + onward for mark, cost in pauses.items()}

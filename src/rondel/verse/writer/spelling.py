@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
 from rondel.models import LanguageModel
-from rondel.verse.writer.vocabulary import Arrays, Vocabulary, cached_arrays, standard_vocabulary
+from rondel.verse.taste import Taste
+from rondel.verse.writer.vocabulary import Vocabulary, standard_vocabulary
+from rondel.verse.writer.word_cache import Arrays, cached_arrays
 
 # How a word is set: after a space, the same with a capital, and with a capital at the start of a line.
 INSIDE, SENTENCE, LINE = range(3)
@@ -18,11 +20,11 @@ END = -1
 Entries = NDArray[np.intp]
 
 
-def spell(word: str, setting: int) -> str:
-    if setting != INSIDE:
+def spell(word: str, casing: int) -> str:
+    if casing != INSIDE:
         first = len(word) - len(word.lstrip("'"))
         word = word[:first] + word[first : first + 1].upper() + word[first + 1 :]
-    return word if setting == LINE else " " + word
+    return word if casing == LINE else " " + word
 
 
 class Speller:
@@ -51,12 +53,12 @@ class Speller:
         return result
 
     def matrices(self, words: Sequence[str]) -> Arrays:
-        """For each setting, [word, place] tokens, with END after the last."""
+        """For each casing, [word, place] tokens, with END after the last."""
         arrays = {}
-        for setting in (INSIDE, SENTENCE, LINE):
-            rows = self.many([spell(word, setting) for word in words], setting == LINE)
+        for casing in (INSIDE, SENTENCE, LINE):
+            rows = self.many([spell(word, casing) for word in words], casing == LINE)
             width = max(map(len, rows), default=0) + 1
-            arrays[str(setting)] = np.array([row + (END,) * (width - len(row)) for row in rows], np.int32).reshape(
+            arrays[str(casing)] = np.array([row + (END,) * (width - len(row)) for row in rows], np.int32).reshape(
                 -1, width
             )
         return arrays
@@ -82,9 +84,9 @@ class Node:
 
 
 class Trie:
-    """The entries in one setting."""
+    """The entries in one casing."""
 
-    def __init__(self, tokens: NDArray[np.int32], vocabulary: Vocabulary, size: int) -> None:
+    def __init__(self, tokens: NDArray[np.int32], vocabulary: Vocabulary, size: int, taste: Taste) -> None:
         self.tokens = np.ascontiguousarray(tokens[vocabulary.of].T)
         self._size = size
         self.child = lru_cache(maxsize=2**13)(self._child)
@@ -95,7 +97,7 @@ class Trie:
         self._share = self._count / np.bincount(self.tokens[0], self._usual, size)[self.tokens[0]]
         lengths = np.array([shape.count(" ") + 1 for shape in vocabulary.shapes.tolist()])[vocabulary.shape]
         self.lengths = lengths.astype(np.int16)
-        likeliest = np.lexsort((-vocabulary.cost, self._count))
+        likeliest = np.lexsort((-vocabulary.cost(taste), self._count))
         self.syllables = np.ones(size, np.int16)  # of the likeliest word that each token begins
         self.syllables[self.tokens[0, likeliest]] = lengths[likeliest]
 
@@ -119,15 +121,15 @@ class Trie:
         return Node(depth, whole.tolist(), longer, tokens, group, share)
 
 
-def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary) -> list[Trie]:
-    """A trie for each setting. `vocabulary` is the standard one or an extension of it."""
-    standard = standard_vocabulary().word
-    known = cached_arrays("spellings", model.tokenizer.to_str(), lambda: speller.matrices(standard.tolist()))
+def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary, code: str, taste: Taste) -> list[Trie]:
+    """A trie for each casing. `vocabulary` is the standard one of the language `code`, or an extension of it."""
+    standard = standard_vocabulary(code).word
+    known = cached_arrays(f"spellings-{code}", model.tokenizer.to_str(), lambda: speller.matrices(standard.tolist()))
     added = speller.matrices(vocabulary.word[len(standard) :].tolist())
     result = []
-    for setting in map(str, (INSIDE, SENTENCE, LINE)):
-        parts = known[setting], added[setting]
+    for casing in map(str, (INSIDE, SENTENCE, LINE)):
+        parts = known[casing], added[casing]
         width = max(part.shape[1] for part in parts)
         padded = [np.pad(part, [(0, 0), (0, width - part.shape[1])], constant_values=END) for part in parts]
-        result.append(Trie(np.concatenate(padded), vocabulary, model.size))
+        result.append(Trie(np.concatenate(padded), vocabulary, model.size, taste))
     return result

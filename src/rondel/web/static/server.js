@@ -1,17 +1,25 @@
 // Requests to the studio's server.
 
+// The key comes in the address that the studio prints. A cookie would be sent to every other port of this machine too.
+const given = new URLSearchParams(location.search).get("key");
+if (given) {
+  localStorage.studioKey = given;
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+
 const unreached = () => Object.assign(new Error("the studio is not running. Start it again with: rondel studio"), { unreached: true });
 
 export async function ask(path, { body, method = body === undefined ? "GET" : "POST", signal } = {}) {
   const raw = body instanceof Blob;
-  const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json" };
+  const headers = { "Content-Type": raw ? "application/octet-stream" : "application/json", Authorization: `Bearer ${localStorage.studioKey}` };
   const encoded = raw ? body : JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
   const response = await fetch(`api/${path}`, { method, headers, signal, body: encoded }).catch((error) => {
     throw signal?.aborted ? error : unreached();
   });
   if (response.ok) return response;
   const said = await response.json().catch(() => ({}));
-  throw new Error(said.error ?? "that failed; the studio's terminal says why");
+  // After a restart the key is another. What was typed is sent again once any tab has opened the new address.
+  throw Object.assign(new Error(said.error ?? "that failed; the studio's terminal says why"), { unreached: response.status === 401 });
 }
 
 export const json = async (path, options) => (await ask(path, options)).json();

@@ -4,8 +4,9 @@ import re
 
 from rondel.errors import RondelError
 from rondel.files import StrPath, read_text
+from rondel.languages import Phones
 from rondel.languages.en.lexicon.guess import CONSONANTS, PHONES
-from rondel.languages.en.lexicon.sound import Phones, is_vowel, vowel_places
+from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.words import fold
 
 # A respelling is read as in a dictionary's key, the longest letters first.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from rondel.languages.en.lexicon.sound import Phones, is_vowel, vowel_places
+from rondel.languages import Phones
+from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.tables import look_up, table
 
 SIBILANTS = {"S", "Z", "SH", "ZH", "CH", "JH"}

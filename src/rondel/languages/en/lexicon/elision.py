@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from rondel.languages.en.lexicon.sound import Phones, Pronunciation, is_vowel, vowel_places
+from rondel.languages import Phones, Pronunciation
+from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 
 # What each licence costs a reading, in nats, for a word on which the corpus has no better evidence.
-COSTS = {"": 0.0, "elided": 0.7, "clipped": 2.0, "drawn": 2.5, "sounded": 4.0, "shifted": 5.0}
+CHANGE_COSTS = {"": 0.0, "elided": 0.7, "clipped": 2.0, "drawn": 2.5, "sounded": 4.0, "shifted": 5.0}
 GLIDES = {"IY0": "Y", "IH0": "Y", "UW0": "W", "OW0": "W", "AH0": "W", "ER0": "R"}
 
 

@@ -7,19 +7,22 @@ from functools import lru_cache
 from platformdirs import user_config_path
 
 from rondel.files import StrPath
+from rondel.languages import Phones, Pronunciation
 from rondel.languages.en.lexicon.corrections import read_corrections
 from rondel.languages.en.lexicon.derive import derive, inflected, listed, ordinary, plural, well_formed
 from rondel.languages.en.lexicon.elision import licences, sounded_ending
 from rondel.languages.en.lexicon.guess import sound_out
-from rondel.languages.en.lexicon.sound import Phones, Pronunciation, is_vowel, vowel_places
+from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.tables import table
 
-# Written so, these lean on the next word and have no syllable of their own.
+# Written so, these are said with the next word and have no syllable of their own.
 CLITICS = {"th'": ("DH",), "t'": ("T",), "'t": ("T",), "'s": ("Z",)}
 
 
-class Lexicon:
+class EnglishLexicon:
     """Words are looked up in lower case, with `è` for a vowel marked as sounded."""
+
+    code = "en"
 
     def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None) -> None:
         self.corrections = corrections or {}
@@ -82,12 +85,16 @@ class Lexicon:
 
 
 @lru_cache(maxsize=4)
-def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...]) -> Lexicon:
-    return Lexicon(dict(corrections))
+def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...]) -> EnglishLexicon:
+    return EnglishLexicon(dict(corrections))
 
 
-def load_lexicon(pronunciations: StrPath | None = None) -> Lexicon:
-    """The lexicon with the corrections in the user's standing file, and then those in `pronunciations`."""
+def standard_lexicon() -> EnglishLexicon:
+    """With no corrections."""
+    return _shared(())
+
+
+def load_lexicon(pronunciations: StrPath | None = None) -> EnglishLexicon:
     standing = user_config_path("rondel") / "pronunciations.txt"
     corrections = read_corrections(standing) if standing.is_file() and standing.stat().st_size else {}
     if pronunciations is not None:

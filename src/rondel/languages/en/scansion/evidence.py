@@ -5,12 +5,11 @@ from math import exp, log
 from operator import itemgetter
 from typing import NamedTuple
 
-from rondel.languages.en.lexicon import Lexicon, Pronunciation
-from rondel.languages.en.lexicon.elision import COSTS
+from rondel.languages import Lexicon, Line, Pronunciation
+from rondel.languages.en.lexicon.elision import CHANGE_COSTS
 from rondel.languages.en.lexicon.sound import is_vowel
 from rondel.languages.en.tables import look_up
 from rondel.languages.en.words import FUNCTION_WORDS
-from rondel.languages.line import Line
 
 # The log-odds that a syllable takes the beat, in duple and in triple meter, by its kind. The corpus
 # refines them for each common word.
@@ -31,7 +30,7 @@ MAX_READINGS = 12
 MAX_COST = 8.5
 
 
-class Way(NamedTuple):
+class WordStress(NamedTuple):
     """One way to say a word: its cost in nats, and each syllable's odds in duple and in triple meter."""
 
     stress: str
@@ -44,7 +43,7 @@ class Reading(NamedTuple):
     """One way for each word of a line."""
 
     cost: float
-    ways: tuple[Way, ...]
+    ways: tuple[WordStress, ...]
 
 
 def kinds(word: str, stress: str) -> list[str]:
@@ -63,22 +62,22 @@ def kinds(word: str, stress: str) -> list[str]:
     return result
 
 
-def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Way]:
+def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[WordStress]:
     """A way for each pattern of stress, judged by the kinds of its syllables alone."""
-    found: dict[str, Way] = {}
+    found: dict[str, WordStress] = {}
     for number, sound in enumerate(pronunciations):
         stress = "1" if len(sound.stress) == 1 else sound.stress
-        cost = COSTS[sound.change] + 0.2 * (number > 0)
+        cost = CHANGE_COSTS[sound.change] + 0.2 * (number > 0)
         if stress not in found or cost < found[stress].cost:
-            found[stress] = Way(stress, sound.change, cost, tuple(ODDS[kind] for kind in kinds(word, stress)))
+            found[stress] = WordStress(stress, sound.change, cost, tuple(ODDS[kind] for kind in kinds(word, stress)))
     return list(found.values())
 
 
 @lru_cache(maxsize=2**14)
-def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
+def ways(word: str, lexicon: Lexicon) -> tuple[WordStress, ...]:
     if word not in lexicon.corrections and (learned := look_up("beats", word)):
         rows = ((stress, [*map(float, figures)]) for stress, *figures in (row.split(" ") for row in learned.split("|")))
-        found = [Way(stress, "", row[0], tuple(zip(row[1::2], row[2::2]))) for stress, row in rows]
+        found = [WordStress(stress, "", row[0], tuple(zip(row[1::2], row[2::2]))) for stress, row in rows]
     else:
         found = prior_ways(word, lexicon.pronunciations(word))
         if not lexicon.knows(word):  # a name, whose stress is little more than a guess
@@ -89,7 +88,7 @@ def ways(word: str, lexicon: Lexicon) -> tuple[Way, ...]:
 
 def readings(line: Line) -> list[Reading]:
     """The likeliest ways to say the line, the cheapest first."""
-    found: list[tuple[float, tuple[Way, ...]]] = [(0.0, ())]
+    found: list[tuple[float, tuple[WordStress, ...]]] = [(0.0, ())]
     for word, following in zip(line.words, [*line.keys[1:], ""]):
         runs_on = following and (word.key in ("the", "to") or word.key[-1] == "y")
         before_vowel = bool(runs_on) and is_vowel(line.lexicon.plain(following)[0][0])
@@ -103,17 +102,17 @@ def readings(line: Line) -> list[Reading]:
 
 
 @lru_cache(maxsize=2**14)
-def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: bool) -> list[Way]:
+def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: bool) -> list[WordStress]:
     options = [_before_pause(way) if before_pause else way for way in ways(word, lexicon)]
     if before_vowel and word in ("the", "to"):
-        options.append(Way("", "elided", RUN_TOGETHER + (word == "to"), ()))
+        options.append(WordStress("", "elided", RUN_TOGETHER + (word == "to"), ()))
     elif before_vowel and options[0].stress.endswith("0"):  # many a
         cost = RUN_TOGETHER * (0.3 if word == "many" else 1.5)
-        options.append(Way(options[0].stress[:-1], "elided", cost, options[0].odds[:-1]))
+        options.append(WordStress(options[0].stress[:-1], "elided", cost, options[0].odds[:-1]))
     return options
 
 
-def _before_pause(way: Way) -> Way:
+def _before_pause(way: WordStress) -> WordStress:
     if len(way.odds) != 1:
         return way
     duple, triple = way.odds[0]

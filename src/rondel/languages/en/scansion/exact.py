@@ -3,19 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from rondel.languages.en.lexicon import Pronunciation
+from rondel.languages import Line, Pronunciation
+from rondel.languages.beats import STRESSED, fits
 from rondel.languages.en.scansion.evidence import kinds
-from rondel.languages.line import Line
 
-# Where a kind of syllable may never stand. A word of one syllable may stand anywhere, at a price.
-CLASHES = {("main", "0"), ("weak", "1"), ("lesser-beside", "1")}
-STRESSED = ("content", "main", "function-main", "lesser", "lesser-beside")
 ELISIONS = ("", "elided", "clipped", "drawn")
-
-
-def fits(syllables: Sequence[str], beats: str) -> bool:
-    """Whether a word with these kinds of syllable can open the pattern `beats`."""
-    return len(syllables) <= len(beats) and CLASHES.isdisjoint(zip(syllables, beats))
 
 
 def placements(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> Iterator[tuple[Pronunciation, ...]]:

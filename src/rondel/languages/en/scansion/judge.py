@@ -6,11 +6,12 @@ from functools import cache, lru_cache
 import numpy as np
 
 from rondel.form import Slot, TraitValue, Verdict
+from rondel.languages import Line
+from rondel.languages.beats import CLASHES
 from rondel.languages.en.scansion.evidence import kinds
-from rondel.languages.en.scansion.exact import CLASHES, exact_reading
+from rondel.languages.en.scansion.exact import exact_reading
 from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
-from rondel.languages.en.scansion.styles import STYLES
-from rondel.languages.line import Line
+from rondel.languages.en.scansion.meter_types import METER_TYPES
 from rondel.languages.meter import FEET, LENGTHS, Meter, parse_meter
 
 # Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
@@ -45,11 +46,13 @@ def spoken_syllables(line: Line) -> int:
 def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bool) -> list[Scanned | None]:
     """The least strained reading of each line with so many feet; None where it plainly has more or fewer."""
     found: list[Scanned | None] = []
-    styles = [number for number, style in enumerate(STYLES) if style.foot == foot and style.loose <= loose]
+    meter_types = [
+        number for number, meter_type in enumerate(METER_TYPES) if meter_type.foot == foot and meter_type.loose <= loose
+    ]
     for at in range(0, len(lines), CHUNK):
         part, wanted = lattice(tuple(lines[at : at + CHUNK])), list(lengths[at : at + CHUNK])
         chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
-        for length, *paths in zip(wanted, *(part.best(style, chances) for style in styles)):
+        for length, *paths in zip(wanted, *(part.best(meter_type, chances) for meter_type in meter_types)):
             right = (path for path in paths if isinstance(path, Scanned) and path.stress.count("1") == length)
             # A headless line that takes any further liberty has lost the iambic beat altogether.
             headless = "10" * (length - 1) + "1"
@@ -70,7 +73,7 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
     has = f"has {count} syllable{'s' * (count != 1)}"
     if not meter.foot:
         if exact_reading(line, "x" * meter.length, [""]):
-            return Verdict(1)
+            return Verdict(1, f"has {name}")
         if exact_reading(line, "x" * meter.length, ["", "elided", "drawn"]):
             return Verdict(0.8, f"{has}, which can be said as {meter.length}")
         return Verdict(0, f"{has}, not {meter.length}")
@@ -81,7 +84,7 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
     path = read_as(line, meter, bool(traits.get("loose")))
     if path and bearable(path):
         if any(exact_reading(line, pattern) for pattern in patterns):
-            return Verdict(1)
+            return Verdict(1, f"scans as {name}")
         if ending and path.stress.endswith("0") != (ending == "feminine"):
             return Verdict(0, f"does not have a {ending} ending")
         return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")

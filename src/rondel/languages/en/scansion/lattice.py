@@ -1,4 +1,4 @@
-"""Run the styles' automata over every reading of some lines at once."""
+"""Run the meter_types' automata over every reading of some lines at once."""
 
 from functools import lru_cache
 from itertools import chain
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.form.model import cut
+from rondel.languages import Line
 from rondel.languages.en.scansion.evidence import Reading, readings
-from rondel.languages.en.scansion.styles import CLASH, GAP1, NEEDS_PAUSE, ON, ON_BEAT, START, STATES, STYLES
+from rondel.languages.en.scansion.meter_types import CLASH, GAP1, METER_TYPES, NEEDS_PAUSE, ON, ON_BEAT, START, STATES
 from rondel.languages.en.threads import one_thread
-from rondel.languages.line import Line
 from rondel.languages.meter import LENGTHS
 
 Array = NDArray[np.float64]
@@ -21,12 +21,12 @@ BEAT_SHARE = np.array([0.48, 0.37])  # of all syllables, in duple and in triple 
 SHORT = 24  # syllables over which single precision has the range to sum paths
 CHUNK = 500  # lines to put in one lattice, to bound memory
 NO_PAUSE = 0.2  # how much rarer it is for two beats to meet where there is no punctuation
-TRANSITIONS = np.array([style.transitions() for style in STYLES])
+TRANSITIONS = np.array([meter_type.transitions() for meter_type in METER_TYPES])
 ARRIVALS = np.ascontiguousarray(TRANSITIONS.swapaxes(1, 2))
 # [rank, state]: the states that lead to each, padded with ones that do not. Off the beat, only GAP1 has two.
 SOURCES = np.argsort(~TRANSITIONS.any(0), axis=0, kind="stable")[: TRANSITIONS.any(0).sum(0).max()]
-ENDINGS = np.array([style.endings() for style in STYLES])
-FAMILY = np.array([int(style.triple) for style in STYLES])
+ENDINGS = np.array([meter_type.endings() for meter_type in METER_TYPES])
+FAMILY = np.array([int(meter_type.triple) for meter_type in METER_TYPES])
 
 
 class Scanned(NamedTuple):
@@ -72,13 +72,13 @@ class Lattice:
         self._trellises: dict[int, Array] = {}
 
     def likelihoods(self) -> Array:
-        """[style, line, beats]: how well each line fits, summed over its readings and their scansions."""
-        totals = np.zeros((len(STYLES), BEATS, len(self._readings)))
+        """[meter_type, line, beats]: how well each line fits, summed over its readings and their scansions."""
+        totals = np.zeros((len(METER_TYPES), BEATS, len(self._readings)))
         kind = np.float32 if len(self._columns) <= SHORT else np.float64
-        mass, moved = np.zeros((2, len(STYLES), STATES, BEATS, len(self._readings)), kind)
+        mass, moved = np.zeros((2, len(METER_TYPES), STATES, BEATS, len(self._readings)), kind)
         mass[:, START, 0] = self._chances
         arrivals, emissions = ARRIVALS.astype(kind), self._emissions.astype(kind)
-        flat = len(STYLES), STATES, -1
+        flat = len(METER_TYPES), STATES, -1
         with one_thread():
             for place, columns in enumerate(self._columns, 1):
                 np.matmul(arrivals, mass.reshape(flat), out=moved.reshape(flat))
@@ -86,44 +86,44 @@ class Lattice:
                 _count_beat(mass[:, ON], np.add)
                 if len(done := np.flatnonzero(self._lengths == place)):
                     totals[..., done] = (ENDINGS[:, None] @ mass[..., done].reshape(flat)).reshape(
-                        len(STYLES), BEATS, -1
+                        len(METER_TYPES), BEATS, -1
                     )
         return np.add.reduceat(totals, self._first, axis=2).swapaxes(1, 2)
 
-    def _trellis(self, style: int) -> Array:
+    def _trellis(self, meter_type: int) -> Array:
         """[syllables read, state, beats, reading]: the chance of the best path to there."""
-        if style not in self._trellises:
+        if meter_type not in self._trellises:
             trellis = np.empty((len(self._columns) + 1, STATES, BEATS, len(self._readings)))
             trellis[0] = 0
             trellis[0, START, 0] = self._chances
-            weights = TRANSITIONS[style][SOURCES, np.arange(STATES)][..., None, None]
-            emissions = self._emissions[FAMILY[style]]
+            weights = TRANSITIONS[meter_type][SOURCES, np.arange(STATES)][..., None, None]
+            emissions = self._emissions[FAMILY[meter_type]]
             for before, after, columns in zip(trellis, trellis[1:], self._columns):
                 np.multiply(before[SOURCES[0]], weights[0], out=after)
                 np.maximum(after[ON], (before[SOURCES[1:, ON]] * weights[1:, ON]).max(0), out=after[ON])
                 np.maximum(after[GAP1], before[CLASH], out=after[GAP1])
                 after *= emissions[:, None, columns]
                 _count_beat(after[ON], np.maximum)
-            self._trellises[style] = trellis
-        return self._trellises[style]
+            self._trellises[meter_type] = trellis
+        return self._trellises[meter_type]
 
-    def best(self, style: int, lengths: Array) -> list[Scanned | None]:
+    def best(self, meter_type: int, lengths: Array) -> list[Scanned | None]:
         """The likeliest scansion of each line, given [line, beats] chances for its length; None if it has none."""
-        trellis = self._trellis(style)
+        trellis = self._trellis(meter_type)
         rows = np.arange(len(self._readings))
-        finals = trellis[self._lengths, :, :, rows] * ENDINGS[style, :, None]
+        finals = trellis[self._lengths, :, :, rows] * ENDINGS[meter_type, :, None]
         weighted = (finals * lengths[self._line, None]).reshape(len(rows), -1)
         peaks = weighted.max(1)
         chosen = np.lexsort((-peaks, self._line))[self._first]
         states, beats = np.divmod(weighted[chosen].argmax(1), BEATS)
-        strains = self._ideal[FAMILY[style], chosen] - np.log(np.maximum(finals[chosen, states, beats], 1e-300))
+        strains = self._ideal[FAMILY[meter_type], chosen] - np.log(np.maximum(finals[chosen, states, beats], 1e-300))
 
         counts = self._lengths[chosen]
         marks = np.zeros((len(chosen), len(self._columns)), np.uint8)
         for back in range(1, counts.max() + 1):  # a line that is done wraps round, to marks that are not read
             place, on = counts - back, ON_BEAT[states]
             marks[np.arange(len(chosen)), place] = on
-            into = ARRIVALS[style, states]
+            into = ARRIVALS[meter_type, states]
             counted = trellis[place, :, np.maximum(beats - on, 0), chosen] * into
             stays = on & (beats == BEATS - 1)
             if stays.any():  # past the last count, a beat may have come from that count too

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rondel.form import TraitValue
+from rondel.languages import Line
 from rondel.languages.en.scansion.evidence import Reading, readings
-from rondel.languages.en.scansion.judge import bearable, read_as
+from rondel.languages.en.scansion.judge import bearable, read_all, read_as, regular, spoken_syllables
 from rondel.languages.en.scansion.lattice import CHUNK, Array, Scanned, lattice
-from rondel.languages.en.scansion.styles import FREE, STYLES, Style
-from rondel.languages.line import Line
-from rondel.languages.meter import LENGTHS, Meter, parse_meter
+from rondel.languages.en.scansion.meter_types import FREE, METER_TYPES, MeterType
+from rondel.languages.meter import LENGTHS, MAX_SYLLABLES, Meter, parse_meter
 
 # How common lines of each number of beats are, from none to more than eight.
 USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
@@ -24,15 +24,16 @@ ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of 
 
 @dataclass(frozen=True)
 class Scansion:
-    style: Style
+    meter_type: MeterType
     paths: tuple[Scanned, ...]
+    lines: Sequence[Line]
 
     @property
     def meters(self) -> list[Meter]:
         """Each line's meter: a count of syllables where it has no other."""
         return [
-            Meter(self.style.foot, beats)
-            if self.style.foot and 1 <= (beats := path.stress.count("1")) <= len(LENGTHS)
+            Meter(self.meter_type.foot, beats)
+            if self.meter_type.foot and 1 <= (beats := path.stress.count("1")) <= len(LENGTHS)
             else Meter("", len(path.stress))
             for path in self.paths
         ]
@@ -42,6 +43,46 @@ class Scansion:
         """The commonest meter, the longer on a tie; None for free verse."""
         counts = Counter(meter for meter in self.meters if meter.foot)
         return max(counts, key=lambda meter: (counts[meter], meter.length), default=None)
+
+    @property
+    def loose(self) -> bool:
+        return self.meter_type.loose
+
+    def traits(self) -> list[dict[str, TraitValue]]:
+        """For each line, the strictest traits that `check` will find it to keep."""
+        lines, meters, foot = self.lines, self.meters, self.meter_type.foot
+        kept: dict[int, tuple[Scanned, bool]] = {}
+        for all_loose in (True,) if self.loose else (False, True):
+            kept = {}
+            for loose in (True,) if all_loose else (False, True):
+                if left := [at for at, meter in enumerate(meters) if meter.foot and at not in kept]:
+                    asked = range(len(lines)) if not kept else left  # the whole poem's lattice is already built
+                    found = read_all(
+                        [lines[at] for at in asked],
+                        foot,
+                        [meters[at].length * bool(meters[at].foot) for at in asked],
+                        loose,
+                    )
+                    paths = dict(zip(asked, found))
+                    kept |= {at: (path, loose) for at in left if (path := paths[at]) and bearable(path)}
+            if regular(kept.values()):
+                break
+        else:
+            kept = {}
+        # In a rising meter an occasional weak ending is a licence, not a part of the form.
+        feminine = sum(path.stress.endswith("10") for path in self.paths)
+        endings_count = foot in ("trochaic", "dactylic") or feminine >= 0.4 * len(lines)
+        result: list[dict[str, TraitValue]] = []
+        for at, line in enumerate(lines):
+            if at not in kept:
+                count = spoken_syllables(line)
+                result.append({"meter": str(Meter("", count))} if 0 < count <= MAX_SYLLABLES else {})
+                continue
+            path, loose = kept[at]
+            result.append({"meter": str(meters[at])} | ({"loose": True} if loose else {}))
+            if endings_count and not path.stress.endswith("00"):
+                result[-1]["ending"] = "masculine" if path.stress.endswith("1") else "feminine"
+        return result
 
 
 def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
@@ -55,19 +96,19 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
         (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2) for s in stanzas for at in range(len(s))
     ]
     lengths = _expected_lengths(fits, np.unique([100 * size + at for size, at in places], return_inverse=True)[1])
-    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([style.share for style in STYLES])
+    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([meter_type.share for meter_type in METER_TYPES])
     words = sum(max(len(line.keys), 7) for line in lines)
     evidence[FREE] += words * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
-    style = int(evidence.argmax())
-    beats = Counter((fits[style] * lengths[style]).argmax(1).tolist())
-    if not rhymed and STYLES[style].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
-        style = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
+    meter_type = int(evidence.argmax())
+    beats = Counter((fits[meter_type] * lengths[meter_type]).argmax(1).tolist())
+    if not rhymed and METER_TYPES[meter_type].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
+        meter_type = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
     paths = []
     for number, part in enumerate(lattices):
         chunk = slice(number * CHUNK, (number + 1) * CHUNK)
-        found = part.best(style, lengths[style, chunk])
+        found = part.best(meter_type, lengths[meter_type, chunk])
         paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
-    return Scansion(STYLES[style], tuple(paths))
+    return Scansion(METER_TYPES[meter_type], tuple(paths), lines)
 
 
 def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
@@ -80,7 +121,7 @@ def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
 
 
 def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
-    """[style, line, beats]: the length that the other lines lead a reader to expect of each."""
+    """[meter_type, line, beats]: the length that the other lines lead a reader to expect of each."""
     expected = np.broadcast_to(USUAL_LENGTHS, fits.shape)
     member = (places[:, None] == np.arange(places.max() + 1)).astype(float)
     for _ in range(4):

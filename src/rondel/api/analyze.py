@@ -1,0 +1,71 @@
+"""The verb that finds the form of a poem or a tune: `analyze`."""
+
+from dataclasses import replace
+from typing import overload
+
+from rondel.errors import located
+from rondel.files import StrPath
+from rondel.form import Form
+from rondel.formats import Output, Piece, PieceSource, one_piece
+from rondel.languages import Lexicon, load_lexicon
+from rondel.music.analysis import TuneAnalysis, analyze_tune
+from rondel.music.tune import Tune
+from rondel.verse.analysis import Analysis, analyze_poem
+from rondel.verse.poem import Poem
+
+
+@overload
+def analyze(
+    piece: Tune,
+    *,
+    solver: str = ...,
+    track: str | int | None = ...,
+    output: StrPath | None = ...,
+    prototypes: bool = ...,
+) -> TuneAnalysis: ...
+@overload
+def analyze(
+    piece: Poem, *, solver: str = ..., pronunciations: StrPath | None = ..., output: StrPath | None = ...
+) -> Analysis: ...
+@overload
+def analyze(
+    piece: PieceSource, *, solver: str = ..., track: str | int | None = ..., pronunciations: StrPath | None = ...,
+    output: StrPath | None = ..., prototypes: bool = ...,
+) -> Analysis | TuneAnalysis: ...  # fmt: skip
+def analyze(
+    piece: PieceSource,
+    *,
+    solver: str = "auto",
+    track: str | int | None = None,
+    pronunciations: StrPath | None = None,
+    output: StrPath | None = None,
+    prototypes: bool = False,
+) -> Analysis | TuneAnalysis:
+    """Find the form of a poem or a tune: a text, the `Path` of a file, a list of stanzas, a Poem or a Tune.
+
+    `output` saves the form file or, if its name ends in .svg, a drawing. A tune can be saved in any of its formats,
+    and its form with its `prototypes`.
+    """
+    if output is not None:
+        Output(output, Tune, Analysis, Form, inputs=(piece, pronunciations))  # refuses a bad name before any reading
+    place, found = one_piece(piece, None, track)
+    saved = None if output is None else Output(output, Tune if isinstance(found, Tune) else Analysis, Form)
+    analysis = analyze_piece(place, found, load_lexicon(pronunciations), solver)
+    if saved:
+        saved.save([_as(saved.kind, analysis, prototypes)])
+    return analysis
+
+
+def analyze_piece(place: str, piece: Piece, lexicon: Lexicon, solver: str) -> Analysis | TuneAnalysis:
+    with located(place):
+        return analyze_tune(piece, solver) if isinstance(piece, Tune) else analyze_poem(piece, lexicon, solver)
+
+
+def _as(kind: type, analysis: Analysis | TuneAnalysis, prototypes: bool) -> Analysis | Tune | Form:
+    if isinstance(analysis, Analysis):
+        return analysis.form if kind is Form else analysis
+    if kind is Tune:
+        return replace(analysis.tune, form=analysis.form)
+    from rondel.music.writer.loosen import loosened
+
+    return loosened(analysis.form_with_prototypes()) if prototypes else analysis.form

@@ -1,0 +1,158 @@
+"""The verb that writes poems: `poem`."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypedDict, Unpack, overload
+
+from rondel.api.options import choose_seeds, refuse_options, require_compatible
+from rondel.errors import located, require
+from rondel.files import StrPath, without_controls
+from rondel.form import Form
+from rondel.formats import Outputs, PieceSource, one_piece
+from rondel.formats.text.page import set_in_page
+from rondel.languages import load_lexicon
+from rondel.models.profile import choose_profile
+from rondel.style import load_style
+from rondel.verse.analysis import analyze_poem
+from rondel.verse.domain import verse_form
+from rondel.verse.drafts import refolded, with_draft
+from rondel.verse.poem import Poem
+from rondel.verse.request import PoemRequest
+from rondel.writers import OWN, Listener, choose_writer, load_writer
+
+MAX_TOPIC = 300
+MAX_COUNT = 100
+MAX_PARTICLES = 256
+
+
+class WordsOptions(TypedDict, total=False):
+    """Those that `song` has too."""
+
+    form: Form | StrPath | None
+    meter: str | None
+    model: StrPath | None
+    style: StrPath | None
+    voice: str | None
+    effort: str
+    seed: int | None
+    cluster: str | None
+    pronunciations: StrPath | None
+    output: StrPath | None
+    save_form: StrPath | None
+    progress: Callable[[float], None] | None
+    on_lines: Callable[[list[list[str]]], None] | None
+
+
+class PoemOptions(WordsOptions, total=False):
+    like: PieceSource | None
+    fill: PieceSource | None
+    revise: PieceSource | None
+    free: bool
+    include: str | Sequence[str]
+    avoid: str | Sequence[str]
+    writer: str | None
+    particles: int | None
+
+
+@overload
+def poem(topic: str | None = None, *, n: None = None, **options: Unpack[PoemOptions]) -> Poem: ...
+@overload
+def poem(topic: str | None = None, *, n: int, **options: Unpack[PoemOptions]) -> list[Poem]: ...
+def poem(
+    topic: str | None = None,
+    *,
+    n: int | None = None,
+    form: Form | StrPath | None = None,
+    meter: str | None = None,
+    like: PieceSource | None = None,
+    fill: PieceSource | None = None,
+    revise: PieceSource | None = None,
+    free: bool = False,
+    include: str | Sequence[str] = (),
+    avoid: str | Sequence[str] = (),
+    model: StrPath | None = None,
+    style: StrPath | None = None,
+    writer: str | None = None,
+    voice: str | None = None,
+    effort: str = "normal",
+    particles: int | None = None,
+    seed: int | None = None,
+    cluster: str | None = None,
+    pronunciations: StrPath | None = None,
+    output: StrPath | None = None,
+    save_form: StrPath | None = None,
+    progress: Callable[[float], None] | None = None,
+    on_lines: Callable[[list[list[str]]], None] | None = None,
+) -> Poem | list[Poem]:
+    """Write a poem about `topic` or, given `n`, a list of that many different ones, the best first.
+
+    The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
+    for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
+    poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
+    generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic,
+    and `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with
+    a single poem's stanzas as far as they are settled; after a dead end, those start again. `cluster` is the
+    address of a Dask scheduler to write on. A poem that is given as a `str` is its text; a file is a `Path`.
+    """
+    seeds = choose_seeds(seed, n, MAX_COUNT, "poems")
+    require_compatible(form, like, fill, revise)
+    outputs = Outputs(Poem, len(seeds), output, save_form, (form, like, fill, revise, pronunciations))
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
+    width = request.particles if particles is None else particles
+    require(1 <= width <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
+    name = "free" if free else choose_writer("verse", request.style, writer)
+    own_words = {"fill": fill, "revise": revise, "include": include, "avoid": avoid, "cluster": cluster}
+    if free:
+        reason = "--free writes with no constraint, so it cannot be given with {}"
+        refuse_options(reason, form=form, meter=meter, like=like, writer=writer, **own_words)
+    elif name != OWN:
+        refuse_options(
+            f"only Rondel's own writer takes {{}}, and '{name}' does not", model=model, voice=voice, **own_words
+        )
+        if request.topic:
+            logging.getLogger(__name__).warning(
+                "The paper's systems take no topic, so '%s' is not used.", request.topic
+            )
+
+    if like is not None:
+        place, pattern = one_piece(like, Poem)
+        with located(place):
+            form = analyze_poem(pattern, request.lexicon).form
+    wanted = None if form is None else verse_form(form, meter)
+    request = replace(request, form=wanted, include=_words(include), avoid=_words(avoid), particles=width)
+    draft = None
+    if (source := revise if fill is None else fill) is not None:
+        place, draft = one_piece(source, Poem, gaps=fill is not None)
+        with located(place):
+            request = with_draft(
+                replace(request, topic=request.topic or draft.title[:MAX_TOPIC]), draft, fill is not None
+            )
+
+    poems = load_writer("verse", name)(request, seeds, Listener(progress, on_lines))
+    poems = [set_in_page(refolded(one, draft, request), draft) if draft else one for one in poems]
+    outputs.save(poems)
+    return poems[0] if n is None else poems
+
+
+def words_request(
+    topic: str | None, meter: str | None = None, model: StrPath | None = None, style: StrPath | None = None,
+    voice: str | None = None, effort: str = "normal", cluster: str | None = None, pronunciations: StrPath | None = None,
+) -> PoemRequest:  # fmt: skip
+    """What a poem and a song's words have in common. It has no form yet."""
+    require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
+    opened = None if style is None else load_style(style, "verse")
+    profile, subject = choose_profile(opened, model, effort), without_controls(topic or "")
+    request = PoemRequest(
+        load_lexicon(pronunciations), profile, subject.encode(errors="replace").decode(), meter=meter, voice=voice,
+        style=opened, particles=profile.particles(effort), cluster=cluster,
+    )  # fmt: skip
+    voices = request.language.prompts.VOICES
+    require(voice is None or voice in voices, f"the voice must be one of {', '.join(voices)}")
+    require(not (voice and profile.own_voice), f"the style {style} has a voice of its own, and cannot be given --voice")
+    return request
+
+
+def _words(given: str | Sequence[str]) -> list[str]:
+    return re.findall(r"[^\s,;]+", given if isinstance(given, str) else " ".join(given))

@@ -1,0 +1,131 @@
+"""The verb that writes songs: `song`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Unpack, overload
+
+from rondel.api.options import choose_seeds, refuse_options
+from rondel.api.poem import MAX_COUNT, WordsOptions, words_request
+from rondel.errors import located, require
+from rondel.files import StrPath
+from rondel.form import Form
+from rondel.formats import Outputs, PieceSource, one_piece
+from rondel.music.key import parse_key, parse_range
+from rondel.music.phrases import MAX_BARS
+from rondel.music.time import parse_time
+from rondel.music.tune import Tune
+from rondel.music.writer.figures import require_time
+from rondel.songs.lining import Lining
+from rondel.songs.meters import form_for
+from rondel.songs.phrase import phrases_of
+from rondel.songs.setting import require_singable, to_new_tune, to_tune
+from rondel.songs.song import Song
+from rondel.verse.analysis import analyze_poem
+from rondel.verse.domain import verse_form
+from rondel.verse.poem import GAP, Poem
+from rondel.verse.request import PoemRequest
+from rondel.writers import Listener, choose_writer, load_writer
+
+
+class SongOptions(WordsOptions, total=False):
+    words: PieceSource | None
+    tune: PieceSource | None
+    track: str | int | None
+    key: str | None
+    time: str | None
+    range: str | None
+
+
+@overload
+def song(topic: str | None = None, *, n: None = None, **options: Unpack[SongOptions]) -> Song: ...
+@overload
+def song(topic: str | None = None, *, n: int, **options: Unpack[SongOptions]) -> list[Song]: ...
+def song(
+    topic: str | None = None,
+    *,
+    n: int | None = None,
+    form: Form | StrPath | None = None,
+    meter: str | None = None,
+    words: PieceSource | None = None,
+    tune: PieceSource | None = None,
+    track: str | int | None = None,
+    key: str | None = None,
+    time: str | None = None,
+    range: str | None = None,
+    model: StrPath | None = None,
+    style: StrPath | None = None,
+    voice: str | None = None,
+    effort: str = "normal",
+    seed: int | None = None,
+    cluster: str | None = None,
+    pronunciations: StrPath | None = None,
+    output: StrPath | None = None,
+    save_form: StrPath | None = None,
+    progress: Callable[[float], None] | None = None,
+    on_lines: Callable[[list[list[str]]], None] | None = None,
+) -> Song | list[Song]:
+    """Write a song about `topic` or, given `n`, a list of that many. `output` saves them, in its extension's format.
+
+    `form` is a poem's, and the tune follows from it. `words` is a poem to be set, and `tune` a tune to write words for,
+    or another Song. `key`, `time` and `range` are for a new tune. The other options are those of `poem`.
+    """
+    seeds = choose_seeds(seed, n, MAX_COUNT, "songs")
+    if tune is not None:
+        refuse_options("{} is for a new tune, and cannot be given with --tune", key=key, time=time, range=range)
+    if words is not None:
+        reason = "{} is for new words, and cannot be given with --words"
+        refuse_options(reason, model=model, style=style, voice=voice, cluster=cluster)
+    require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
+    require(track is None or tune is not None, "--track chooses the melody of a --tune")
+    outputs = Outputs(Song, len(seeds), output, save_form, (form, words, tune, pronunciations))
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
+    signs = None if key is None else parse_key(key), None if time is None else parse_time(time)
+    compass = None if range is None else parse_range(range)
+    require_time(signs[1])
+    wanted = None if form is None else verse_form(form, meter)
+
+    air, cuts = None, None
+    if isinstance(tune, Song):
+        air, cuts = tune.tune, tune.cuts
+        wanted = wanted or (tune.form if words is None else None)
+    elif tune is not None:
+        place, air = one_piece(tune, Tune, track)
+        with located(place):
+            require(len(air.bars) <= MAX_BARS, f"a song's tune may have at most {MAX_BARS} bars")
+            lining = Lining(air)
+        if words is None and wanted is None:
+            require(meter is None, "the tune gives the meter, so --meter needs a --form")
+            wanted = form_for(phrases_of(air, cuts := lining.free()))
+    require_singable(len(wanted or ()))
+
+    request, lexicon = replace(request, form=wanted), request.lexicon
+    if words is None:
+        write = load_writer("verse", choose_writer("verse", request.style, None))
+        poems = write(request, seeds, Listener(progress, on_lines))
+    else:
+        own = _own_words(words, request)
+        poems = [replace(own, seed=number) for number in seeds]
+    songs = []
+    for one in poems:
+        assert one.form is not None and one.seed is not None
+        if air is None:
+            made = to_new_tune(one, one.form, lexicon, one.seed, *signs, compass)
+        else:
+            made = to_tune(replace(one, title=one.title or air.title), one.form, lexicon, air, cuts)
+        songs.append(replace(made, seed=one.seed))
+    outputs.save(songs)
+    return songs[0] if n is None else songs
+
+
+def _own_words(source: PieceSource, request: PoemRequest) -> Poem:
+    place, given = one_piece(source, Poem)
+    with located(place):
+        require_singable(count := len(given.lines))
+        require(not any(map(GAP.search, given.lines)), "it has gaps; write them first, with `rondel poem --fill`")
+        request.language.require_language([line for stanza in given.parts(request.lexicon) for line in stanza])
+        if request.form:
+            form = request.form.with_length(count)
+        else:
+            form = verse_form(analyze_poem(given, request.lexicon).form, request.meter)
+        require(len(form) == count, f"it has {count} lines, and the form has {len(form)}")
+    return replace(given, title=given.title or request.topic, form=form)

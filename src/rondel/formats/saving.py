@@ -1,0 +1,67 @@
+"""Save what a verb has made, in the format that each name asks for, and lose nothing that was there."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from rondel.backups import keep_copies
+from rondel.errors import RondelError, Unsaved, require
+from rondel.files import StrPath, is_stream, write_bytes
+from rondel.form import Form
+from rondel.formats.table import JSON, as_text, format_to_write
+
+
+class Output:
+    """Where `count` values of one of `kinds` will go. Making one refuses a bad name, before any work is done.
+
+    In a format that holds one value, several go to name-1, name-2 and so on. No file may be one of the `inputs`.
+    """
+
+    def __init__(self, path: StrPath, *kinds: type, count: int = 1, inputs: Iterable[object] = ()) -> None:
+        target = Path(path)
+        self.format, self.kind = format_to_write(target, *kinds)
+        numbered = count > 1 and not self.format.many
+        require(not numbered or not is_stream(target), f"{path} is a pipe or a device, and takes only one piece")
+        self.paths = [target.with_stem(f"{target.stem}-{n}") for n in range(1, count + 1)] if numbered else [target]
+        named = [Path(name) for name in inputs if isinstance(name, str | os.PathLike) and os.path.isfile(name)]
+        try:
+            for one in self.paths:
+                require(not one.is_dir(), f"cannot write {one}: it is a folder")
+                require(one.parent.is_dir(), f"cannot write {one}: there is no such folder")
+                same = one.is_file() and any(map(one.samefile, named))
+                require(not same, f"{one} is also an input; choose another name for the output")
+        except OSError as error:
+            raise RondelError(f"cannot write {path}: {error.strerror}") from error
+
+    def save(self, values: Sequence[Any]) -> None:
+        """A copy is kept of each file that this replaces."""
+        groups = [values] if self.format.many else [[value] for value in values]
+        keep_copies([path for path in self.paths if not is_stream(path) and path.is_file() and path.stat().st_size])
+        for path, group in zip(self.paths, groups):
+            write_bytes(path, self.format.encode(group))
+
+
+class Outputs:
+    """The `-o` and `--save-form` of a verb that writes `count` pieces. With `as_json`, they are saved as that."""
+
+    def __init__(
+        self, kind: type, count: int, output: StrPath | None, save_form: StrPath | None = None,
+        inputs: Sequence[object] = (), as_json: bool = False,
+    ) -> None:  # fmt: skip
+        self._pieces = None if output is None else Output(output, kind, count=count, inputs=inputs)
+        self._form = None if save_form is None else Output(save_form, Form, inputs=inputs)
+        if self._pieces and as_json:
+            self._pieces.format = JSON
+        paths = [path for one in (self._pieces, self._form) if one for path in one.paths if not is_stream(path)]
+        require(len(set(map(os.path.realpath, paths))) == len(paths), "-o and --save-form name the same file")
+
+    def save(self, pieces: Sequence[Any]) -> None:
+        """Pieces that cannot be saved are in the error, so that they are not lost."""
+        try:
+            if self._pieces:
+                self._pieces.save(pieces)
+            if self._form and pieces[0].form:
+                self._form.save([pieces[0].form])
+        except RondelError as error:
+            raise Unsaved(str(error), as_text(pieces)) from error

@@ -1,0 +1,72 @@
+"""A line's syllables, as they are sung and as they are printed under the notes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from rondel.form import TraitValue
+from rondel.form.model import cut
+from rondel.languages import Line, Pronunciation, Sung
+from rondel.languages.en.hyphens import divide
+from rondel.languages.en.scansion import read_in
+from rondel.languages.en.scansion.exact import exact_reading
+from rondel.languages.en.words import fold, spelled_out
+from rondel.languages.meter import parse_meter
+
+LONGEST_WORD = 60
+TITLES = {"Mr": "Mister", "Mrs": "Missus", "Dr": "Doctor"}
+MONEY = {"$": "dollar", "£": "pound", "€": "euro"}
+
+
+def sung_syllables(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
+    """A singer has time for each syllable that a reader would slur. Only a `steady` line is held to its count."""
+    text = re.sub(r"\b(Mrs?|Dr)\b\.?", lambda found: TITLES[found[1]], line.text)
+    text = re.sub(r"([$£€])(\d+)\b", lambda found: f"{found[2]} {MONEY[found[1]]}{'s' * (found[2] != '1')}", text)
+    line = Line(spelled_out(re.sub(r"(?<=\d):(?=\d)", " ", text)), line.lexicon)
+    marks: list[tuple[int, Sung]] = []  # each with the count of the line's letters before it
+    before, waiting = 0, None
+    for key, (sound, beats) in zip(line.keys, _said(line, traits)):
+        letters = key.replace("'", "")
+        starts = [0, *divide(letters, sound.phones)] if len(letters) <= LONGEST_WORD else [0]
+        main = min(sound.stress.find("1"), len(starts) - 1)
+        for at, start in enumerate(starts if sound.stress else ()):
+            accent = len(starts) > 1 and at == main
+            beat = accent or (beats[at] == "1" and (len(starts) == 1 or abs(at - main) > 1))
+            marks.append((before + start if waiting is None else waiting, Sung("", beat, accent, start != starts[-1])))
+            waiting = None
+        if not sound.stress and waiting is None:  # th' is sung with the next word
+            waiting = before
+        before += len(letters)
+    texts = _pieces(line.text, [start for start, _ in marks])
+    return [sung._replace(text=text) for (_, sung), text in zip(marks, texts)]
+
+
+def _said(line: Line, traits: Mapping[str, TraitValue]) -> Iterator[tuple[Pronunciation, str]]:
+    if not line.keys:
+        return
+    if traits.get("steady") and "meter" in traits:
+        for pattern in parse_meter(str(traits["meter"])).patterns(str(traits.get("ending", ""))):
+            if said := exact_reading(line, pattern):
+                yield from zip(said, map("".join, cut(pattern, (len(sound.stress) for sound in said))))
+                return
+    for key, beats in zip(line.keys, read_in(line, traits).by_word):
+        sounds = [sound for sound in line.lexicon.pronunciations(key) if not sound.change]
+        fitting = [sound for sound in sounds if len(sound.stress) == len(beats)]
+        sound = max(fitting, key=lambda sound: ("1", "1") in zip(sound.stress, beats), default=sounds[0])
+        if re.search(r"(ire|our|oir|yre)[sd]?$", key):  # "de-sire" has no place for another hyphen
+            sound = Pronunciation(tuple(re.sub(r"(A[YW]\d) ER0", r"\1 R", " ".join(sound.phones)).split()))
+        if fitting:
+            yield sound, beats
+        else:
+            yield sound, sound.stress.replace("2", "1") if len(sound.stress) > 1 or "1" in beats else "0"
+
+
+def _pieces(text: str, starts: list[int]) -> list[str]:
+    """The text cut before those of its letters, with all its punctuation. An opening mark goes with its word."""
+    places = [at for at, character in enumerate(text) for letter in fold(character) if letter.isalpha()]
+    cuts = [places[start] if start < len(places) else len(text) for start in starts[1:]]
+    for number, at in enumerate(cuts):
+        opening = len(text[:at]) - len(text[:at].rstrip("\"'‘’“([«¡¿"))
+        if opening and not text[: at - opening][-1:].isalpha() and (text[at - 1] != "’" or text[at - 2].isspace()):
+            cuts[number] -= opening
+    return [" ".join(text[start:end].split()) for start, end in pairwise([0, *cuts, len(text)])]

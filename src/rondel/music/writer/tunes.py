@@ -1,0 +1,24 @@
+"""Rondel's own writer of tunes: one for each seed, in the form that is asked for or in one that is drawn."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from rondel.music.request import TuneRequest
+from rondel.music.tune import Tune
+from rondel.music.writer.bars import write_tune
+from rondel.parallel import in_order
+from rondel.writers import Listener, first_met
+
+
+def write_tunes(request: TuneRequest, seeds: Sequence[int], listener: Listener) -> list[Tune]:
+    write = partial(_write, request)
+    return list(in_order(write, iter(seeds), request.cluster) if request.cluster else map(write, seeds))
+
+
+def _write(request: TuneRequest, seed: int) -> Tune:
+    met, tune = first_met(request.attempts(seed), lambda attempt: (attempt, write_tune(attempt, seed)))
+    if request.rewrite and (further := sorted(met.rewrite[0] - request.rewrite[0])):
+        numbers = ", ".join(str(at + 1) for at in further)
+        logging.getLogger(__name__).warning("No new bar fits beside bar %s, so that is rewritten too.", numbers)
+    return tune

@@ -1,0 +1,72 @@
+"""All that is asked of a writer of poems, as one value that can be sent to another machine."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rondel.form import Form, Revision, plan_revision
+from rondel.languages import Language, Lexicon, Line, language_of
+from rondel.models.profile import PARTICLES, Profile
+from rondel.style import PRIOR, Style
+from rondel.verse.domain import verse_domain
+from rondel.verse.poem import GAP, Poem
+from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
+from rondel.verse.taste import Taste
+from rondel.writers import prior_for
+
+
+@dataclass(frozen=True)
+class PoemRequest:
+    """With no `form`, each poem has one drawn from the prior, in `meter` if that is given.
+
+    `draft` is the poet's text for each line of the form, and `rewrite` the choices of lines to write, as a `Revision`
+    has them. The poems must differ from those in `unlike`.
+    """
+
+    lexicon: Lexicon
+    profile: Profile
+    topic: str = ""
+    form: Form | None = None
+    meter: str | None = None
+    draft: Sequence[str] = ()
+    rewrite: Sequence[frozenset[int]] = ()
+    include: Sequence[str] = ()
+    avoid: Sequence[str] = ()
+    unlike: Sequence[Poem] = ()
+    voice: str | None = None
+    style: Style | None = None
+    particles: int = PARTICLES["normal"]
+    taste: Taste = Taste()  # noqa: RUF009
+    cluster: str | None = None
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.lexicon.code)
+
+    @property
+    def avoided(self) -> set[str]:
+        return self.language.diction.with_inflections(Line(" ".join(self.avoid), self.lexicon).keys)
+
+    @property
+    def kept(self) -> list[str | None]:
+        """What stays of each line: its text, its text with gaps, or None."""
+        return [
+            text if at not in self.rewrite[0] or (GAP.search(text) and not GAP.fullmatch(text.strip())) else None
+            for at, text in enumerate(self.draft)
+        ] or [None] * len(self.form or ())
+
+    def with_draft(self, draft: Sequence[str], locked: Collection[int]) -> "PoemRequest":
+        """To write the draft's gaps, and its unlocked lines that break the form or have a word to avoid."""
+        assert self.form
+        lines, avoided = [None if GAP.search(text) else Line(text, self.lexicon) for text in draft], self.avoided
+        unwanted = [at for at, line in enumerate(lines) if line and not avoided.isdisjoint(line.keys)]
+        return self.revising(draft, plan_revision(lines, self.form, verse_domain(self.lexicon), locked, unwanted))
+
+    def revising(self, draft: Sequence[str], revision: Revision) -> "PoemRequest":
+        return replace(self, draft=draft, form=revision.form, rewrite=revision.choices)
+
+    def attempts(self, seed: int, prior: str = PRIOR) -> Iterator["PoemRequest"]:
+        """Requests to try in turn: each with a form that is drawn, or with more of the draft to rewrite."""
+        if self.form:
+            return (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
+        forms = sampled_forms(prior_for("verse", self.style, SHIPPED_PRIOR, prior), seed, self.meter)
+        return (replace(self, form=form) for form in forms)

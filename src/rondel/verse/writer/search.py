@@ -1,0 +1,141 @@
+"""Put the model, the constraint and the search together, for one form."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise
+
+from rondel.decoding import Particle
+from rondel.errors import RondelError, require
+from rondel.form import Finding, check
+from rondel.form.model import cut
+from rondel.languages import Line
+from rondel.models import LanguageModel
+from rondel.parallel import Progress, side_by_side
+from rondel.verse.domain import verse_domain
+from rondel.verse.poem import Poem
+from rondel.verse.request import PoemRequest
+from rondel.verse.writer.composition import Composition
+from rondel.verse.writer.constraint import VerseConstraint, VerseState
+from rondel.verse.writer.diction import word_weights
+from rondel.verse.writer.endings import Endings
+from rondel.verse.writer.guides import Guided, line_guides
+from rondel.verse.writer.inclusion import Inclusion
+from rondel.verse.writer.passages import RECALLED, TEMPERATURE, Passages, passage_ends, settled
+from rondel.verse.writer.plan import plan_lines
+from rondel.verse.writer.prompt import Prompt, word_bonuses
+from rondel.verse.writer.recital import recital_test
+from rondel.verse.writer.spelling import Speller, tries
+from rondel.verse.writer.vocabulary import standard_vocabulary
+from rondel.writers import Listener
+
+TOKENS_A_SYLLABLE = 1.5  # more than nearly any poem needs
+
+
+class PoemSearch:
+    """Making one needs no model, and refuses a request that cannot be met. The request must have a form."""
+
+    def __init__(self, request: PoemRequest) -> None:
+        assert request.form
+        self.request, self._form = request, request.form
+        lexicon, own_words = request.lexicon, request.language.diction.own_words
+        plans = plan_lines(self._form, request.kept, lexicon)
+        include = own_words(request.include, required=True)
+        for word in include:
+            both = Line(word, lexicon).keys[0] in request.avoided
+            require(not both, f"'{word}' is both to be included and to be avoided")
+        given = own_words([request.topic, *(plan.given_word for plan in plans)]) + include
+        given += request.style.manifest.words if request.style else []
+        self._vocabulary = standard_vocabulary(lexicon.code).extended(given, lexicon)
+        endings = Endings(plans, self._vocabulary, request)
+        self._plans = endings.plans
+        inclusion = Inclusion(include, own_words([request.topic]), self._plans, request)
+        self._prompt = Prompt(request, self._plans[0].meter)
+        self._composition = Composition(endings, self._vocabulary, inclusion, self._prompt, request)
+
+    def prepare(self, model: LanguageModel) -> Passages:
+        """The prompt and the constraint in the model's tokens, ready to be searched."""
+        request, taste = self.request, self.request.taste
+        speller, prompt = Speller(model), self._prompt.tokens(model)
+        ends = passage_ends(self._form.shape, [plan.given for plan in self._plans])
+        longest = max(end - max(start - RECALLED, 0) for start, end in pairwise([0, *ends]))
+        if len(prompt) + TOKENS_A_SYLLABLE * self._composition.total * longest / len(self._plans) > model.window:
+            raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
+        # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
+        typical = request.profile.own_voice and request.profile.prompts and not self._prompt.subject
+        taste = replace(taste, rarity_bonus=taste.typical_rarity_bonus) if typical else taste
+        bonuses = word_bonuses(model, request, self._prompt)
+        weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste)
+        if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
+            weights[self._vocabulary.elided] = 0
+        spellings = tries(model, speller, self._vocabulary, request.lexicon.code, taste)
+        constraint = VerseConstraint(self._composition, spellings, speller, weights)
+        recites = recital_test(model.tokenizer)
+
+        def veto(before: VerseState, particle: Particle[VerseState]) -> bool:
+            return self._plans[len(before.position.done)].free and recites(particle.tokens, particle.surprises)
+
+        passages = Passages(
+            model.network, prompt, constraint, lambda state, token: token, ends, self._composition.bound_ends(), veto,
+            request.language.diction.COMMONEST_OPENING, 1.0 if typical else TEMPERATURE,
+        )  # fmt: skip
+        if not request.profile.guides:
+            return passages
+        guides = line_guides(self._form, (plan.meter for plan in self._plans))
+        guided = Guided(model.network, model.size)
+
+        def show(state: VerseState, token: int) -> int:
+            line, left = constraint.place(state)
+            return guided.pack(token, guides[line].rows(left))
+
+        return replace(passages, network=guided, show=show)
+
+    def write(self, model: LanguageModel, seeds: Sequence[int], listener: Listener) -> list[Poem]:
+        """A poem for each seed, each different from the others."""
+        request, on_lines = self.request, listener.on_lines if len(seeds) == 1 else None
+        passages, shown = self.prepare(model), list[str]()
+
+        def first(seed: int, tell: Progress) -> Iterator[Poem]:
+            def report(reached: int, states: Iterable[VerseState]) -> None:
+                tell(reached / self._composition.total)
+                if on_lines and (lines := settled(states)) != shown:
+                    shown[:] = lines
+                    on_lines(self._stanzas(lines))
+
+            own = replace(passages, prompt=self._prompt.tokens(model, seed))
+            found = own.candidates(seed, request.particles, report)
+            accepted = filter(None, (self.accept(lines, score, seed) for lines, score in found))
+            return chain(list(islice(accepted, 1)), accepted)
+
+        poems: list[Poem] = []
+        for accepted in side_by_side(first, seeds, listener.progress):
+            seen = [poem.keys(request.lexicon) for poem in (*request.unlike, *poems)]
+            poem = next((poem for poem in accepted if poem.keys(request.lexicon) not in seen), None)
+            if poem is None:
+                what = f"only {len(seen)} different poems" if seen else "no poem"
+                raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
+            poems.append(poem)
+        if on_lines:
+            on_lines(poems[0].stanzas)
+        return poems
+
+    def accept(self, lines: Sequence[str], score: float, seed: int) -> Poem | None:
+        """The poem, if `check` finds no fault in it that is the writer's."""
+        request, form = self.request, self._form
+        labels = tuple(group.label for group in form.groups)
+        score = round(score / self._composition.total, 3)
+        poem = Poem(self._stanzas(lines), request.topic, labels if any(labels) else (), form, seed, score)
+        alone = all(plan.draft is None and not plan.given_rhymes for plan in self._plans)
+        faults = check(poem.parts(request.lexicon), form, verse_domain(request.lexicon), strict=alone).faults
+        if any(alone or not self._poets(fault) for fault in faults):
+            return None
+        return replace(poem, notes=tuple(fault.message for fault in faults))
+
+    def _stanzas(self, lines: Sequence[str]) -> list[list[str]]:
+        return [list(stanza) for stanza in cut(lines, self._form.shape) if stanza]
+
+    def _poets(self, fault: Finding) -> bool:
+        """Whether words that the poet gave could be the cause."""
+        if fault.number is None:
+            return True
+        plan = self._plans[fault.number - 1]
+        return not plan.free or (fault.rule != "meter" and len(plan.given_rhymes) > 1)
