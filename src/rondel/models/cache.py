@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
 
-LAYOUT = 2  # part of each folder's name: raise it when conversion changes
+LAYOUT = 3  # part of each folder's name: raise it when conversion changes
 SEAL = "seal.json"
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from rondel.decoding import Model
 from rondel.errors import require, require_extra
 from rondel.models.cache import converted_folder, converted_once, digest
 from rondel.models.llama import Llama
-from rondel.models.source import DamagedModel, Source
+from rondel.models.source import DamagedModel, Source, load_or_download_again
 from rondel.parallel import THREADS, cores
 
 log = logging.getLogger(__name__)
@@ -44,16 +44,11 @@ class LanguageModel:
 
 def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
     """Llama-family models are converted once, with any `adapter`, and run on ONNX Runtime. Others need transformers."""
-    try:
-        return _load(source := Source(name), adapter)
-    except DamagedModel:
-        if source.local:
-            raise
-        log.warning("The download of %s is damaged; fetching it again.", name)
-        return _load(Source(name, afresh=True), adapter)
+    return load_or_download_again(name, partial(_load, adapter=adapter))
 
 
 def _load(source: Source, adapter: Path | None) -> LanguageModel:
+    # The key has no commit in it, so that a converted model needs neither the network nor its download.
     key = source.key + (f"-{digest(adapter / 'adapter_model.safetensors')}" if adapter else "")
     if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
         require(adapter is None, f"{source.name} is not a Llama-family model, and so cannot take a style")
@@ -89,8 +84,7 @@ def _through_transformers(source: Source) -> LanguageModel:
     from rondel.models.torch_model import TorchModel
 
     tokenizer = read_tokenizer(source.file("tokenizer.json"))
-    source.weights()  # downloaded here, where a failure gets a clear message
-    network = TorchModel(source.file("config.json").parent)
+    network = TorchModel(source)
     return LanguageModel(network, tokenizer, network.size, network.window, opening_tokens(tokenizer))
 
 

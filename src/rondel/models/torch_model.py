@@ -4,17 +4,43 @@ import inspect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
+import transformers
 from transformers import AutoModelForCausalLM, DynamicCache
 from transformers.cache_utils import DynamicLayer
 
 from rondel.decoding.interface import Floats
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
+from rondel.models.source import Source
+
+
+def device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def read_network(auto_class: Any, source: Source, dtype: torch.dtype | str = torch.float32) -> Any:
+    """Load a network onto the device, without unpickling anything or running any of its repository's code."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    source.weights()  # downloaded here, where a failure gets a clear message
+    try:
+        network, report = auto_class.from_pretrained(
+            source.folder, dtype=dtype, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
+    except Exception as error:  # each loader inside transformers has errors of its own
+        raise RondelError(f"cannot load the model {source.name}: {_first_line(error)}") from error
+    # transformers makes a missing bias zero, which is harmless, but fills any other missing tensor at random.
+    if missing := sorted(name for name in report["missing_keys"] if not name.endswith("bias")):
+        raise RondelError(f"the weights of the model {source.name} lack {missing[0]}")
+    return network.to(device()).eval()
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 @dataclass(frozen=True)
@@ -29,24 +55,18 @@ class Past:
 
 
 class TorchModel:
-    def __init__(self, folder: Path) -> None:
-        self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        try:
-            model: Any = AutoModelForCausalLM.from_pretrained(
-                folder,
-                dtype=torch.float32 if self._device.type == "cpu" else "auto",
-                use_safetensors=True,
-                trust_remote_code=False,
-            )
-        except Exception as error:  # each loader inside transformers has errors of its own
-            raise RondelError(
-                f"cannot load {folder} as a causal language model: {str(error).splitlines()[0]}"
-            ) from error
+    def __init__(self, source: Source) -> None:
+        self._model = read_network(AutoModelForCausalLM, source, torch.float32 if device().type == "cpu" else "auto")
+        config = self._model.config.get_text_config()
+        require(getattr(config, "is_causal", True), f"{source.name} is not a causal language model")
         self._lock = Lock()  # neither every device nor every model can serve two threads
-        self._model = model.to(self._device).eval()
-        self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
-        self.size = len(self.start([0])[1])
-        self.window: int = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 2**20
+        parameters = inspect.signature(self._model.forward).parameters
+        self._cache_name = "cache" if "cache" in parameters else "past_key_values"
+        self.window: int = getattr(config, "max_position_embeddings", None) or 2**20
+        try:
+            self.size = len(self.start([0])[1])
+        except Exception as error:  # transformers finds some faults in a config only when the model runs
+            raise RondelError(f"cannot run the model {source.name}: {_first_line(error)}") from error
 
     def start(self, prompt: Sequence[int]) -> tuple[Past, Floats]:
         states, logits = self._run([prompt], None)
@@ -78,7 +98,8 @@ class TorchModel:
         self, rows: Sequence[Sequence[int]], cache: DynamicCache | None
     ) -> tuple[list[tuple[torch.Tensor, ...]], Floats]:
         with self._lock:
-            output = self._model(torch.tensor(rows, device=self._device), use_cache=True, **{self._cache_name: cache})
+            tokens = torch.tensor(rows, device=self._model.device)
+            output = self._model(tokens, use_cache=True, **{self._cache_name: cache})
             logits = output.logits[:, -1].float().cpu().numpy()
         layers: list[Any] = next((item.layers for item in output.values() if isinstance(item, DynamicCache)), [])
         plain = all(type(layer) is DynamicLayer and layer.keys is not None for layer in layers)

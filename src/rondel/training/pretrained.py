@@ -6,42 +6,34 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from rondel.errors import RondelError
 from rondel.files import write_text
 from rondel.models.load import read_tokenizer
-from rondel.models.source import Source
-from rondel.training.loop import device
+from rondel.models.source import Source, load_or_download_again
+from rondel.models.torch_model import device, read_network
 
 UNSCORED = -100
 
 
-def load_pretrained(kind: Any, name: str | Path) -> tuple[Any, Any]:
-    """A network of the Auto class `kind`, and its `tokenizers.Tokenizer`."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    source = Source(str(name))
-    tokenizer = read_tokenizer(source.file("tokenizer.json"))
-    source.weights()
-    try:
-        network = kind.from_pretrained(
-            source.file("config.json").parent, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
-        )
-    except Exception as error:  # each loader inside transformers has errors of its own
-        raise RondelError(f"cannot load the model {name}: {str(error).splitlines()[0]}") from error
-    return network.to(device()).eval(), tokenizer
+def load_pretrained(auto_class: Any, name: str | Path) -> tuple[Any, Any]:
+    """A network and its `tokenizers.Tokenizer`."""
+
+    def load(source: Source) -> tuple[Any, Any]:
+        tokenizer = read_tokenizer(source.file("tokenizer.json"))
+        return read_network(auto_class, source), tokenizer
+
+    return load_or_download_again(str(name), load)
 
 
 def save_pretrained(network: Any, folder: Path, tokenizer: Any = None) -> None:
-    """Under another name until it is whole."""
+    """The folder gets its name only when it is complete, so that an interrupted save is not taken for a model."""
     draft = folder.with_name(f"{folder.name}.checkpoint-folder")
     try:
         network.save_pretrained(draft)
-    except SafetensorError as error:  # its own, for a full disk
+    except SafetensorError as error:  # what safetensors raises for a full disk
         raise OSError(str(error)) from error
     (draft / "README.md").unlink(missing_ok=True)
     if (config := draft / "adapter_config.json").exists():  # it names a folder on this machine, and may be shared
