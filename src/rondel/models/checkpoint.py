@@ -8,29 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from rondel.errors import RondelError, require
+from rondel.errors import require
 from rondel.models.source import DamagedModel
 
 
 class Checkpoint:
+    """A name is found with or without the prefix "model.", which a model that was saved without its head lacks."""
+
     def __init__(self, files: list[Path]) -> None:
-        self._files: dict[str, Path] = {}
+        self._places: dict[str, tuple[Path, str]] = {}
         for path in files:
             try:
                 with safe_open(path, "np") as tensors:
-                    self._files |= dict.fromkeys(tensors.keys(), path)
+                    names = tensors.keys()
             except SafetensorError as error:
                 raise DamagedModel(f"the weights in {path} are damaged") from error
+            self._places |= {name.removeprefix("model."): (path, name) for name in names}
 
     def __contains__(self, name: str) -> bool:
-        return name in self._files
+        return name.removeprefix("model.") in self._places
 
     def __getitem__(self, name: str) -> NDArray[np.floating]:
-        if name not in self:
-            raise RondelError(f"the model's weights lack {name}: it is not a causal language model")
+        require(name in self, f"the model's weights lack {name}, which its config.json calls for")
+        path, saved_name = self._places[name.removeprefix("model.")]
         # Opened anew each time, or the pages of the whole file would stay in memory.
-        with safe_open(self._files[name], "np") as tensors:
-            return np.asarray(tensors.get_tensor(name))
+        with safe_open(path, "np") as tensors:
+            return np.asarray(tensors.get_tensor(saved_name))
 
 
 class Adapted(Checkpoint):

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from rondel.decoding import Model
 from rondel.errors import require, require_extra
 from rondel.models.cache import converted_folder, converted_once, digest
-from rondel.models.llama import Llama
+from rondel.models.llama import Llama, unsupported
 from rondel.models.source import DamagedModel, Source, load_or_download_again
 from rondel.parallel import THREADS, cores
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LanguageModel:
-    """`size` is the number of logits, and `window` the most tokens that the model can attend to."""
+    """`size` is the number of logits, and `window` the most tokens that a text may have."""
 
     network: Model[Any]
     tokenizer: Tokenizer
@@ -50,10 +50,12 @@ def load_model(name: str, adapter: Path | None = None) -> LanguageModel:
 def _load(source: Source, adapter: Path | None) -> LanguageModel:
     # The key has no commit in it, so that a converted model needs neither the network nor its download.
     key = source.key + (f"-{digest(adapter / 'adapter_model.safetensors')}" if adapter else "")
-    if not converted_folder(key).is_dir() and not Llama.describes(source.config()):
-        require(adapter is None, f"{source.name} is not a Llama-family model, and so cannot take a style")
+    if not converted_folder(key).is_dir() and (setting := unsupported(source.config())):
+        reason = f"{source.name} has {setting}, which only transformers can run, so it"
+        require(adapter is None, f"{reason} cannot take a style")
+        require_extra("train", reason, "torch", "transformers")
         return _through_transformers(source)
-    return converted_once(key, partial(_convert, source, adapter), _converted)
+    return converted_once(key, partial(_convert, source, adapter), _read_converted)
 
 
 def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
@@ -64,23 +66,24 @@ def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
         source.name,
         " for each adapter" * bool(adapter),
     )
+    shape = Llama.from_config(source.config())  # before the weights, so that a bad config costs no download
     tokenizer = read_tokenizer(source.file("tokenizer.json"))
     weights = source.weights()
     shutil.copyfile(source.file("config.json"), folder / "config.json")
     (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
-    convert(Llama.from_config(source.config()), weights, folder, adapter)
+    convert(shape, weights, folder, adapter)
 
 
-def _converted(folder: Path) -> LanguageModel:
+def _read_converted(folder: Path) -> LanguageModel:
     from rondel.models.onnx_model import OnnxModel
 
     shape = Llama.from_config(Source(str(folder)).config())
     tokenizer = read_tokenizer(folder / "tokenizer.json")
-    return LanguageModel(OnnxModel(folder, shape), tokenizer, shape.vocabulary, shape.window, opening_tokens(tokenizer))
+    network = OnnxModel(folder, shape)
+    return LanguageModel(network, tokenizer, shape.vocab_size, shape.max_positions, opening_tokens(tokenizer))
 
 
 def _through_transformers(source: Source) -> LanguageModel:
-    require_extra("train", f"{source.name} is not a Llama-family model, so it", "torch", "transformers")
     from rondel.models.torch_model import TorchModel
 
     tokenizer = read_tokenizer(source.file("tokenizer.json"))

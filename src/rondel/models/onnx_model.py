@@ -22,6 +22,11 @@ Slots = NDArray[np.intp]
 Token = int | Sequence[int]
 
 
+def mask_name(window: int) -> str:
+    """The graph's input for the layers that have this sliding window."""
+    return f"mask{window or ''}"
+
+
 def _open(folder: Path, threads: int) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -91,21 +96,17 @@ class OnnxModel:
     ) -> tuple[Slots, Floats]:
         """Each token sees its context and the new tokens marked in `sees`, `offsets` places past its context."""
         slots = self._claim(len(tokens))
-        capacity = len(self._used)
-        mask = np.full((len(tokens), capacity + len(tokens)), -1e30, np.float32)
-        mask[:, capacity:][sees] = 0
-        for row, context in zip(mask, contexts):
-            row[context] = 0
-        angles = np.outer(offsets + [len(context) for context in contexts], self._shape.frequencies)[None]
+        angles = np.outer(offsets + [len(context) for context in contexts], self._shape.rope_frequencies)[None]
         embedded = self._embedding[np.array(tokens)]
         feed = {
-            "embedded": embedded.reshape(len(tokens), -1, self._shape.hidden).sum(1, dtype=np.float32),
+            "embedded": embedded.reshape(len(tokens), -1, self._shape.hidden_size).sum(1, dtype=np.float32),
             "cos": np.cos(angles).astype(np.float32),
             "sin": np.sin(angles).astype(np.float32),
-            "mask": np.tile(mask, (self._shape.heads // self._shape.shared_heads, 1)),
             "wanted": wanted.astype(np.int64),
-            "split": np.array([capacity, len(tokens)], np.int64),
+            "split": np.array([len(self._used), len(tokens)], np.int64),
         }
+        for window in set(self._shape.windows):
+            feed[mask_name(window)] = self._mask(contexts, offsets, sees, window)
         for layer in range(self._shape.layers):
             feed[f"keys{layer}"] = self._keys[layer]
             feed[f"values{layer}"] = self._values[layer]
@@ -114,10 +115,22 @@ class OnnxModel:
         self._values[:, :, slots] = values
         return slots, logits
 
+    def _mask(self, contexts: Sequence[Slots], offsets: Slots, sees: NDArray[np.bool_], window: int) -> Floats:
+        """What is added to the attention scores, for each cache slot and then each new token."""
+        if window:  # it counts the token itself
+            sees = sees & (offsets[:, None] - offsets < window)
+            contexts = [context[max(len(context) + at + 1 - window, 0) :] for context, at in zip(contexts, offsets)]
+        capacity = len(self._used)
+        mask = np.full((len(contexts), capacity + len(contexts)), -1e30, np.float32)
+        mask[:, capacity:][sees] = 0
+        for row, context in zip(mask, contexts):
+            row[context] = 0
+        return np.tile(mask, (self._shape.heads // self._shape.key_value_heads, 1))
+
     def _clear(self) -> None:
         shape = self._shape
-        self._keys = np.zeros((shape.layers, shape.shared_heads, shape.head_size, 0), np.float32)
-        self._values = np.zeros((shape.layers, shape.shared_heads, 0, shape.head_size), np.float32)
+        self._keys = np.zeros((shape.layers, shape.key_value_heads, shape.head_size, 0), np.float32)
+        self._values = np.zeros((shape.layers, shape.key_value_heads, 0, shape.head_size), np.float32)
         self._used = np.zeros(0, np.bool_)
 
     def _claim(self, count: int) -> Slots:
