@@ -126,3 +126,13 @@ def test_the_number_of_threads_changes_no_logit(model, small, sonnet):
     several = OnnxModel(converted_folder(Source(small).key), network._shape, threads=2)
     tokens = model.encode(sonnet)[:40]
     assert (several.logits(tokens) == several.single_threaded().logits(tokens)).all()
+
+
+@pytest.mark.parametrize(("limit", "allowed", "threads"), [("", 8, 0), ("3", 8, 3), ("", 2, 2)])
+def test_threads_keep_to_the_cores_that_may_be_used(saved, monkeypatch, limit, allowed, threads):
+    """With no limit, 0 leaves the choice to ONNX Runtime."""
+    folder, _ = saved("llama")
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(allowed), raising=False)
+    assert load_model(folder).network._session.get_session_options().intra_op_num_threads == threads

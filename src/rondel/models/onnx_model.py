@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
 from rondel.models.llama import Llama
+from rondel.parallel import cores
 
 GROWTH = 64  # cache slots added at a time: every slot is attended to, used or not
 PROMPT_CHUNK = 128
@@ -41,10 +42,11 @@ class OnnxModel:
     """A copy shares the weights and, once started, has a cache of its own."""
 
     def __init__(self, folder: Path, shape: Llama, threads: int = 0) -> None:
-        """With no number of `threads`, there are OMP_NUM_THREADS, or else one for each core."""
-        limit = os.environ.get("OMP_NUM_THREADS", "")
+        """By default, there is a thread for each core that may be used."""
+        # Given 0, ONNX Runtime takes one thread for each physical core, where `cores` would count hyperthreads too.
+        limit = 0 if cores() == os.cpu_count() else cores()
         self._sessions = cache(partial(_open, folder))
-        self._session = self._sessions(threads or (int(limit) if limit.isdecimal() else 0))
+        self._session = self._sessions(threads or limit)
         self._embedding = np.load(folder / "embedding.npy", mmap_mode="r").view(np.ndarray)
         self._shape = shape
         self._clear()
