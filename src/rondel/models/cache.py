@@ -1,4 +1,4 @@
-"""The folders of converted models. One that exists is whole, and one that has been harmed since is built again."""
+"""The folders of converted models. A folder appears only when it is complete, and is rebuilt if it is damaged."""
 
 import hashlib
 import json
@@ -14,8 +14,8 @@ from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
 
-LAYOUT = 3  # part of each folder's name: raise it when conversion changes
-SEAL = "seal.json"
+LAYOUT = 3  # part of each folder's name: raise it when conversion changes, so that older results are not used
+CHECKSUMS = "checksums.json"
 
 T = TypeVar("T")
 
@@ -30,13 +30,13 @@ def converted_folder(key: str) -> Path:
 
 def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path], T]) -> T:
     folder = converted_folder(key)
-    if _is_sealed(folder):  # with no lock, so that the cache may be read-only
+    if _is_intact(folder):  # with no lock, so that the cache may be read-only
         return read(folder)
     draft = Path(f"{folder}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not _is_sealed(folder):
+            if not _is_intact(folder):
                 if folder.exists():
                     logging.getLogger(__name__).warning("The model in %s is damaged; converting it again.", folder)
                 older = (folder.with_name(f"{key}-v{layout}") for layout in range(1, LAYOUT))
@@ -45,8 +45,8 @@ def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path
                 draft.mkdir()
                 try:
                     build(draft)
-                    seal = {path.name: (_stamp(path), digest(path)) for path in draft.iterdir()}
-                    (draft / SEAL).write_text(json.dumps(seal), encoding="utf-8")
+                    checksums = {path.name: (_stamp(path), digest(path)) for path in draft.iterdir()}
+                    (draft / CHECKSUMS).write_text(json.dumps(checksums), encoding="utf-8")
                     draft.rename(folder)
                 finally:
                     shutil.rmtree(draft, ignore_errors=True)
@@ -58,12 +58,12 @@ def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path
     return read(folder)
 
 
-def _is_sealed(folder: Path) -> bool:
-    """Only a file that has been touched, or copied, is read through."""
+def _is_intact(folder: Path) -> bool:
+    """Hashing is slow, so a file is hashed only if its size or time has changed."""
     try:
-        seal = json.loads((folder / SEAL).read_bytes()).items()
-        whole = [_stamp(folder / name) == stamp or digest(folder / name) == total for name, (stamp, total) in seal]
-        return bool(whole) and all(whole)
+        files = json.loads((folder / CHECKSUMS).read_bytes()).items()
+        intact = [_stamp(folder / name) == stamp or digest(folder / name) == sha for name, (stamp, sha) in files]
+        return bool(intact) and all(intact)
     except (OSError, ValueError, TypeError, AttributeError):
         return False
 

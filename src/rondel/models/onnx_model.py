@@ -52,7 +52,7 @@ class OnnxModel:
         self._clear()
 
     def single_threaded(self) -> "OnnxModel":
-        """The same model, with the same results. Several copies of this at once do more than one on all the cores."""
+        """A copy with the same results. Several of these side by side are faster than one on all the cores."""
         twin = copy(self)
         twin._session = self._sessions(1)
         return twin
