@@ -21,12 +21,13 @@ from torch import Tensor, nn
 import rondel
 from rondel.languages.en.tables import table
 from rondel.models.load import read_tokenizer
+from rondel.models.torch_model import device
 from rondel.research.poem_corpus import training_poems
 from rondel.style import TOKENIZER
 from rondel.training.creative.discriminator import Discriminator
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.style import SHIPPED
-from rondel.training.loop import device, fit, load_network
+from rondel.training.loop import fit, load_network
 from rondel.training.run import Run
 
 FORMS = (

@@ -17,7 +17,6 @@ from statistics import median
 import numpy as np
 import onnxruntime
 import torch
-from rondel.api.language import DEFAULT_MODEL, choose_language
 from transformers import AutoModelForCausalLM
 
 import rondel
@@ -25,10 +24,12 @@ from rondel.decoding import search
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
 from rondel.models.graph import Graph
+from rondel.models.profile import DEFAULT_MODEL, choose_profile
 from rondel.models.source import Source
 from rondel.research.poem_corpus import records
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.passages import CUTOFF, SHARPNESS, TEMPERATURE
+from rondel.verse.writer.search import PoemSearch
 
 PARTICLES = 16
 TOPIC = "a lighthouse in winter"
@@ -39,8 +40,8 @@ def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
 
     A step runs from the end of one to the end of the next: resampling, the model, the masks and the draws.
     """
-    form, language = rondel.forms("sonnet"), choose_language(None, None)
-    writer = Writer(Request(TOPIC, form, [None] * len(form), EnglishLexicon(), schooling=language.schooling))
+    form, profile = rondel.forms("sonnet"), choose_profile(None, None)
+    writer = PoemSearch(PoemRequest(EnglishLexicon(), profile, TOPIC, form))
     steps, spent, rows = [], [0.0], []
 
     def timed(function):
@@ -52,7 +53,7 @@ def our_steps() -> tuple[np.ndarray, np.ndarray, int]:
         return call
 
     for seed in range(3):
-        prepared, clock = writer.prepare(language.load()), []
+        prepared, clock = writer.prepare(profile.load()), []
         network, constraint, extend = prepared.network, prepared.constraint, prepared.network.extend
         constraint.options, constraint.advance = timed(constraint.options), timed(constraint.advance)
         network.extend = lambda contexts, tokens, extend=extend: rows.append(contexts) or extend(contexts, tokens)

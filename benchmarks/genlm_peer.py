@@ -13,12 +13,13 @@ from functools import cache
 import numpy as np
 import torch
 from genlm.control import Potential, PromptedLLM, direct_token_sampler
-from rondel.api.language import DEFAULT_MODEL
 
 import rondel
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
-from rondel.verse.writer import Request, Writer
+from rondel.models.profile import DEFAULT_MODEL, Profile
+from rondel.verse.request import PoemRequest
+from rondel.verse.writer.search import PoemSearch
 
 PARTICLES = 16
 
@@ -58,7 +59,7 @@ def main() -> None:
     parser.add_argument("--dtype", default="bfloat16")
     args = parser.parse_args()
     form, model = rondel.forms("sonnet"), load_model(DEFAULT_MODEL)
-    writer = Writer(Request("a lighthouse in winter", form, [None] * len(form), EnglishLexicon()))
+    writer = PoemSearch(PoemRequest(EnglishLexicon(), Profile(""), "a lighthouse in winter", form))
     prepared = writer.prepare(model)
     options = {"hf_opts": {"torch_dtype": getattr(torch, args.dtype)}, "batch_size": PARTICLES}
     llm = PromptedLLM.from_name(DEFAULT_MODEL, "hf", prompt_ids=prepared.prompt, **options)

@@ -26,11 +26,13 @@ import rondel
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.words import split_words
 from rondel.models import load_model
+from rondel.models.profile import Profile
 from rondel.research.poem_corpus import VERSE, records
 from rondel.verse.domain import verse_form
 from rondel.verse.relations import ECHOES
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.composition import lines_of
+from rondel.verse.writer.search import PoemSearch
 
 EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 INSTRUCT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -70,7 +72,7 @@ def instructed(topic: str, asked: str, seed: int, model) -> list[list[str]]:
 
 def masked(topic: str, form: rondel.Form, seed: int, model) -> list[list[str]]:
     """Each token is drawn from those that the constraint allows, with no weights and no going back."""
-    prepared = Writer(Request(topic, form, [None] * len(form), EnglishLexicon())).prepare(model)
+    prepared = PoemSearch(PoemRequest(EnglishLexicon(), Profile(""), topic, form)).prepare(model)
     prompt, constraint, rng = prepared.prompt, prepared.constraint, np.random.default_rng(seed)
     while True:
         state, (context, logits) = constraint.start(), model.network.start(prompt)
@@ -79,7 +81,7 @@ def masked(topic: str, form: rondel.Form, seed: int, model) -> list[list[str]]:
             state = constraint.advance(state, token)
             (context,), (logits,) = model.network.extend([context], [token])
         if constraint.complete(state):
-            lines = iter(lines_of(state.finished))
+            lines = iter(lines_of(state.position))
             return [list(islice(lines, size)) for size in form.shape]
 
 
@@ -155,7 +157,9 @@ def measure(args: argparse.Namespace) -> None:
         return torch.nn.functional.normalize(states.mean(1))[0].cpu().numpy()
 
     known = {keys(line) for row in records(args.data, *VERSE, "forms") for stanza in row["stanzas"] for line in stanza}
-    known |= {keys(line) for voice in VOICES for poem in anthology(voice) for line in poem.lines}
+    known |= {
+        keys(line) for voice in VOICES for _, stanzas in anthology(voice) for stanza in stanzas for line in stanza
+    }
     print("| Poems | Form kept | On topic | Finished | Commonest rhyme | Commonest first word | Copied | Seconds |")
     for path in args.poems:
         rows = read(path)

@@ -8,6 +8,7 @@ from hypothesis import settings
 import rondel
 from rondel.cli import main
 from rondel.languages import Line
+from rondel.languages.en.anthology import anthology
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.models import load_model
 from rondel.research.poem_corpus import records
@@ -22,6 +23,15 @@ HERE = Path(__file__).parent
 @pytest.fixture(autouse=True)
 def no_standing_pronunciations(monkeypatch, tmp_path):
     monkeypatch.setattr("rondel.languages.en.lexicon.lookup.user_config_path", lambda name: tmp_path / "config")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(monkeypatch, tmp_path_factory):
+    """In place of the user's, for this process and for those that it starts."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    monkeypatch.setattr("rondel.backups.user_data_path", lambda name: folder / name)
+    return folder / "rondel"
 
 
 @pytest.fixture(scope="session")
@@ -77,6 +87,11 @@ def jigs():
     """Sixty jigs of 32 bars from O'Neill's, which comes with music21."""
     tunes = (tune for path in book("oneills1850") for _, tune in rondel.pieces(path, skip=lambda error: None))
     return list(islice((t for t in tunes if (str(t.time), t.pace, len(t.bars)) == ("6/8", "quick", 32)), 60))
+
+
+@pytest.fixture(scope="session")
+def modern_poems():
+    return [rondel.Poem(stanzas, title) for title, stanzas in anthology("modern")]
 
 
 @pytest.fixture(scope="session")

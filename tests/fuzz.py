@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import atheris
 
-with atheris.instrument_imports(include=["rondel.music", "rondel.verse", "rondel.form", "rondel.songs"]):
+with atheris.instrument_imports(include=["rondel"]):
     import rondel
-    from rondel.formats import read_tunes
+    from rondel.formats import one_piece
     from rondel.formats.midi.file import to_midi
     from rondel.formats.musicxml import to_musicxml
-    from rondel.formats.text import parse_poem
+    from rondel.formats.text.page import parse_poem
     from rondel.languages import Line
     from rondel.languages.en.lexicon import EnglishLexicon
     from rondel.languages.en.sung import sung_syllables
@@ -30,11 +30,11 @@ SELDOM = 16  # analysis is slow, so it follows only one reading in so many
 
 
 def abc(text):
-    for _, tune in read_tunes(text + "\n", gaps=text.startswith(" ")):
-        for write in (to_abc, to_midi, to_musicxml) if len(tune.spans) < 40 else ():
-            write(tune)
-        if len(tune.spans) < 10 and len(text) % SELDOM == 0:
-            rondel.analyze(tune)
+    _, tune = one_piece(text, rondel.Tune, gaps=text.startswith(" "))
+    for write in (to_abc, to_midi, to_musicxml) if len(tune.spans) < 40 else ():
+        write(tune)
+    if len(tune.spans) < 10 and len(text) % SELDOM == 0:
+        rondel.analyze(tune)
 
 
 def scheme(text):

@@ -13,7 +13,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import rondel
-from rondel.formats import format_tunes
+from rondel.formats import as_text
 from rondel.languages.en.anthology import anthology
 from rondel.style import load_style
 
@@ -25,7 +25,7 @@ def free_port():
 
 @pytest.fixture(scope="module")
 def rows():
-    return [json.dumps({"stanzas": poem.stanzas}, ensure_ascii=False) + "\n" for poem in anthology("modern")]
+    return [json.dumps({"stanzas": stanzas}, ensure_ascii=False) + "\n" for _, stanzas in anthology("modern")]
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +132,7 @@ def test_two_processes_share_each_batch_and_learn_what_one_does(tmp_path):
 
 @pytest.mark.parametrize("kind", ["tunes", "creative-gan"])
 def test_two_processes_train_one_style(tmp_path, jigs, rows, kind):
-    text = format_tunes(jigs[:22], as_json=True) if kind == "tunes" else "".join(rows[:22])
+    text = as_text(jigs[:22], as_json=True) if kind == "tunes" else "".join(rows[:22])
     (corpus := tmp_path / "corpus.jsonl").write_text(text, "utf-8")
     method = ["--method", kind] * (kind != "tunes")
     launched("-m", "rondel", "train", corpus, "-o", tmp_path / "style", "--steps", 2, "--size", "smoke", *method)

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import rondel
-from rondel.formats import format_tunes
-from rondel.languages.en.anthology import anthology
+from rondel.formats import as_text
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -51,12 +50,12 @@ def test_links_and_paths_lead_somewhere(page):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory, jigs):
+def folder(tmp_path_factory, jigs, modern_poems):
     """The files that the examples speak of."""
-    root, poems = tmp_path_factory.mktemp("examples"), anthology("modern")[:22]
-    tunes = format_tunes(jigs[:22], as_json=False)
+    root, poems = tmp_path_factory.mktemp("examples"), modern_poems[:22]
+    tunes = as_text(jigs[:22])
     files = {"jigs.abc": tunes, "tunes/all.abc": tunes}
-    files |= dict.fromkeys(["reel.abc", "my-reel.abc"], format_tunes([rondel.tune(form="reel", seed=0)], as_json=False))
+    files |= dict.fromkeys(["reel.abc", "my-reel.abc"], as_text([rondel.tune(form="reel", seed=0)]))
     files |= dict.fromkeys(["poem.txt", "ozymandias.txt"], "The boats come home before the rain,\nAnd go to sea again.")
     files |= {"draft.txt": "The boats come home before the ___\n", "poems.jsonl": '{"stanzas": [["The sea"]]}\n'}
     files |= {"air.abc": "X:1\nM:3/4\nL:1/4\nK:G\nD|G2 A|B2 d|c B A|D2 D|G2 A|B2 c|A2 F|G2|]\n"}

@@ -14,7 +14,7 @@ import pytest
 import transformers
 
 import rondel
-from rondel.formats import format_tunes
+from rondel.formats import as_text
 from rondel.models.source import Source
 
 resource = pytest.importorskip("resource")
@@ -141,7 +141,7 @@ def test_a_full_disk_under_stdout_gets_a_message():
 
 def test_a_style_outlives_a_retraining_that_is_killed_or_has_no_room(tmp_path, cases, jigs):
     style, corpus = shutil.copytree(cases / "style-v1", tmp_path / "style"), tmp_path / "jigs.abc"
-    corpus.write_text(format_tunes(jigs[:24], as_json=False))
+    corpus.write_text(as_text(jigs[:24]))
     before = rondel.tune(style=style, seed=0)
     command = "-m", "rondel", "train", corpus, "-o", style, "--steps", 0, "--size", "smoke"
     process = python(*command)

@@ -32,8 +32,9 @@ from rondel.languages.en.prompts import VOICES, heading
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import split_words, word_set
 from rondel.languages.meter import parse_meter
+from rondel.models.torch_model import device
 from rondel.research.poem_corpus import VERSE, records
-from rondel.training.loop import device, fit, seeded
+from rondel.training.loop import fit, seeded
 from rondel.training.pretrained import UNSCORED, load_pretrained, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.analysis import Analysis, analyze_poem

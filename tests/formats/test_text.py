@@ -1,7 +1,7 @@
 import pytest
 
 import rondel
-from rondel.formats.text import parse_poem
+from rondel.formats.text.page import parse_poem
 
 
 def each(change):

@@ -9,7 +9,7 @@ import transformers
 
 from rondel import RondelError
 from rondel.models import cache, load_model
-from rondel.models.llama import Llama
+from rondel.models.llama import Llama, unsupported
 from rondel.models.onnx_model import OnnxModel
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -151,7 +151,7 @@ def test_a_model_that_cannot_be_run_as_written_is_refused(save_model, tmp_path, 
 )
 def test_settings_for_single_layers_are_left_to_transformers(setting):
     """What it does with them depends on its version."""
-    assert not Llama.describes(QWEN2 | setting)
+    assert unsupported(QWEN2 | setting)
 
 
 def test_the_setting_that_needs_transformers_is_named(save_model, tmp_path, monkeypatch):

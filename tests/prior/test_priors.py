@@ -8,12 +8,14 @@ import torch
 
 import rondel
 from rondel.form import from_scheme, letters
+from rondel.models.profile import Profile
 from rondel.prior import encode, load_prior
 from rondel.prior.readers import LATENT
 from rondel.training.prior import NETWORKS, collate, example, fit_prior, measure
 from rondel.training.run import SIZES, Run
 from rondel.verse import sampling
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
+from rondel.verse.writer.search import PoemSearch
 
 SCHEMES = {"ABAB CDCD": 3, "AABB CCDD": 1, "ABBA CDDC": 1, "AAA BB": 1}
 CORPUS = [from_scheme(scheme, "any", "same") for scheme, count in SCHEMES.items() for _ in range(count * 5)]
@@ -69,7 +71,7 @@ def test_the_writer_accepts_nearly_every_sampled_form_as_it_comes(lexicon):
     prior, accepted = load_prior(sampling.SHIPPED_PRIOR), set()
     for seed in range(12):
         form = next(sampling.sampled_forms(prior, seed))
-        Writer(Request("", form, [None] * len(form), lexicon))
+        PoemSearch(PoemRequest(lexicon, Profile(""), "", form))
         accepted.add(form.about)
     assert len(accepted) >= 8
 

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from rondel.research.names import SYSTEMS, system
 
 import rondel
 from rondel.music.domain import parse_bar
@@ -15,6 +14,7 @@ from rondel.research.verse.line_breaks import best_breaks
 from rondel.research.verse.words import stress_of
 from rondel.style import load_style
 from rondel.training.run import Run
+from rondel.writers import SYSTEMS, load_system
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_each_writer_of_tunes_says_what_it_missed(tune_style, writer):
 
 def test_likelihoods_and_the_continuous_relation(tune_style, essen):
     folder = load_style(tune_style).folder
-    nats = {name: system("melody", name, Run(folder)).nats(essen[0][:2]) for name in SYSTEMS["melody"]}
+    nats = {name: load_system("melody", name)(Run(folder)).nats(essen[0][:2]) for name in SYSTEMS["melody"]}
     assert {name for name in nats if nats[name] is None} == {"solver", "embedding-adjacency", "structurenet"}
     assert 0 < nats["transformer"] < nats["attention-rnn"]  # the one was pretrained
     likeness = BarSpace(folder).likeness(essen[1][0].bars[:2])

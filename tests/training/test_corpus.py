@@ -2,9 +2,9 @@ import gzip
 import json
 
 import pytest
-from rondel.api.corpus import read_corpus
 
 import rondel
+from rondel.formats.corpus import read_corpus
 
 
 def read(path, limit=100):

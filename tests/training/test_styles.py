@@ -10,7 +10,7 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM
 
 import rondel
-from rondel.formats import format_tunes
+from rondel.formats import as_text
 from rondel.models.convert import Adapted
 from rondel.models.source import Source
 from rondel.prior import load_prior
@@ -22,7 +22,7 @@ from rondel.verse.sampling import sampled_forms
 @pytest.fixture(scope="module")
 def corpus(jigs, tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "jigs.abc"
-    path.write_text(format_tunes(jigs[:30], as_json=False))
+    path.write_text(as_text(jigs[:30]))
     return path
 
 

@@ -16,7 +16,8 @@ class Studio:
     def start(self):
         command = [sys.executable, "-m", "rondel", "studio", "--port", str(self.port), *self.options]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        self.address, self.port = re.search(r"(http://[\d.]+:(\d+)/)", self.process.stderr.readline()).groups()
+        printed = re.search(r"(http://[\d.]+:(\d+)/)\?key=(\w+)", self.process.stderr.readline())
+        self.address, self.home, self.port, self.key = printed[0], *printed.groups()
 
     def kill(self):
         self.process.kill()

@@ -13,13 +13,18 @@ from rondel.web.intake import Start
 from rondel.web.music import song_of, tune_of
 from rondel.web.store import History, PieceStore
 from rondel.web.uploads import from_tune, from_upload
-from rondel.web.verdicts import remarks_on, to_mend
+from rondel.web.verdicts import to_mend
 from rondel.web.view import view_of
 from rondel.web.writing import DraftWriter
 
 
 def edited(draft, do, **fields):
     return TypeAdapter(Edit).validate_python({"do": do, **fields}).apply(draft)
+
+
+def crossed(draft):
+    parts = view_of(draft, 800)["parts"]
+    return [at for at, part in enumerate(parts) if any(r["state"] == "fault" and r["own"] for r in part["remarks"])]
 
 
 def written(draft, scope):
@@ -49,7 +54,7 @@ def test_a_typed_refrain_comes_again():
 
 def test_a_locked_line_is_mended_by_changing_its_partner(drafts):
     draft = edited(drafts["poem"], "text", at=2, text="I doubt that I shall see this town at all,")
-    assert to_mend(draft, remarks_on(draft)) == {0}
+    assert to_mend(draft).choices[0] == {0}
 
 
 def test_a_draft_with_gaps_keeps_the_poet_s_lines():
@@ -61,13 +66,13 @@ def test_an_uploaded_tune_is_unchanged(jigs):
     for jig in jigs[:20]:
         draft = from_tune(jig)
         assert tune_of(draft).notes == jig.notes
-        assert not to_mend(draft, remarks_on(draft))
+        assert not to_mend(draft).choices[0]
 
 
 def test_a_half_typed_bar_is_kept_and_pointed_out(drafts):
     draft = edited(drafts["tune"], "text", at=2, text="c")
     assert draft.parts[2] == "c"
-    assert [one.at for one in remarks_on(draft) if one.state == "fault"] == [2]
+    assert crossed(draft) == [2]
     assert len(tune_of(draft).bars) == 8
 
 

@@ -23,7 +23,7 @@ def browser():
 def page(browser, studio):
     context, complaints = browser.new_context(), []
     context.on("weberror", lambda error: complaints.append(error.error))
-    context.on("request", lambda sent: sent.url.startswith((studio.address, "blob:")) or complaints.append(sent.url))
+    context.on("request", lambda sent: sent.url.startswith((studio.home, "blob:")) or complaints.append(sent.url))
     (opened := context.new_page()).goto(studio.address)
     yield opened
     context.close()

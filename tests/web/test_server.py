@@ -13,6 +13,7 @@ def ask(studio):
     def send(path, body=None, **headers):
         raw = isinstance(body, bytes)
         headers = {"Content-Type": "application/octet-stream" if raw else "application/json"} | headers
+        headers.setdefault("Authorization", f"Bearer {studio.key}")
         with closing(HTTPConnection("127.0.0.1", int(studio.port))) as connection:
             content = body if raw or body is None else json.dumps(body)
             connection.request("GET" if body is None else "POST", path, content, headers)

@@ -7,7 +7,7 @@ import numpy as np
 from rondel.decoding import Blend, search
 from rondel.errors import RondelError
 from rondel.form import Form, Group, Slot
-from rondel.languages.en import diction
+from rondel.languages import Language, en
 from rondel.languages.en.diction import EVERYDAY_WORDS, SMALL_WORDS, stem, with_inflections
 from rondel.languages.en.words import split_words
 from rondel.metaphors.sentence import SentenceConstraint
@@ -34,6 +34,7 @@ A promise is like a cheque, worth nothing until the morning it falls due.
 The subway is a serpent that swallows clerks and spits them out downtown.
 """
 FORM = Form("verse", (Group((Slot(),)),), name="metaphor", about="One sentence that likens a topic to something else.")
+ENGLISH: Language = en
 OFFERED = 24  # things for the model to choose among, each time
 CONTRAST = 0.8  # against what would be said of anything, so that the reason given is about the topic
 SHARPNESS = 1.5
@@ -54,7 +55,7 @@ def write_metaphors(profile: Profile, topic: str, seeds: Sequence[int], progress
     leads = [speller.tokens(text, True) for text in (subject, {"is": "It", "are": "They", "am": "I"}[verb])]
     network = Blend(model.network, model.encode(examples), leads, [1 + CONTRAST, -CONTRAST])
     own = [word.key for word in split_words(subject)]
-    said = UsedWords(diction, TASTE, stems=frozenset(stem(key) for key in own if key not in SMALL_WORDS))
+    said = UsedWords(ENGLISH.diction, TASTE, stems=frozenset(stem(key) for key in own if key not in SMALL_WORDS))
     fitting = KIND if may_be_people(subject, verb) else KIND + UNKIND
     things = [thing for thing in fitting if said.stems.isdisjoint(map(stem, thing.split()))]
     start, written = list(speller.tokens(f" {verb}")), list[Poem]()
@@ -64,7 +65,7 @@ def write_metaphors(profile: Profile, topic: str, seeds: Sequence[int], progress
             - SMALL_WORDS
             - EVERYDAY_WORDS
         )
-        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), (), diction, TASTE)
+        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), (), ENGLISH.diction, TASTE)
         rng = np.random.default_rng(seed)
         for _ in range(ATTEMPTS):
             offered = rng.choice(things, OFFERED, replace=False).tolist()

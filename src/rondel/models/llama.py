@@ -68,10 +68,6 @@ class Llama:
     def layers(self) -> int:
         return len(self.windows)
 
-    @staticmethod
-    def describes(config: Config) -> bool:
-        return not unsupported(config)
-
     @classmethod
     def from_config(cls, config: Config) -> "Llama":
         config = {"model_type": "llama"} | config

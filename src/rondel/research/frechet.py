@@ -9,12 +9,13 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
+from rondel.models.torch_model import device
 from rondel.music.tune import Tune
 from rondel.research.networks.grid import to_grids
 from rondel.research.networks.vae import TuneVae
 from rondel.research.programs import PARTS, Matrix
 from rondel.training.gaussian import centre
-from rondel.training.loop import device, load_network
+from rondel.training.loop import load_network
 from rondel.training.pretrained import load_pretrained, padded
 from rondel.verse.poem import Poem
 

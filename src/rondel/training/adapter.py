@@ -7,12 +7,13 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor
 from transformers import AutoModelForCausalLM
 
-from rondel.languages.en import diction
+from rondel.languages import language_of
 from rondel.languages.en.diction import SMALL_WORDS
 from rondel.languages.en.prompts import STYLE_HEADING, heading
 from rondel.languages.en.words import split_words
 from rondel.models.load import opening_tokens
-from rondel.training.loop import device, fit, seeded
+from rondel.models.torch_model import device
+from rondel.training.loop import fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
@@ -31,7 +32,7 @@ def title(poem: Poem) -> str:
     own = [word.key for word in split_words(poem.title)]
     if set(own) - SMALL_WORDS and len(own) <= 8 and own != words[: len(own)]:
         return heading(poem.title.lower())
-    return heading(longest_word(words, diction))
+    return heading(longest_word(words, language_of("en").diction))
 
 
 def adapt(poems: Sequence[Poem], model: str, folder: Path, run: Run, steps: int | None = None) -> None:

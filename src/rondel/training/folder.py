@@ -13,7 +13,7 @@ from rondel.errors import RondelError, Skip, require, require_extra
 from rondel.files import StrPath
 from rondel.formats import Found, Piece
 from rondel.formats.corpus import read_corpus
-from rondel.models.llama import Llama
+from rondel.models.llama import unsupported
 from rondel.models.profile import DEFAULT_MODEL
 from rondel.models.source import Source
 from rondel.music.tune import Tune
@@ -109,9 +109,8 @@ def _require_enough(count: int, domain: str) -> None:
 
 def _base_model(model: StrPath | None, adapted: bool) -> str:
     source = Source(str(model or DEFAULT_MODEL))
-    require(
-        not adapted or Llama.describes(source.config()), f"{model} is not a Llama-family model, as a style's must be"
-    )
+    if adapted and (setting := unsupported(source.config())):
+        raise RondelError(f"a style needs a Llama-family model that can be converted, and {model} has {setting}")
     return str(Path(source.name).resolve()) if source.local else source.name
 
 

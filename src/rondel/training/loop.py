@@ -15,15 +15,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from rondel.files import write_bytes
+from rondel.models.torch_model import device
 from rondel.training.run import Run
 
 SAVE_EVERY = 20.0  # seconds at the least, and never more than a fiftieth of the time
 
 Network = TypeVar("Network", bound=nn.Module)
-
-
-def device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from torch.nn.functional import cross_entropy, dropout, embedding_bag
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from rondel.files import write_bytes, write_text
+from rondel.models.torch_model import device
 from rondel.music.cadence import judge_cadence
 from rondel.music.domain import MELODY, affinity
 from rondel.music.relations import IMPLIES, RELATIONS
@@ -26,7 +27,7 @@ from rondel.music.tune import Bar, Tune, pace_of
 from rondel.music.writer.features import ROWS, TOKENS, TuneSettings, bar_rows, note_rows
 from rondel.music.writer.network import SHAPE
 from rondel.style import MELODY_WEIGHTS
-from rondel.training.loop import collate_pairs, device, fit, seeded
+from rondel.training.loop import collate_pairs, fit, seeded
 from rondel.training.run import Run
 
 BOOK = 400  # rhythms kept for each time signature

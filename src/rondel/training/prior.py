@@ -11,11 +11,12 @@ from torch.nn.functional import cross_entropy, dropout, embedding_bag, relu
 
 from rondel.errors import unknown
 from rondel.form import Form
+from rondel.models.torch_model import device
 from rondel.prior import KINDS, Encoded, Prior, encode
 from rondel.prior.codebook import Codebook
 from rondel.prior.readers import LATENT, LAYERS, Recurrent, Window
 from rondel.training.gaussian import divergence, draw
-from rondel.training.loop import collate_pairs, device, fit, seeded
+from rondel.training.loop import collate_pairs, fit, seeded
 from rondel.training.run import Run
 
 WIDTH = 96

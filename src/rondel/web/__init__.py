@@ -39,11 +39,11 @@ def studio(
     except OSError as error:
         raise RondelError(f"cannot listen on port {port} ({error.strerror}); choose another with --port") from error
     with listener:
-        key = secrets.token_hex(16)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?key={key}"
+        keys = store.new_keys()
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?key={keys[0]}"
         logging.getLogger(__name__).warning("The studio is at %s and keeps its work in %s", address, store.folder)
         if browser:
             webbrowser.open(store.launcher(address).as_uri())
-        app = create_app(store, DraftWriter(model, effort), key, lambda: server.should_exit)
+        app = create_app(store, DraftWriter(model, effort), keys, lambda: server.should_exit)
         server: uvicorn.Server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
         server.run([listener])

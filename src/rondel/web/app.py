@@ -1,7 +1,7 @@
 """The studio's routes. They are the page's own, and no stable interface."""
 
 import mimetypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path as FilePath
 from typing import Annotated, Any, Literal
 
@@ -49,10 +49,10 @@ class Asking(Seen):
     at: int
 
 
-def create_app(store: PieceStore, writer: DraftWriter, key: str, closing: Callable[[], bool]) -> FastAPI:
-    """The routes answer only requests that have the `key`. `closing` says whether the server has been told to stop."""
+def create_app(store: PieceStore, writer: DraftWriter, keys: Sequence[str], closing: Callable[[], bool]) -> FastAPI:
+    """The routes answer only requests that have one of the `keys`. `closing` says whether the server has been told to stop."""
     app = FastAPI(openapi_url=None)
-    app.add_middleware(Guard, key=key)
+    app.add_middleware(Guard, keys=keys)
 
     @app.exception_handler(RondelError)
     def refuse(request: Request, error: RondelError) -> Response:

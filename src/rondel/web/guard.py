@@ -1,6 +1,7 @@
 """Answer only the studio's own page, on this machine, with the key that was printed, and to a bounded size."""
 
 import re
+from collections.abc import Sequence
 from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -20,8 +21,8 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, key: str) -> None:
-        self._app, self._key = app, key
+    def __init__(self, app: ASGIApp, keys: Sequence[str]) -> None:
+        self._app, self._keys = app, keys
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -29,11 +30,11 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        refusal = scope["type"] == "http" and _refusal(Headers(scope=scope), scope["path"], self._key)
+        refusal = scope["type"] == "http" and _refusal(Headers(scope=scope), scope["path"], self._keys)
         await (JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app)(scope, receive, with_headers)
 
 
-def _refusal(headers: Headers, path: str, key: str) -> tuple[int, str] | None:
+def _refusal(headers: Headers, path: str, keys: Sequence[str]) -> tuple[int, str] | None:
     """Another site's page may reach this port under its own name, or send to it unasked."""
     host = headers.get("host", "")
     if not re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host.lower()):
@@ -41,9 +42,8 @@ def _refusal(headers: Headers, path: str, key: str) -> tuple[int, str] | None:
     foreign = headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and path != "/"
     if foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
         return 403, "the studio answers only its own page"
-    if path.startswith("/api") and not compare_digest(
-        headers.get("authorization", "").encode(), f"Bearer {key}".encode()
-    ):
+    shown = headers.get("authorization", "").removeprefix("Bearer ").encode()
+    if path.startswith("/api") and not any(compare_digest(shown, key.encode()) for key in keys):
         return 401, "this page does not have the studio's key. Open the address that `rondel studio` printed"
     if "transfer-encoding" in headers:
         return 411, "a request must state its length"

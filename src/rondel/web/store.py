@@ -66,6 +66,14 @@ class PieceStore:
                 folder.chmod(0o700)
                 logging.getLogger(__name__).warning("Made %s private to you.", folder)
 
+    def new_keys(self) -> list[str]:
+        """A new key, and then the last one, so that a tab that was open before a restart can save what was typed."""
+        with self._locked():
+            path = self.folder / ".key"
+            keys = [secrets.token_hex(16), *(path.read_text("ascii", "ignore").split() if path.exists() else ())]
+            write_text(path, keys[0])
+        return keys
+
     def launcher(self, address: str) -> Path:
         """A private page that leads to the address. In a browser's command line, other accounts could read its key."""
         path = self.folder.resolve() / ".open-studio.html"

@@ -15,9 +15,11 @@ from rondel.languages.en.barred import barred
 from rondel.languages.en.rhymes import rhyme_kind
 from rondel.languages.en.tables import table
 from rondel.languages.meter import FEET, LENGTHS
+from rondel.models.profile import Profile
 from rondel.verse.domain import verse_form
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.composition import lines_of
+from rondel.verse.writer.search import PoemSearch
 from rondel.verse.writer.vocabulary import standard_vocabulary
 
 
@@ -42,7 +44,7 @@ def noise(model):
 
 
 def prepared(noise, lexicon, form, topic="", **options):
-    return Writer(Request(topic, form, [None] * len(form), lexicon, **options)).prepare(noise)
+    return PoemSearch(PoemRequest(lexicon, Profile(""), topic, form, **options)).prepare(noise)
 
 
 def unfiltered(noise, lexicon, form, seed=0):
@@ -52,7 +54,7 @@ def unfiltered(noise, lexicon, form, seed=0):
     tries = (search(noise.network, [0], constraint, rng, particles=n, cutoff=0.01) for n in (8, 16, 32, 48))
     found = next(filter(None, tries))
     for particle in found[:3]:
-        lines = lines_of(particle.state.finished)
+        lines = lines_of(particle.state.position)
         assert noise.tokenizer.decode(particle.tokens) == "\n".join(lines) + "\n\n"
         yield lines
 
@@ -181,7 +183,7 @@ def test_a_rhyme_does_not_rest_on_a_second_way_to_say_a_word(model, noise, lexic
 
 
 def test_the_vocabulary_has_no_slurs_or_fragments():
-    words = set(standard_vocabulary().word.tolist())
+    words = set(standard_vocabulary("en").word.tolist())
     assert len(words) > 50_000
     assert not words & {"ing", "th", "st", "re", "un", "ll", "tion", "negro", "Negroes", "whore", "retard", "Jap"}
     assert not any(map(barred, ["night", "class", "assist", "cockle", "title", "grape", "spice", "raccoon"]))

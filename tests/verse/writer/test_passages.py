@@ -9,9 +9,12 @@ from dataclasses import replace
 import pytest
 
 import rondel
+from rondel.models.profile import Profile
 from rondel.verse.domain import verse_form
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.passages import passage_ends
+from rondel.verse.writer.search import PoemSearch
+from rondel.writers import Listener
 
 
 @pytest.mark.parametrize(
@@ -45,7 +48,9 @@ def test_a_long_poem_rhymes_across_passages_and_the_model_is_shown_only_its_last
     watched = Watched.__new__(Watched)
     vars(watched).update(vars(model.network))
     form = verse_form("ABA BCB CDC DED EFE FGF GHG HH", "iambic-dimeter")
-    (poem,) = Writer(Request("", form, [None] * len(form), lexicon)).write(replace(model, network=watched), [0], 3)
+    (poem,) = PoemSearch(PoemRequest(lexicon, Profile(""), "", form, particles=3)).write(
+        replace(model, network=watched), [0], Listener()
+    )
     assert rondel.check(poem, form, strict=True)
     assert prompts[-1] == prompts[0] + "".join(f"{line}\n" for line in poem.lines[8:12])
 

@@ -8,7 +8,7 @@ import pytest
 
 import rondel
 from rondel import Link, RondelError, Slot
-from rondel.formats.text import parse_poem
+from rondel.formats.text.page import parse_poem
 from rondel.verse.draft_form import draft_form
 
 DRAFT = """The boats come home before the ___,

@@ -3,19 +3,21 @@
 import re
 
 import pytest
-from rondel.api.language import BEST_MODEL, DEFAULT_MODEL, VOICED, choose_language
 
 import rondel
 from rondel import RondelError
 from rondel.languages.en.anthology import anthology
 from rondel.languages.en.prompts import EXAMPLES, SAMPLES, VOICES, heading, voice_for
+from rondel.languages.meter import DEFAULT_METER
+from rondel.models.profile import BEST_MODEL, DEFAULT_MODEL, SHIPPED_ADAPTERS, Profile, choose_profile
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.writer import Request, Writer
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.composition import ROOM
 from rondel.verse.writer.guides import LEFT
-from rondel.verse.writer.prompt import subject_for
+from rondel.verse.writer.prompt import Prompt
 from rondel.verse.writer.recital import recital_test
+from rondel.verse.writer.search import PoemSearch
 from tools.voices import example
 
 
@@ -30,16 +32,16 @@ from tools.voices import example
     ],
 )
 def test_the_voice_follows_the_occasion_and_the_form(topic, form, voice):
-    assert voice_for(topic, rondel.forms(form)) == voice
+    assert voice_for(topic, form) == voice
 
 
 def test_effort_buys_a_larger_model_unless_one_is_named(small):
-    fast, normal, best = (choose_language(None, None, effort) for effort in ("fast", "normal", "best"))
-    assert (fast.name, normal.name, best.name) == (DEFAULT_MODEL, DEFAULT_MODEL, BEST_MODEL)
+    fast, normal, best = (choose_profile(None, None, effort) for effort in ("fast", "normal", "best"))
+    assert (fast.model, normal.model, best.model) == (DEFAULT_MODEL, DEFAULT_MODEL, BEST_MODEL)
     assert fast.particles("fast") < normal.particles("normal")
-    named = choose_language(None, small, "best")
-    assert (named.name, named.schooling, named.particles("best")) == (small, "pretrained", 48)
-    assert all((folder / "guides.safetensors").exists() for folder in VOICED.values())
+    named = choose_profile(None, small, "best")
+    assert (named, named.particles("best")) == (Profile(small), 48)
+    assert all((folder / "guides.safetensors").exists() for folder in SHIPPED_ADAPTERS.values())
 
 
 @pytest.mark.parametrize("options", [{"voice": "pirate"}, {"effort": "most"}])
@@ -55,14 +57,14 @@ def test_a_style_keeps_its_own_voice(cases):
 
 def test_another_model_is_shown_a_poem_in_the_voice(model, lexicon):
     def shown(voice):
-        request = Request("rain", rondel.forms("couplet"), [None] * 2, lexicon, voice=voice)
-        return model.tokenizer.decode(Writer(request).prepare(model).prompt)
+        request = PoemRequest(lexicon, Profile(""), "rain", rondel.forms("couplet"), voice=voice)
+        return model.tokenizer.decode(PoemSearch(request).prepare(model).prompt)
 
     assert len(set(map(shown, VOICES))) == len(VOICES)
     assert heading(SAMPLES["warm"]["iambic"]) in shown("warm")
     for voice, titles in SAMPLES.items():
         assert set(titles) <= set(EXAMPLES)
-        assert set(titles.values()) <= {poem.title for poem in anthology(voice)}
+        assert set(titles.values()) <= dict(anthology(voice)).keys()
 
 
 def test_the_guides_are_those_of_training_but_for_room_after_the_last_word(model, lexicon):
@@ -70,8 +72,8 @@ def test_the_guides_are_those_of_training_but_for_room_after_the_last_word(model
     poem = rondel.Poem([text.split("\n")], "a walk")
     analysis = analyze_poem(poem, lexicon)
     tokens, rows, _ = example("modern", poem, analysis, model.tokenizer, lexicon)
-    request = Request(poem.title, analysis.form, [None] * 4, lexicon, schooling="voiced")
-    prepared = Writer(request).prepare(model)
+    request = PoemRequest(lexicon, choose_profile(None, None), poem.title, analysis.form)
+    prepared = PoemSearch(request).prepare(model)
     lead = len(prepared.prompt)
     assert tokens[:lead].tolist() == prepared.prompt
     state = prepared.constraint.start()
@@ -86,7 +88,7 @@ def test_the_guides_are_those_of_training_but_for_room_after_the_last_word(model
 
 def test_a_scheme_alone_is_guided_in_the_meter_that_it_is_written_in(model, lexicon):
     def first_guide(form):
-        prepared = Writer(Request("", form, [None] * 2, lexicon, schooling="voiced")).prepare(model)
+        prepared = PoemSearch(PoemRequest(lexicon, choose_profile(None, None), "", form)).prepare(model)
         return prepared.show(prepared.constraint.start(), 0)
 
     assert first_guide(verse_form("AA")) == first_guide(verse_form("AA", "iambic-pentameter"))
@@ -102,8 +104,9 @@ def test_the_default_model_writes_on_its_topic_in_each_voice_asked():
         assert re.search("light|keeper|tower|sea|ship", str(poem))
 
 
-def test_with_no_topic_the_seed_finds_one():
-    assert len(set(map(subject_for, range(20)))) > 10
+def test_with_no_topic_the_seed_finds_one(model, lexicon):
+    prompt = Prompt(PoemRequest(lexicon, choose_profile(None, None), form=rondel.forms("couplet")), DEFAULT_METER)
+    assert len({tuple(prompt.tokens(model, seed)) for seed in range(20)}) > 10
     poems = rondel.poem(form="A", seed=1, n=2, effort="fast")
     assert [poem.title for poem in poems] == ["", ""]
     assert rondel.poem(form="A", seed=poems[1].seed, effort="fast") == poems[1]

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from rondel.errors import require
 from rondel.form import Form, Link
+from rondel.models.torch_model import device
 from rondel.music.tune import Tune
 from rondel.music.writer.features import TuneSettings
 from rondel.research.music.assembly import assembled
@@ -18,7 +19,7 @@ from rondel.research.music.embedding import NAMES, Embedding, Graph, sixteen, wa
 from rondel.research.networks.graph_vae import AdjacencyVae
 from rondel.research.networks.grid import BARS, kind_of
 from rondel.research.system import OUTLINES
-from rondel.training.loop import device, load_network, train_network
+from rondel.training.loop import load_network, train_network
 
 FILE = "adjacency-vae.safetensors"
 LATER, EARLIER = torch.tril_indices(BARS, BARS, -1)

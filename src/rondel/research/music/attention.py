@@ -9,13 +9,14 @@ import torch
 from torch import Tensor
 
 from rondel.form import Form
+from rondel.models.torch_model import device
 from rondel.music.tune import Tune
 from rondel.music.writer.features import TuneSettings
 from rondel.research.music.assembly import assembled, setting_of
 from rondel.research.networks.grid import BARS, HOLD, OUTSIDE, TOKENS, from_grid, kind_of, steps_in, to_grid
 from rondel.research.networks.recurrent import REACH, AttentionRnn
 from rondel.research.system import System
-from rondel.training.loop import collate_pairs, device, load_network, seeded, train_network
+from rondel.training.loop import collate_pairs, load_network, seeded, train_network
 
 FILE = "attention-rnn.safetensors"
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rondel.models.torch_model import device
 from rondel.music.tune import Bar, Tune
 from rondel.parallel import in_order
 from rondel.research.networks.graph_vae import RelationClassifier
@@ -14,7 +15,7 @@ from rondel.research.networks.grid import BARS, kind_of, to_grid, to_grids
 from rondel.research.networks.vae import BarVae
 from rondel.research.programs import RELATIONS, adjacency
 from rondel.training.gaussian import centre
-from rondel.training.loop import device, load_network, train_network
+from rondel.training.loop import load_network, train_network
 from rondel.training.run import Run
 
 BAR_VAE, CLASSIFIER = "bar-vae.safetensors", "classifier.safetensors"

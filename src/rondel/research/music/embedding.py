@@ -12,6 +12,7 @@ from torch import Tensor
 
 from rondel.errors import require
 from rondel.form import Form
+from rondel.models.torch_model import device
 from rondel.music.relations import IMPLIES
 from rondel.music.sampling import from_bars
 from rondel.music.tune import Bar, Tune
@@ -25,7 +26,7 @@ from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grid
 from rondel.research.programs import RELATIONS, PaperProgram, program_form, programs
 from rondel.research.system import PROGRAMS, System
 from rondel.training.gaussian import divergence, draw
-from rondel.training.loop import device, fit, load_network, save_network, seeded
+from rondel.training.loop import fit, load_network, save_network, seeded
 from rondel.training.prior import measure
 from rondel.training.run import Run
 

@@ -6,13 +6,14 @@ import numpy as np
 import torch
 
 from rondel.form import Form
+from rondel.models.torch_model import device
 from rondel.music.tune import Tune
 from rondel.research.music.assembly import assembled, setting_of
 from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grids
 from rondel.research.networks.vae import TuneVae
 from rondel.research.system import System
 from rondel.research.tune_vae import FILE, train_tune_vae
-from rondel.training.loop import device, load_network, seeded
+from rondel.training.loop import load_network, seeded
 
 TEMPERATURE = 0.5  # as Magenta's own sampler has it
 

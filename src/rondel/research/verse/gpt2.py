@@ -12,10 +12,11 @@ from transformers import AutoModelForCausalLM
 from rondel.errors import require
 from rondel.form import Form
 from rondel.languages.en.barred import barred
+from rondel.models.torch_model import device
 from rondel.research.programs import PARTS
 from rondel.research.system import System
 from rondel.research.verse.words import Words, assembled
-from rondel.training.loop import device, fit, seeded
+from rondel.training.loop import fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from rondel.files import write_text
 from rondel.models.load import read_tokenizer
+from rondel.models.torch_model import device
 from rondel.style import TOKENIZER
 from rondel.training.creative.adversarial import Adversarial
 from rondel.training.creative.generator import Generator
@@ -17,7 +18,7 @@ from rondel.training.creative.likelihood import Likelihood, rows_for, steps_in
 from rondel.training.creative.phase import Learner, Outcome, run_phase
 from rondel.training.creative.presets import Preset
 from rondel.training.creative.text import learn_tokenizer, stream
-from rondel.training.loop import device, seeded
+from rondel.training.loop import seeded
 from rondel.training.run import Run
 
 MOST_HELD = 60_000  # tokens to validate on, where the texts come with no split

@@ -68,7 +68,7 @@ class Position(NamedTuple):
 
 
 class Move(NamedTuple):
-    """Text that is not a word of the writer's choosing. Few are taken, so `then` makes the position that it leads to."""
+    """Text that is not a word of the writer's choosing. Few are taken, so the position after it is made by `then`."""
 
     text: str
     weight: float

@@ -18,7 +18,7 @@ export async function ask(path, { body, method = body === undefined ? "GET" : "P
   });
   if (response.ok) return response;
   const said = await response.json().catch(() => ({}));
-  // After a restart the key is another. What was typed is sent again once any tab has opened the new address.
+  // With a key that is too old, what was typed is sent again once any tab has opened the new address.
   throw Object.assign(new Error(said.error ?? "that failed; the studio's terminal says why"), { unreached: response.status === 401 });
 }
 
