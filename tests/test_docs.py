@@ -1,4 +1,4 @@
-"""The examples in the docs run."""
+"""The examples in the docs run, and so do those in the docs of each release."""
 
 import re
 import runpy
@@ -15,12 +15,14 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(language):
-    blocks = (block for page in PAGES for block in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.S))
-    return [text for kind, text in blocks if kind == language]
+    pages = [*PAGES, *sorted(ROOT.glob("tests/cases/*/examples.md"))]
+    blocks = (block for page in pages for block in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.S))
+    return list(dict.fromkeys(text for kind, text in blocks if kind == language))
 
 
 @pytest.mark.parametrize("code", examples("python"))
-def test_python(code):
+def test_python(code, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     exec(code, {})
 
 
@@ -67,7 +69,14 @@ def folder(tmp_path_factory, jigs, modern_poems):
 
 def hurried(words, model):
     """The same command with the least model and training, and one short piece where a long one would only take time."""
-    words = ["couplet" if word in ("sonnet", "ballad") else "2" if word == "200" else word for word in words]
+    words = [
+        "couplet"
+        if words[0] != "check" and word in ("sonnet", "ballad", "verse-chorus")
+        else "2"
+        if word == "200"
+        else word
+        for word in words
+    ]
     if words[0] == "train":
         return [*words, "--steps", "1", "--size", "smoke", *(["--model", model] if words[-1] == "mine" else [])]
     if words[0] in ("poem", "song", "metaphor") and not {"--style", "--words"} & set(words):

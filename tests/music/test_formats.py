@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rondel
-from rondel.api.tune import save
-from rondel.formats import READABLE
+from rondel.formats import READABLE, Output
 from rondel.music.abc.writer import to_abc
 from rondel.music.key import FOLK_MODES, Key
 from rondel.music.rhythms import TIMES, rhythm_book
@@ -52,7 +51,7 @@ def test_abc_round_trip(read, tune):
 def test_other_round_trips(read, tmp_path_factory, suffix, data):
     tune = data.draw(tunes(rests=suffix != ".mid"))
     path = tmp_path_factory.mktemp("trip") / f"tune{suffix}"
-    save([tune], path)
+    Output(path, rondel.Tune).save([tune])
     again = read(path)
     assert (again.notes, again.spans) == (tune.notes, tune.spans)
 
@@ -73,9 +72,9 @@ def test_notes_are_spelled_and_beamed_as_key_and_meter_ask(read, head, music):
 def test_a_title_stays_text(read, jig, tmp_path):
     tune = replace(read(jig), title='100% <script>"&\\\nK:Bb')
     for name in ("a.abc", "a.musicxml"):
-        save([tune], tmp_path / name)
+        Output(tmp_path / name, rondel.Tune).save([tune])
         assert (read(tmp_path / name).title, read(tmp_path / name).key) == ('100% <script>"&\\ K:Bb', tune.key)
-    save([tune], tmp_path / "a.svg")
+    Output(tmp_path / "a.svg", rondel.Tune).save([tune])
     elements = list(ElementTree.parse(tmp_path / "a.svg").iter())
     assert not any(element.tag.endswith("script") for element in elements)
     notes = [element for element in elements if element.get("class") == "note"]
@@ -84,7 +83,7 @@ def test_a_title_stays_text(read, jig, tmp_path):
 
 
 def test_the_sound_has_the_pitch_and_does_not_clip(read, tmp_path):
-    save([read("X:1\nM:4/4\nL:1/4\nQ:1/4=120\nK:C\nA4|")], tmp_path / "a.wav")
+    Output(tmp_path / "a.wav", rondel.Tune).save([read("X:1\nM:4/4\nL:1/4\nQ:1/4=120\nK:C\nA4|")])
     with wave.open(str(tmp_path / "a.wav")) as file:
         rate, sound = file.getframerate(), np.frombuffer(file.readframes(-1), "<i2")
     assert np.abs(np.fft.rfft(sound)).argmax() * rate / len(sound) == pytest.approx(440, abs=2)

@@ -125,9 +125,9 @@ def two_bars(link, **extra):
         ({"fill": "X:1\nM:6/8\nK:G\nGAG ___|G6|"}, "whole bar"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "form": "reel"}, "2/2 and 6/8"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "key": "D"}, "are in G"),
-        ({"output": "tune.pdf"}, "cannot tell a format"),
-        ({"form": two_bars(Link(0, ("identical",), ("rhythm",)))}, "bars 1 and 2 are identical"),
-        ({"form": two_bars(Link(0, ("rhythm",), ("nested-onsets",)))}, "bars 1 and 2 must have 'rhythm'"),
+        ({"output": "tune.pdf"}, "cannot be saved as .pdf"),
+        ({"form": two_bars(Link(0, ("identical",), ("rhythm",)))}, "bars 1 and 2 must not have 'rhythm'"),
+        ({"form": two_bars(Link(0, ("rhythm",), ("nested-onsets",)))}, "not nested-onsets -> 1"),
         ({"form": two_bars(Link("p", ("note-suffix",)), prototypes={"p": "C2 D2 E4"}), "key": "C"}, "no bar 2"),
     ],
 )

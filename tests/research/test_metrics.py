@@ -60,7 +60,7 @@ def test_the_share_of_relations_met():
 
 
 def test_evaluate_catches_shuffled_bars_and_not_other_humans(run, jigs, tmp_path, monkeypatch):
-    monkeypatch.setattr("rondel.api.evaluate.SEEDS", 2)
+    monkeypatch.setattr("rondel.research.evaluation.SEEDS", 2)
     (tmp_path / "human.abc").write_text(as_text([from_bars(list(jig.bars[:12])) for jig in jigs]))
     rondel.tune(form="AA", bars=8, time="3/4", n=20, seed=0, output=tmp_path / "made.jsonl")
     status, out, _ = run("evaluate", tmp_path / "made.jsonl", "--against", tmp_path / "human.abc", "--json")

@@ -59,7 +59,7 @@ def test_likelihoods_and_the_continuous_relation(tune_style, essen):
 
 
 def test_evaluate_gives_a_likelihood_for_poems(poem_style, limericks, monkeypatch):
-    monkeypatch.setattr("rondel.api.evaluate.SEEDS", 1)
+    monkeypatch.setattr("rondel.research.evaluation.SEEDS", 1)
     rows = rondel.evaluate(limericks[20:30], limericks[30:50], style=poem_style, writer="gpt2")
     assert 50 < rows[0]["nll"] < 400
     assert all(0 < row["fd"] < 4 for row in rows)

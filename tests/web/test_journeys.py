@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import rondel
+from rondel.web.store import PieceStore
 
 CHROMIUM = which("chromium") or which("chromium-browser") or which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
@@ -131,6 +132,19 @@ def test_a_typed_line_is_judged_and_survives_a_restart(page, studio, quatrain):
     expect(line(page, 3)).to_have_value("I should have gone by yesterday's last train")
     press(page, "Undo")
     expect(line(page, 3)).to_have_value("I doubt that I shall come this way again,")
+
+
+def test_the_page_keeps_the_key_and_one_without_it_sees_nothing(browser, page, studio, quatrain):
+    paste(page, quatrain)
+    assert studio.key not in page.url
+    (other := page.context.new_page()).goto(page.url)
+    expect(line(other, 1)).to_have_value("The ferry leaves at seven in the rain,")
+    with browser.new_context() as strangers:
+        (stranger := strangers.new_page()).goto(page.url)
+        expect(stranger.get_by_role("alert")).to_contain_text("does not have the studio's key")
+        assert "ferry" not in stranger.content().lower()
+        stranger.goto(PieceStore(studio.folder).launcher(studio.address).as_uri())
+        expect(stranger.get_by_role("link", name="The Ferry").first).to_be_visible()
 
 
 def test_two_tabs_do_not_disturb_each_other(page, quatrain):

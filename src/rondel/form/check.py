@@ -1,7 +1,7 @@
 """The one judge of a piece against a form. The command, the writers and the studio all ask it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from rondel.errors import RondelError, unknown
@@ -27,7 +27,7 @@ class Finding:
     link: Link | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """True when the form holds. Licences are departures that a good writer may take.
 
@@ -35,7 +35,7 @@ class Report:
     """
 
     findings: tuple[Finding, ...]
-    form: Form = field(repr=False)
+    form: Form
 
     @property
     def faults(self) -> tuple[Finding, ...]:
@@ -51,6 +51,9 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.ok
+
+    def __repr__(self) -> str:
+        return f"Report(faults={[one.message for one in self.faults]}, licences={len(self.licences)})"
 
     def __str__(self) -> str:
         return "\n".join(fault.message for fault in self.faults) or "The form holds."
@@ -83,7 +86,7 @@ def validate(form: Form, domain: Domain[Part]) -> None:
                 if (link.to, name) in required:
                     raise RondelError(
                         f"the form contradicts itself: {domain.part} {number} both must and must not "
-                        f"have '{name}' with {target_name(link, domain)}"
+                        f"have '{name}' with {_target(link, domain)}"
                     )
 
 
@@ -103,7 +106,7 @@ def check(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool = 
     return min(reports, key=lambda report: len(report.faults))
 
 
-def target_name(link: Link, domain: Domain[Part]) -> str:
+def _target(link: Link, domain: Domain[Part]) -> str:
     return f"{domain.part} {link.to + 1}" if isinstance(link.to, int) else f"prototype {link.to}"
 
 
@@ -112,7 +115,7 @@ def findings(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool
 
     def found(number: int | None, rule: str, degree: float, reason: str, link: Link | None = None) -> Finding:
         forbids = ", which the form forbids" * bool(link and rule in link.must_not and not degree)
-        target = f" ({target_name(link, domain)})" if link else ""
+        target = f" ({_target(link, domain)})" if link else ""
         message = f"{domain.part} {number}: " * bool(number) + reason + target + forbids
         state: State = "holds" if degree >= 1 else "fault" if strict or degree < HOLDS else "licence"
         return Finding(number, rule, message, state, reason + forbids, link)

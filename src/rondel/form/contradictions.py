@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from rondel.errors import RondelError
-from rondel.form.check import target_name
 from rondel.form.domain import Domain, Part
 from rondel.form.model import COPY, Edge, Form, components, describe_link
 
@@ -31,10 +30,10 @@ def refuse_contradictions(form: Form, domain: Domain[Part]) -> None:
         return chain(edges, at, to)
 
     for at, to, link in form.edges:
-        pair = f"{domain.part} {at + 1} and {target_name(link, domain)}"
+        pair = f"{domain.part}s {to + 1} and {at + 1}" if to < at else f"{domain.part} {at + 1} and prototype {link.to}"
         for name in link.must_not:
             if links := cause(name, at, to):
-                reason = f"{pair} must not have '{name}', but other links give it to them"
+                reason = f"{pair} must not have '{name}', but the links give it to them"
                 raise contradiction(reason, [*links, (at, to, link)])
         for other, relation in domain.relations.items():
             for name in (name for name in link.must if name in relation.excludes):

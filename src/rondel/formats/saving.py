@@ -20,19 +20,15 @@ class Output:
 
     def __init__(self, path: StrPath, *kinds: type, count: int = 1, inputs: Iterable[object] = ()) -> None:
         target = Path(path)
-        self.format, self.kind = format_to_write(target, *kinds)
-        numbered = count > 1 and not self.format.many
-        require(not numbered or not is_stream(target), f"{path} is a pipe or a device, and takes only one piece")
-        self.paths = [target.with_stem(f"{target.stem}-{n}") for n in range(1, count + 1)] if numbered else [target]
         named = [Path(name) for name in inputs if isinstance(name, str | os.PathLike) and os.path.isfile(name)]
-        try:
+        _refuse_bad_place(target, named)
+        self.format, self.kind = format_to_write(target, *kinds)
+        self.paths = [target]
+        if count > 1 and not self.format.many:
+            require(not is_stream(target), f"{path} is a pipe or a device, and takes only one piece")
+            self.paths = [target.with_stem(f"{target.stem}-{number}") for number in range(1, count + 1)]
             for one in self.paths:
-                require(not one.is_dir(), f"cannot write {one}: it is a folder")
-                require(one.parent.is_dir(), f"cannot write {one}: there is no such folder")
-                same = one.is_file() and any(map(one.samefile, named))
-                require(not same, f"{one} is also an input; choose another name for the output")
-        except OSError as error:
-            raise RondelError(f"cannot write {path}: {error.strerror}") from error
+                _refuse_bad_place(one, named)
 
     def save(self, values: Sequence[Any]) -> None:
         """A copy is kept of each file that this replaces."""
@@ -40,6 +36,16 @@ class Output:
         keep_copies([path for path in self.paths if not is_stream(path) and path.is_file() and path.stat().st_size])
         for path, group in zip(self.paths, groups):
             write_bytes(path, self.format.encode(group))
+
+
+def _refuse_bad_place(path: Path, inputs: Sequence[Path]) -> None:
+    try:
+        require(not path.is_dir(), f"cannot write {path}: it is a folder")
+        require(path.parent.is_dir(), f"cannot write {path}: there is no such folder")
+        same = path.is_file() and any(map(path.samefile, inputs))
+        require(not same, f"{path} is also an input; choose another name for the output")
+    except OSError as error:
+        raise RondelError(f"cannot write {path}: {error.strerror}") from error
 
 
 class Outputs:

@@ -1,7 +1,6 @@
 """The studio: a local page on which a form is edited by hand while the piece follows."""
 
 import logging
-import secrets
 import socket
 import webbrowser
 from pathlib import Path

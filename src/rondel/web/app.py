@@ -50,7 +50,7 @@ class Asking(Seen):
 
 
 def create_app(store: PieceStore, writer: DraftWriter, keys: Sequence[str], closing: Callable[[], bool]) -> FastAPI:
-    """The routes answer only requests that have one of the `keys`. `closing` says whether the server has been told to stop."""
+    """A request must have one of the `keys`. `closing` says whether the server has been told to stop."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, keys=keys)
 

@@ -152,7 +152,7 @@ def weight_after(model, constraint, text, word):
     state = constraint.start()
     for token in model.encode(text):
         state = constraint.advance(state, token)
-    return constraint.options(state).weights[model.encode(word)[0]] / state.threads[0].weight
+    return constraint.options(state).weights[model.encode(word)[0]] / state.branches[0].weight
 
 
 def test_of_two_sought_words_that_begin_alike_the_more_wanted_sets_the_price(model, noise, lexicon):
@@ -207,7 +207,10 @@ def lines(*slots, **extra):
             lines(Slot({"meter": "iambic-trimeter"}), Slot({"meter": "5"}, (Link(0, ("identical",)),))),
             "lines 1 and 2 must match",
         ),
-        (lines(Slot(), Slot(links=(Link(0, ("rhyme", "same-end-word")),))), "no word rhymes with itself"),
+        (
+            lines(Slot(), Slot(links=(Link(0, ("rhyme", "same-end-word")),))),
+            "cannot have both 'rhyme' and 'same-end-word'",
+        ),
         (
             lines(Slot({"ending": "feminine"}), Slot({"ending": "masculine"}, (Link(0, ("rhyme",)),))),
             "can end lines 1, 2",
