@@ -22,8 +22,8 @@ from transformers import AutoModelForCausalLM
 import rondel
 from rondel.decoding import search
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.models import load_model
 from rondel.models.graph import Graph
+from rondel.models.load import load_model
 from rondel.models.profile import DEFAULT_MODEL, choose_profile
 from rondel.models.source import Source
 from rondel.research.poem_corpus import records

@@ -16,7 +16,7 @@ from genlm.control import Potential, PromptedLLM, direct_token_sampler
 
 import rondel
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.models import load_model
+from rondel.models.load import load_model
 from rondel.models.profile import DEFAULT_MODEL, Profile
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.search import PoemSearch

@@ -25,7 +25,7 @@ from topics import DEVELOPMENT, FINAL, topics
 import rondel
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.words import split_words
-from rondel.models import load_model
+from rondel.models.load import load_model
 from rondel.models.profile import Profile
 from rondel.research.poem_corpus import VERSE, records
 from rondel.verse.domain import verse_form

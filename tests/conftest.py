@@ -10,7 +10,7 @@ from rondel.cli import main
 from rondel.languages import Line
 from rondel.languages.en.anthology import anthology
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.models import load_model
+from rondel.models.load import load_model
 from rondel.research.poem_corpus import records
 from rondel.research.tune_corpus import book
 

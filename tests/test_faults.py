@@ -21,7 +21,7 @@ resource = pytest.importorskip("resource")
 
 LOAD = """
 from rondel import RondelError
-from rondel.models import load_model
+from rondel.models.load import load_model
 try:
     print(load_model("tiny/llama").network.start([1, 2])[1][:3])
 except RondelError as error:

@@ -8,8 +8,9 @@ import torch
 import transformers
 
 from rondel import RondelError
-from rondel.models import cache, load_model
+from rondel.models import cache
 from rondel.models.llama import Llama, unsupported
+from rondel.models.load import load_model
 from rondel.models.onnx_model import OnnxModel
 
 pytestmark = pytest.mark.usefixtures("empty_cache")

@@ -11,7 +11,7 @@ import transformers
 from huggingface_hub import close_session, constants, hf_hub_download
 
 from rondel import RondelError
-from rondel.models import load_model
+from rondel.models.load import load_model
 from rondel.training.pretrained import load_pretrained
 
 NAME = "tiny/model"

@@ -6,8 +6,9 @@ import torch
 import transformers
 
 from rondel import RondelError
-from rondel.models import convert, load_model
+from rondel.models import convert
 from rondel.models.cache import converted_folder
+from rondel.models.load import load_model
 from rondel.models.onnx_model import OnnxModel
 from rondel.models.quantize import quantize
 from rondel.models.source import Source

@@ -13,7 +13,7 @@ import rondel
 from rondel.formats.prose import read_prose
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import split_words
-from rondel.models import load_generator
+from rondel.models.generator import load_generator
 from rondel.research.poem_corpus import records
 from rondel.style import GENERATOR, load_style, save_style
 from rondel.training.creative.generator import Generator

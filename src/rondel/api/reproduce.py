@@ -13,7 +13,7 @@ from rondel.api.train import train
 from rondel.api.tune import tune
 from rondel.errors import RondelError, require, require_extra, unknown
 from rondel.files import StrPath
-from rondel.models import cache_folder
+from rondel.models.cache import cache_folder
 from rondel.parallel import StageProgress
 from rondel.writers import OWN, SYSTEMS
 

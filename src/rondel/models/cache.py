@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
@@ -32,6 +31,8 @@ def converted_once(key: str, build: Callable[[Path], None], read: Callable[[Path
     folder = converted_folder(key)
     if _is_intact(folder):  # with no lock, so that the cache may be read-only
         return read(folder)
+    from filelock import FileLock
+
     draft = Path(f"{folder}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -11,8 +11,8 @@ from rondel.decoding.interface import Floats
 from rondel.errors import RondelError, require
 from rondel.files import printable
 from rondel.languages import Diction
-from rondel.models import LanguageModel
 from rondel.models.generator import END
+from rondel.models.load import LanguageModel
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest

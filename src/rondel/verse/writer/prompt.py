@@ -10,7 +10,7 @@ import numpy as np
 from rondel.form import Form
 from rondel.languages import Diction, Line
 from rondel.languages.meter import Meter
-from rondel.models import LanguageModel
+from rondel.models.load import LanguageModel
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.spelling import Speller
 

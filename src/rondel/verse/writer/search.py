@@ -9,7 +9,7 @@ from rondel.errors import RondelError, require
 from rondel.form import Finding, check
 from rondel.form.model import cut
 from rondel.languages import Line
-from rondel.models import LanguageModel
+from rondel.models.load import LanguageModel
 from rondel.parallel import Progress, side_by_side
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem

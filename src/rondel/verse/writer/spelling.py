@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
-from rondel.models import LanguageModel
+from rondel.models.load import LanguageModel
 from rondel.verse.taste import Taste
 from rondel.verse.writer.vocabulary import Vocabulary, standard_vocabulary
 from rondel.verse.writer.word_cache import Arrays, cached_arrays

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rondel.errors import RondelError
 from rondel.files import write_bytes
-from rondel.models import cache_folder
+from rondel.models.cache import cache_folder
 
 Arrays = dict[str, NDArray[Any]]
 
