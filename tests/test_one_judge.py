@@ -1,15 +1,18 @@
 """The command, `--revise`, `--fill` and the studio agree on what breaks a form, and on what must be rewritten."""
 
+import os
 import random
 from dataclasses import replace
 
 import pytest
 
 import rondel
-from rondel import Link, RondelError
+from rondel import Form, Group, Link, RondelError, Slot
+from rondel.languages import load_lexicon
 from rondel.music.relations import RELATIONS
+from rondel.verse.writer.plan import plan_lines
 from rondel.web.draft import Draft
-from rondel.web.edits import Paste, Relate
+from rondel.web.edits import Paste, Relate, SetText
 from rondel.web.intake import Start
 from rondel.web.music import tune_of, with_tune
 from rondel.web.verdicts import report_on, to_mend
@@ -155,3 +158,69 @@ def test_revise_leaves_a_tune_that_check_passes_with_short_phrases_and_a_rest():
     text = "X:1\nM:2/4\nL:1/4\nK:C\n|:CD|z2|EF|G2:|\n|:GA|GF|ED|C2:|\n"
     assert rondel.check(text, "AABB")
     assert rondel.tune(revise=text, form="AABB", seed=1).notes == rondel.analyze(text).tune.notes
+
+
+@pytest.mark.parametrize("typed", ["The rain", "Hello there", "I love you"])
+def test_a_few_words_do_not_set_the_meter(typed):
+    draft = SetText(do="text", at=0, text=typed).apply(Start(kind="poem", form="quatrain").draft())
+    assert {slot.traits["meter"] for slot in report_on(draft).form.slots} == {"iambic-pentameter"}
+
+
+def test_a_new_link_does_not_store_the_meter_that_the_lines_happen_to_have():
+    draft = Relate(do="link", at=1, to=0, relation="rhyme", wanted=False).apply(in_studio(QUATRAIN, "quatrain"))
+    assert {slot.traits["meter"] for slot in draft.slots} == {"iambic-pentameter"}
+
+
+def test_lines_that_are_thrown_away_do_not_set_the_meter(small):
+    written = DraftWriter(small, "fast").write(in_studio(QUATRAIN, "quatrain"), "unlocked", lambda news: None)
+    assert rondel.check("\n".join(written.parts), "quatrain", meter="iambic-pentameter")
+
+
+def test_revise_says_why_it_left_a_poem_in_another_meter(caplog):
+    rondel.poem(revise=QUATRAIN, form="quatrain", model=NO_MODEL)
+    assert "any_meter" in caplog.text
+    caplog.clear()
+    rondel.poem(revise=QUATRAIN, form="quatrain", meter="iambic-tetrameter", model=NO_MODEL)
+    assert not caplog.text
+
+
+def test_a_fault_of_the_whole_poem_is_mended(small):
+    octave = PETRARCHAN.partition("\n\n")[0]
+    assert [fault.number for fault in rondel.check(octave, "blank-verse").faults] == [None]
+    revised = rondel.poem(revise=octave, form="blank-verse", seed=0, model=small, particles=4)
+    assert rondel.check(revised, "blank-verse")
+    assert revised.lines[:2] == lines_of(octave)[:2]
+
+
+def test_a_gap_in_a_refrain_is_filled_from_its_whole_copy():
+    refrains = "I walked along the empty street", "And saw the moon above the town"
+    others = "The stones were cold beneath my feet", "The air was still, the night was sweet"
+    lines = [*refrains, others[0], refrains[0], others[1], "The silver light came drifting down", *refrains]
+    form = rondel.check([lines], "triolet").form
+    plans = plan_lines(form, ["I walked along the ___ street", *lines[1:]], load_lexicon())
+    assert [plan.draft for plan in plans] == lines
+
+
+def test_a_link_to_a_bar_of_rest_comes_to_hold():
+    tune = "X:1\nM:4/4\nL:1/8\nK:C\nz8|CDEF G4|GFED C2E2|E2D2 C4|]"
+    form = Form("melody", (Group((Slot({}), Slot({}, (Link(0, ("rhythm",)),)), Slot({}), Slot({}))),))
+    assert not rondel.check(tune, form)
+    assert rondel.check(rondel.tune(revise=tune, form=form, seed=1), form)
+
+
+def test_a_long_tune_with_many_faults_is_revised_at_its_own_length():
+    tune = rondel.tune(form="ABCD", bars=48, seed=0)
+    revised = rondel.tune(revise=replace(tune, form=None), form="AABB", seed=0)
+    assert len(revised.bars) == 48
+    assert rondel.check(revised, "AABB")
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="no names for pipes")
+@pytest.mark.parametrize("verb", [rondel.check, lambda tune, form: rondel.tune(revise=tune, form=form)])
+def test_a_form_may_come_from_a_pipe(aabb, tmp_path, verb):
+    rondel.analyze(aabb, output=tmp_path / "form.toml")
+    reading, writing = os.pipe()
+    os.write(writing, (tmp_path / "form.toml").read_bytes())
+    os.close(writing)
+    assert verb(aabb, f"/dev/fd/{reading}")
+    os.close(reading)

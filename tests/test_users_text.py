@@ -7,6 +7,7 @@ import pytest
 
 import rondel
 from rondel import RondelError
+from rondel.files import read_text
 from rondel.formats import as_text
 
 CLEAN = "# The Ferry\nThe ferry leaves at seven in the rain,\nI doubt that I shall come this way again.\n"
@@ -74,3 +75,8 @@ def test_a_piece_of_the_wrong_kind_is_named(tmp_path):
     (path := tmp_path / "air.abc").write_text(AIR)
     with pytest.raises(RondelError, match=r"air\.abc is a tune, where a poem is needed"):
         rondel.poem(like=path)
+
+
+def test_valid_utf_8_is_never_read_as_another_encoding(tmp_path):
+    (path := tmp_path / "poem.txt").write_text("喊瞅慈膀\n\nThe cat is sleeping by the door\n", encoding="utf-8")
+    assert read_text(path).startswith("喊瞅慈膀")

@@ -11,6 +11,7 @@ from charset_normalizer import from_bytes
 from rondel.errors import RondelError
 
 MAX_BYTES = 64 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # of those in which a file is valid, the first is taken
 MAX_PIECE = 4 * 2**20  # for a file, or a text, that holds one piece or form
 
 StrPath = str | os.PathLike[str]
@@ -48,7 +49,8 @@ def read_text(path: StrPath, limit: int = MAX_BYTES) -> str:
 
 
 def decoded(data: bytes) -> str | None:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    match = min(matches, key=lambda one: ENCODINGS.index(one.encoding), default=None)
     return None if match is None else str(match).removeprefix("\ufeff")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import overload
 
+from rondel.api.options import files_among
 from rondel.errors import located
 from rondel.files import StrPath
 from rondel.form import Form
@@ -47,7 +48,7 @@ def analyze(
     and its form with its `prototypes`.
     """
     if output is not None:
-        Output(output, Tune, Analysis, Form, inputs=(piece, pronunciations))  # refuses a bad name before any reading
+        Output(output, Tune, Analysis, Form, inputs=(*files_among(piece), pronunciations))  # before any reading
     place, found = one_piece(piece, None, track)
     saved = None if output is None else Output(output, Tune if isinstance(found, Tune) else Analysis, Form)
     analysis = analyze_piece(place, found, load_lexicon(pronunciations), solver)
@@ -64,8 +65,7 @@ def analyze_piece(place: str, piece: Piece, lexicon: Lexicon, solver: str) -> An
 def _as(kind: type, analysis: Analysis | TuneAnalysis, prototypes: bool) -> Analysis | Tune | Form:
     if isinstance(analysis, Analysis):
         return analysis.form if kind is Form else analysis
-    if kind is Tune:
-        return replace(analysis.tune, form=analysis.form)
     from rondel.music.writer.loosen import loosened
 
-    return loosened(analysis.form_with_prototypes()) if prototypes else analysis.form
+    form = loosened(analysis.form_with_prototypes()) if prototypes else analysis.form
+    return replace(analysis.tune, form=form) if kind is Tune else form

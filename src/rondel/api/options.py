@@ -23,3 +23,8 @@ def refuse_options(reason: str, **options: object) -> None:
     """`reason` has a place for the name of the option that was given."""
     for name, value in options.items():
         require(value in (None, (), [], ""), reason.format(f"--{name}"))
+
+
+def files_among(*pieces: object) -> list[object]:
+    """A `str` is a piece's text, and never the name of its file."""
+    return [piece for piece in pieces if not isinstance(piece, str)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
-from rondel.api.options import choose_seeds, refuse_options, require_compatible
+from rondel.api.options import choose_seeds, files_among, refuse_options, require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath, without_controls
 from rondel.form import Form
@@ -98,7 +98,7 @@ def poem(
     """
     seeds = choose_seeds(seed, n, MAX_COUNT, "poems")
     require_compatible(form, like, fill, revise)
-    outputs = Outputs(Poem, len(seeds), output, save_form, (form, like, fill, revise, pronunciations))
+    outputs = Outputs(Poem, len(seeds), output, save_form, (form, *files_among(like, fill, revise), pronunciations))
     request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
     width = request.particles if particles is None else particles
     require(1 <= width <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
@@ -128,6 +128,16 @@ def poem(
         with located(place):
             request = with_draft(
                 replace(request, topic=request.topic or draft.title[:MAX_TOPIC]), draft, fill is not None
+            )
+        if (
+            fill is None
+            and wanted
+            and not request.rewrite[0]
+            and request.form != wanted.with_length(len(request.draft))
+        ):
+            logging.getLogger(__name__).warning(
+                "The poem keeps a variant of this form, or a meter of its own that the form allows. To hold it to the "
+                "form exactly, give --meter, or delete `variants` and `any_meter` from the form's file."
             )
 
     poems = load_writer("verse", name)(request, seeds, Listener(progress, on_lines))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack, overload
 
-from rondel.api.options import choose_seeds, refuse_options
+from rondel.api.options import choose_seeds, files_among, refuse_options
 from rondel.api.poem import MAX_COUNT, WordsOptions, words_request
 from rondel.errors import located, require
 from rondel.files import StrPath
@@ -77,7 +77,7 @@ def song(
         refuse_options(reason, model=model, style=style, voice=voice, cluster=cluster)
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
     require(track is None or tune is not None, "--track chooses the melody of a --tune")
-    outputs = Outputs(Song, len(seeds), output, save_form, (form, words, tune, pronunciations))
+    outputs = Outputs(Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations))
     request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
     signs = None if key is None else parse_key(key), None if time is None else parse_time(time)
     compass = None if range is None else parse_range(range)

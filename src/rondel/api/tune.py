@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
-from rondel.api.options import choose_seeds, refuse_options, require_compatible
+from rondel.api.options import choose_seeds, files_among, refuse_options, require_compatible
 from rondel.errors import RondelError, located, require
 from rondel.files import StrPath
 from rondel.form import Form, check
+from rondel.form.named import read_once
 from rondel.formats import Outputs, PieceSource, one_piece
 from rondel.music.analysis import analyze_tune
 from rondel.music.chords import with_chords
@@ -79,7 +80,7 @@ def tune(
     """
     seeds = choose_seeds(seed, n, MAX_COUNT, "tunes")
     require_compatible(form, like, fill, revise)
-    outputs = Outputs(Tune, len(seeds), output, save_form, (form, like, fill, revise))
+    outputs = Outputs(Tune, len(seeds), output, save_form, (form, *files_among(like, fill, revise)))
     opened, compass = (
         None if style is None else load_style(style, "melody"),
         None if range is None else parse_range(range),
@@ -116,9 +117,10 @@ def _with_draft(
     request: TuneRequest, form: Form | StrPath | None, place: str, draft: Tune, filling: bool
 ) -> TuneRequest:
     """As for `check`, the phrases of a tune that is revised may be of any one length."""
+    form = None if form is None else read_once(form)
     specs = [form] if form is None or filling or request.bars else [form_at_length(form, draft), form]
     forms = [_asked_form(spec, draft, request) for spec in specs]
-    closest = min(forms, key=lambda one: len(check([draft.bars], one, MELODY).faults))
+    closest = min(forms, key=lambda one: (len(one) < len(draft.bars), len(check([draft.bars], one, MELODY).faults)))
     with located(place):
         request = replace(request, form=closest).with_draft(draft, filling)
         require(not filling or bool(request.rewrite[0]), "there is nothing to fill: leave a bar empty, or give --bars")

@@ -12,6 +12,7 @@ from rondel import __version__
 from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
 from rondel.cli.terminal import Teller, complain, say
 from rondel.errors import RondelError, Unsaved
+from rondel.files import printable
 
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
@@ -41,7 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         module.configure(command)
         command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    args, extra = parser.parse_known_args(argv)
+    if extra:
+        parser.error(f"unrecognized arguments: {printable(' '.join(extra))}")
 
     logging.basicConfig(format="%(message)s", handlers=[Teller()])
     logging.getLogger("rondel").setLevel(logging.INFO)

@@ -16,6 +16,7 @@ from rondel.api.check import check_piece
 from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
+from rondel.form.named import read_once
 from rondel.languages import load_lexicon
 
 
@@ -35,9 +36,9 @@ def run(args: Namespace) -> int:
     found = list(pieces(args.file, track=args.track, skip=unread.append))
     for error in unread:
         complain(error)
-    broken = False
+    broken, form = False, read_once(args.form)
     for place, piece in found:
-        report = check_piece(place, piece, args.form, args.meter, args.time, args.strict, lexicon)
+        report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicon)
         broken |= not report
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")

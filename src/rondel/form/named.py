@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from rondel.errors import unknown
-from rondel.files import StrPath
+from rondel.files import StrPath, is_stream
 from rondel.form.file import load_form
 from rondel.form.model import Form
 from rondel.form.scheme import from_scheme, letters
@@ -33,6 +33,11 @@ def find_form(spec: Form | StrPath, named: Mapping[str, Form], domain: str, rela
         return load_form(spec)
     hint = "`rondel forms` lists the names; a scheme is letters and spaces, like 'ABAB CDCD'."
     raise unknown(f"form for {domain}", spec, named, hint)
+
+
+def read_once(spec: Form | StrPath) -> Form | StrPath:
+    """For a form that is looked up several times: one that comes from a pipe is read now."""
+    return load_form(spec) if not isinstance(spec, Form) and is_stream(Path(spec)) else spec
 
 
 def plain_name(spec: str) -> str:

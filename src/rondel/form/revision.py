@@ -36,6 +36,7 @@ def plan_revision(
     plan.mend_faults()
     while any(plan.free_one_of(*pair) for pair in plan.hidden_conflicts()):
         pass
+    plan.mend_whole()
     choices = [plan.chosen()]
     for backwards in (False, True):
         plan.widen(backwards)
@@ -87,6 +88,21 @@ class _Plan(Generic[Part]):
             if fault.number:
                 at = fault.number - 1
                 self.free_one_of(at, targets[at, fault.link] if fault.link else at)
+
+    def mend_whole(self) -> None:
+        """For a fault of the whole piece, each part stays that can stand beside the earlier ones without it."""
+
+        def faulty(parts: Sequence[Part | None]) -> bool:
+            verdicts = self._domain.review(parts, self._form.slots) if self._domain.review else ()
+            return any(named is None and verdict.degree < HOLDS for named, verdict in verdicts)
+
+        parts = self._parts[: len(self._form)]
+        standing = [part if at in self._locked else None for at, part in enumerate(parts)]
+        if faulty(parts) and not faulty(standing):
+            for at in range(len(parts)):
+                if faulty([*standing[:at], self._parts[at], *standing[at + 1 :]]):
+                    self.free_one_of(at)
+                standing[at] = self._parts[at]
 
     def hidden_conflicts(self) -> Iterator[tuple[int, int]]:
         """Parts that lack a transitive relation which the parts to be written between them would give them."""

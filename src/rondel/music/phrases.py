@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from rondel.errors import RondelError, unknown
 from rondel.files import StrPath
 from rondel.form import Form, Group, Link, Slot, TraitValue, load_form, named_forms, validate
-from rondel.form.named import is_scheme, looks_like_file, plain_name
+from rondel.form.named import is_scheme, looks_like_file, plain_name, read_once
 from rondel.music.domain import FORMS, MELODY, affinity
 from rondel.music.key import parse_key
 from rondel.music.time import parse_time
@@ -87,7 +87,7 @@ def melody_form(spec: Form | StrPath, bars: int | None = None, key: str | None =
 
 def form_at_length(spec: Form | StrPath, tune: Tune, time: str | None = None) -> Form:
     """The form that `spec` names, with phrases of whatever one length the tune's bars divide into."""
-    form, bars = melody_form(spec, time=time), len(tune.bars)
+    form, bars = melody_form(spec := read_once(spec), time=time), len(tune.bars)
     divides = bars % len(form.groups) == 0 and 2 * len(form.groups) <= bars <= MAX_BARS
     return melody_form(spec, bars, time=time) if divides else form
 

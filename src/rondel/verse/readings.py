@@ -11,6 +11,8 @@ from rondel.languages import Line
 from rondel.languages.meter import Meter
 from rondel.verse.relations import ECHOES
 
+SHORTEST_EVIDENCE = 3  # feet, in a meter that is heard in no more than half of a poem
+
 
 def readings(stanzas: Groups[Line], form: Form) -> Iterator[tuple[Groups[Line], Form]]:
     if is_limerick(form):
@@ -26,6 +28,9 @@ def _in_own_meter(stanzas: Groups[Line], form: Form) -> Iterator[Form]:
     written = [lines for stanza in stanzas if (lines := list(filter(None, stanza)))]
     if not written or (scansion := written[0][0].language.scan(written)).prevailing is None:
         return
+    if 2 * (count := sum(map(len, written))) <= len(form) or count < 2:  # a few words may be a line half typed
+        if scansion.prevailing.length < SHORTEST_EVIDENCE:
+            return
     classes = form.classes(ECHOES)
     rhymes = (rhyme for rhyme, line in zip(classes, (line for stanza in stanzas for line in stanza)) if line)
     heard: dict[int, Counter[Meter]] = defaultdict(Counter)

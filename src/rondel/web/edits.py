@@ -37,10 +37,17 @@ class AtPart(Strict):
 
 
 class FormEdit(AtPart):
-    """It changes the form as the page shows it: in the variant and the meter that the piece keeps."""
+    """It changes the form as the page shows it: in the piece's variant, and for an edit of meter its meter."""
+
+    @property
+    def of_meter(self) -> bool:
+        return False
 
     def apply(self, draft: Draft) -> Draft:
-        return super().apply(draft.but(form=report_on(draft).form))
+        shown = report_on(draft).form
+        if not self.of_meter:
+            shown = shown.with_slots(replace(slot, traits=own.traits) for slot, own in zip(shown.slots, draft.slots))
+        return super().apply(draft.but(form=shown))
 
 
 class SetText(AtPart):
@@ -102,6 +109,10 @@ class SetTrait(FormEdit):
     name: Literal["meter", "ending", "cadence"]
     value: str = Field(max_length=40)
 
+    @property
+    def of_meter(self) -> bool:
+        return self.name == "meter"
+
     def changed(self, draft: Draft) -> Draft:
         dropped = METRICAL if self.name == "meter" else (self.name,)
         return _with_traits(draft, draft.copies(self.at), dropped, {self.name: self.value} if self.value else {})
@@ -111,6 +122,10 @@ class SpreadMeter(FormEdit):
     """Give every line this one's meter and ending."""
 
     do: Literal["spread"]
+
+    @property
+    def of_meter(self) -> bool:
+        return True
 
     def changed(self, draft: Draft) -> Draft:
         return _with_traits(draft, range(len(draft.parts)), METRICAL, _meter_of(draft.slots[self.at]))

@@ -1,5 +1,6 @@
 """A draft as the core's judge sees it."""
 
+from collections.abc import Collection
 from typing import Any
 
 from rondel.form import Report, Revision, check, plan_revision
@@ -17,8 +18,9 @@ def _parts(draft: Draft) -> list[Any]:
     return [tune.bars[at] if tune and at not in skipped else None for at in range(len(draft.parts))]
 
 
-def report_on(draft: Draft) -> Report:
-    return check(cut(_parts(draft), draft.shaped.shape), draft.shaped, draft.domain)
+def report_on(draft: Draft, without: Collection[int] = ()) -> Report:
+    parts = [None if at in without else part for at, part in enumerate(_parts(draft))]
+    return check(cut(parts, draft.shaped.shape), draft.shaped, draft.domain)
 
 
 def to_mend(draft: Draft) -> Revision:

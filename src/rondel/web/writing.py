@@ -86,7 +86,7 @@ class DraftWriter:
 
 def _only(draft: Draft, chosen: frozenset[int]) -> Revision | None:
     """None for a draft whose form is still to be drawn."""
-    return Revision(report_on(draft).form, (chosen,)) if draft.form else None
+    return Revision(report_on(draft, without=chosen).form, (chosen,)) if draft.form else None
 
 
 def _changed(revision: Revision | None, old: Sequence[object], new: Sequence[object]) -> frozenset[int]:
