@@ -10,7 +10,7 @@ from math import exp, log
 from pathlib import Path
 
 from rondel.languages import Line
-from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.scansion import scan
 from rondel.languages.en.scansion.evidence import log_odds, prior_ways, probability
 from rondel.languages.en.tables import save_table
@@ -21,14 +21,13 @@ LEAST = 4  # sightings of a word for it to get rows
 # The most that a way of saying a word may cost. The corpus is mostly duple verse of the nineteenth century,
 # which elides far more than speech does, and sounds "-ed" far less than older verse.
 CEILINGS = {"": 1.5, "sounded": 4.2, "drawn": 4.2, "elided": 3.5}
-LEXICON = EnglishLexicon()
 
 # A word, its stress, whether the meter is triple, and the beats it was given.
 Sighting = tuple[str, str, bool, str]
 
 
 def sightings(stanzas: list[list[str]]) -> list[Sighting]:
-    lines = [[Line(text, LEXICON) for text in stanza] for stanza in stanzas]
+    lines = [[Line(text, standard_lexicon()) for text in stanza] for stanza in stanzas]
     scansion = scan(lines)
     if scansion.meter_type.loose:  # its beats are too uncertain to learn from
         return []
@@ -50,7 +49,7 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
     for word, seen in by_word.items():
         if sum(count for *_, count in seen) < LEAST:
             continue
-        ways = prior_ways(word, LEXICON.pronunciations(word))
+        ways = prior_ways(word, standard_lexicon().pronunciations(word))
         total = sum(exp(-way.cost) for way in ways)
         uses = [
             sum(n for stress, *_, n in seen if stress == way.stress) + PRIOR * exp(-way.cost) / total for way in ways

@@ -12,7 +12,7 @@ from pathlib import Path
 from rondel.errors import RondelError
 from rondel.form import Form, to_dict
 from rondel.form.file import from_dict
-from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.meter import parse_meter
 from rondel.music import sampling as melody
 from rondel.music.tune import Tune
@@ -31,7 +31,6 @@ FEET = range(2, 7)
 BARS = (16, 24, 32)
 
 Found = tuple[bool, Form] | None  # a form, after whether it is held out
-_LEXICON = EnglishLexicon()
 
 
 def poem_form(stanzas: list[list[str]]) -> Found:
@@ -40,7 +39,7 @@ def poem_form(stanzas: list[list[str]]) -> Found:
         poem = verse.opening(Poem(stanzas), LINES[-1])
         if len(poem.lines) not in LINES or len(stanzas[0]) > LINES[-1]:
             return None
-        form = verse.learnable(poem, _LEXICON)[1]
+        form = verse.learnable(poem, standard_lexicon())[1]
     except RondelError:
         return None
     classes = form.classes(ECHOES)

@@ -21,7 +21,7 @@ from torch import nn
 
 from rondel.form.model import components
 from rondel.languages import Line
-from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.rhymes.scheme import STEPS, contexts, hear_schemes, ties
 from rondel.languages.en.rhymes.score import (
@@ -40,7 +40,6 @@ from rondel.research.poem_corpus import training_poems
 
 FOLDS = 8
 HIDDEN = 24
-LEXICON = EnglishLexicon()
 
 
 class Heard(NamedTuple):
@@ -59,7 +58,7 @@ def by_sound(a: Codes, b: Codes) -> Array:
 
 
 def hear(stanzas: list[list[str]], first_round: bool) -> Heard:
-    lines = [[Line(text, LEXICON) for text in stanza] for stanza in stanzas]
+    lines = [[Line(text, standard_lexicon()) for text in stanza] for stanza in stanzas]
     schemes = hear_schemes(lines, by_sound if first_round else None)
     codes = encode([ending(line) for stanza in lines for line in stanza])
     paired = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rondel.form import HOLDS, Domain, Form, Group, Slot, TraitValue
 from rondel.languages import Line
-from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.music.domain import MELODY
 from rondel.music.tune import Tune
 from rondel.parallel import in_order
@@ -26,7 +26,6 @@ PARTS = 16  # of a piece, from its start: the exact solver's time triples with e
 RELATIONS = {"verse": ("rhyme", "meter"), "melody": tuple(MELODY.relations)[:20]}
 SYNTHESIS = {"verse": ((1, 10, 1), (1, 6)), "melody": ((1, 5, 1), (3, 6))}
 
-lexicon = cache(EnglishLexicon)
 Matrix = NDArray[np.floating]
 
 
@@ -42,11 +41,11 @@ class PaperProgram(NamedTuple):
 
 
 def domain_of(piece: Poem | Tune) -> Domain[Any]:
-    return MELODY if isinstance(piece, Tune) else verse_domain(lexicon())
+    return MELODY if isinstance(piece, Tune) else verse_domain(standard_lexicon())
 
 
 def parts_of(piece: Poem | Tune) -> list[Any]:
-    return list(piece.bars) if isinstance(piece, Tune) else [Line(text, lexicon()) for text in piece.lines]
+    return list(piece.bars) if isinstance(piece, Tune) else [Line(text, standard_lexicon()) for text in piece.lines]
 
 
 def adjacency(piece: Poem | Tune) -> NDArray[np.bool_]:

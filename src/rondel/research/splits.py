@@ -8,13 +8,14 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from rondel.errors import RondelError
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.music.rhythms import DURATIONS
 from rondel.music.sampling import plain
 from rondel.music.time import QUARTER, Time
 from rondel.music.tune import Tune
 from rondel.parallel import in_order
 from rondel.research.poem_corpus import records
-from rondel.research.programs import PARTS, lexicon
+from rondel.research.programs import PARTS
 from rondel.research.tune_corpus import book, opening, tunes_in
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.poem import Poem
@@ -52,7 +53,7 @@ def essen_split(train: int, test: int, seed: int) -> tuple[list[Tune], list[Tune
 
 def _rhymed(window: Poem) -> Poem | None:
     try:
-        form = analyze_poem(window, lexicon()).form
+        form = analyze_poem(window, standard_lexicon()).form
     except RondelError:
         return None
     classes = form.classes(ECHOES)

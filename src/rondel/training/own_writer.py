@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from rondel.errors import RondelError
 from rondel.form import Form, to_dict
 from rondel.form.file import from_dict
-from rondel.languages.en.lexicon import EnglishLexicon
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.own_words import own_words
 from rondel.languages.en.tables import table
 from rondel.music import sampling as melody
@@ -25,14 +24,12 @@ from rondel.verse.poem import Poem
 USUAL_PRIOR = {"verse": "lstm-vae", "melody": "window"}  # as in the paper
 OWN_WORDS = 500
 
-_lexicon = cache(EnglishLexicon)
-
 
 def _studied(piece: Poem | Tune) -> dict[str, Any]:
     try:
         if isinstance(piece, Tune):
             return {"form": to_dict(melody.learnable(piece)[1])}
-        poem, form = verse.learnable(piece, _lexicon())
+        poem, form = verse.learnable(piece, standard_lexicon())
     except RondelError as error:
         return {"error": str(error)}
     return {"form": to_dict(form), "stanzas": poem.stanzas}

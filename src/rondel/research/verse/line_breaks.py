@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from rondel.languages import Line
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.rhymes.ending import ending
-from rondel.research.programs import lexicon
 from rondel.research.verse.gpt2 import Gpt2
 from rondel.research.verse.words import stress_of
 from rondel.verse.poem import Poem
@@ -19,7 +19,7 @@ def best_breaks(words: Sequence[str], count: int) -> list[str] | None:
 
     @cache
     def line(start: int, end: int) -> tuple[Line, int]:
-        found = Line(" ".join(words[start:end]), lexicon())
+        found = Line(" ".join(words[start:end]), standard_lexicon())
         return found, sum(len(stress_of(key)) for key in found.keys)
 
     def gain(ends: tuple[int, ...], end: int) -> int:

@@ -12,11 +12,11 @@ from torch import Tensor
 
 from rondel.form import Form, Slot
 from rondel.languages import Line
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.scansion import judge_meter, shared_meter
 from rondel.languages.en.words import FUNCTION_WORDS
 from rondel.prior import Prior, load_prior
 from rondel.research.frechet import sentence_model
-from rondel.research.programs import lexicon
 from rondel.research.system import PROGRAMS
 from rondel.research.verse.masked import BertSystem, Tokens, choose
 from rondel.research.verse.words import assembled, stress_of
@@ -58,7 +58,10 @@ class Sampling(BertSystem):
     def write(self, forms: Sequence[Form], seed: int) -> list[Poem]:
         rng = np.random.default_rng(seed)
         prototypes = [
-            {name: Line(text, lexicon()) if text else self._draw(rng, Slot()) for name, text in form.prototypes.items()}
+            {
+                name: Line(text, standard_lexicon()) if text else self._draw(rng, Slot())
+                for name, text in form.prototypes.items()
+            }
             for form in forms
         ]
         poems: list[list[Line]] = [[] for _ in forms]
@@ -78,7 +81,7 @@ class Sampling(BertSystem):
                         else:
                             going.append((poem, self._draft(form.slots[at], related, poem, rng)))
                 for (poem, _), draft in zip(going, self._best([draft for _, draft in going], rng)):
-                    poem.append(Line(self.bert.text(draft.tokens), lexicon()))
+                    poem.append(Line(self.bert.text(draft.tokens), standard_lexicon()))
                 self.run.progress("Writing", (at + 1) / max(map(len, forms)))
         texts = ({name: line.text for name, line in own.items()} for own in prototypes)
         return [assembled([line.text for line in p], form, seed, own) for p, form, own in zip(poems, forms, texts)]

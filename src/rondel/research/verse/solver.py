@@ -15,10 +15,10 @@ from rondel.errors import require
 from rondel.form import Form, Slot
 from rondel.languages import Line
 from rondel.languages.en.diction import NEVER_LAST
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.scansion.judge import spoken_syllables
 from rondel.languages.meter import parse_meter
 from rondel.prior.encoding import link_to
-from rondel.research.programs import lexicon
 from rondel.research.system import PROGRAMS
 from rondel.research.verse.gpt2 import MOST_LINES, TOP, Gpt2
 from rondel.research.verse.words import LINES, assembled, load_lines, save_lines
@@ -124,7 +124,7 @@ class Solver(Gpt2):
                     ].tolist()
         for at, slot in enumerate(form.slots):
             for link in (link for link in slot.links if isinstance(link.to, str) and "rhyme" in link.must):
-                rhyming = words.rhyming(Line(form.prototypes[str(link.to)], lexicon()))
+                rhyming = words.rhyming(Line(form.prototypes[str(link.to)], standard_lexicon()))
                 options[at] = [int(stems[at].scores.masked_fill(~rhyming, -1e4).argmax())]
         options = [[t for t in dict.fromkeys(own) if stem.scores[t].isfinite()] for own, stem in zip(options, stems)]
         chosen = self._solve(stems, form, [own or [int(stem.scores.argmax())] for own, stem in zip(options, stems)])

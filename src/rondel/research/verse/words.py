@@ -14,9 +14,10 @@ from rondel.form import Form, check
 from rondel.form.model import cut
 from rondel.languages import Line
 from rondel.languages.en.barred import barred
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.tables import table
-from rondel.research.programs import PARTS, lexicon
+from rondel.research.programs import PARTS
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem
 
@@ -26,7 +27,7 @@ MOST_LINES = 20_000
 
 def stress_of(word: str) -> str:
     """Any word of one syllable may take the beat."""
-    stress = lexicon().pronunciations(word.lower())[0].stress.replace("2", "0")
+    stress = standard_lexicon().pronunciations(word.lower())[0].stress.replace("2", "0")
     return stress if len(stress) > 1 else "1"
 
 
@@ -51,7 +52,7 @@ class Words:
         stresses, rhymes = defaultdict(list), defaultdict(list)
         for token, word in self.spelled.items():
             stresses[stress_of(word)].append(token)
-            self.rimes[token] = ending(Line(word, lexicon())).rimes[:1]
+            self.rimes[token] = ending(Line(word, standard_lexicon())).rimes[:1]
             for rime in self.rimes[token]:
                 rhymes[rime].append(token)
         self.by_rime = dict(rhymes)
@@ -69,17 +70,17 @@ class Words:
 
 def save_lines(poems: Sequence[Poem], path: Path) -> None:
     """The corpus's lines, which serve as prototypes and as patterns."""
-    lines = (Line(text.strip(), lexicon()) for poem in poems for text in poem.lines[:PARTS])
+    lines = (Line(text.strip(), standard_lexicon()) for poem in poems for text in poem.lines[:PARTS])
     write_text(path, json.dumps([line.text for line in lines if 2 <= len(line.keys) <= 16][:MOST_LINES]))
 
 
 def load_lines(path: Path) -> list[Line]:
-    return [Line(text, lexicon()) for text in json.loads(path.read_bytes())]
+    return [Line(text, standard_lexicon()) for text in json.loads(path.read_bytes())]
 
 
 def assembled(lines: Sequence[str], form: Form, seed: int, prototypes: Mapping[str, str] | None = None) -> Poem:
     """Its notes say where it breaks the form."""
     form = replace(form, prototypes={**form.prototypes, **(prototypes or {})})
     poem = Poem([list(stanza) for stanza in cut(lines, form.shape)], form=form, seed=seed)
-    faults = check(poem.parts(lexicon()), form, verse_domain(lexicon())).faults
+    faults = check(poem.parts(standard_lexicon()), form, verse_domain(standard_lexicon())).faults
     return replace(poem, notes=tuple(fault.message for fault in faults))
