@@ -13,17 +13,7 @@ FILE = "musicvae.safetensors"
 
 
 def train_tune_vae(tunes: Sequence[Tune], folder: Path, run: Run) -> None:
-    grids, kinds = to_grids([tune.bars for tune in tunes])
+    examples = list(zip(*to_grids([tune.bars for tune in tunes])))
     shape = {"hidden": run.size.hidden, "latent": 2 * run.size.bar_latent}
     steps = min(max(len(tunes), 300), 2500)
-    train_network(
-        TuneVae,
-        shape,
-        lambda at: (grids[at], kinds[at]),
-        len(tunes),
-        run,
-        folder / FILE,
-        steps=steps,
-        batch=16,
-        rate=3e-3,
-    )
+    train_network(TuneVae, shape, examples, run, folder / FILE, steps=steps, batch=16, rate=3e-3)

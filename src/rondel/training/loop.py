@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
+from torch.utils.data import default_collate
 
 from rondel.files import write_bytes
 from rondel.models.torch_model import device
@@ -98,19 +99,23 @@ def _restore(tensors: dict[str, Tensor], learning: dict[str, nn.Parameter], opti
 def train_network(
     kind: Callable[..., nn.Module],
     shape: dict[str, int],
-    collate: Callable[[list[int]], Sequence[Tensor]],
-    count: int,
+    examples: Sequence[tuple[Tensor, ...]],
     run: Run,
     path: Path,
     *,
     steps: int,
     batch: int,
     rate: float,
+    collate: Callable[[list[Any]], Sequence[Tensor]] = default_collate,
 ) -> None:
     """Fit a new `kind(**shape)` for `steps` times the run's effort, and save it at `path`."""
+
+    def gather(chosen: list[int]) -> Sequence[Tensor]:
+        return collate([examples[at] for at in chosen])
+
     with seeded(run.seed):
         model = kind(**shape)
-    fit(model, collate, count, run, path.stem, steps=run.steps(steps), batch=batch, rate=rate)
+    fit(model, gather, len(examples), run, path.stem, steps=run.steps(steps), batch=batch, rate=rate)
     save_network(model, path, **shape)
 
 

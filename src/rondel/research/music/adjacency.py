@@ -30,20 +30,10 @@ class Adjacency(Embedding):
 
     def train(self, pieces: Sequence[Tune]) -> None:
         def make(path: Path) -> None:
-            bits = adjacencies(sixteen(pieces))[:, LATER, EARLIER].flatten(1)
+            bits = adjacencies(sixteen(pieces))[:, LATER, EARLIER].flatten(1).float()
             shape = {"bits": bits.shape[1], "hidden": 2 * self.run.size.hidden}
             steps = min(max(len(pieces), 300), 2000)
-            train_network(
-                AdjacencyVae,
-                shape,
-                lambda at: (bits[at].float(),),
-                len(bits),
-                self.run,
-                path,
-                steps=steps,
-                batch=32,
-                rate=1e-3,
-            )
+            train_network(AdjacencyVae, shape, list(zip(bits)), self.run, path, steps=steps, batch=32, rate=1e-3)
 
         super().train(pieces)
         self.once(FILE, make)

@@ -39,10 +39,10 @@ class Attention(System[Tune]):
     def train(self, pieces: Sequence[Tune]) -> None:
         def make(path: Path) -> None:
             examples, shape = list(map(example, pieces)), {"hidden": self.run.size.hidden}
+            steps = min(max(len(pieces), 200), 1500)
             train_network(
-                AttentionRnn, shape, lambda chosen: collate([examples[at] for at in chosen]), len(pieces), self.run,
-                path, steps=min(max(len(pieces), 200), 1500), batch=16, rate=5e-3,
-            )  # fmt: skip
+                AttentionRnn, shape, examples, self.run, path, steps=steps, batch=16, rate=5e-3, collate=collate
+            )
 
         super().train(pieces)
         self.once(FILE, make)

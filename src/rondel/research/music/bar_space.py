@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import default_collate
 
 from rondel.models.torch_model import device
 from rondel.music.tune import Bar, Tune
@@ -23,12 +24,10 @@ BAR_VAE, CLASSIFIER = "bar-vae.safetensors", "classifier.safetensors"
 
 def train_bar_vae(tunes: Sequence[Tune], path: Path, run: Run) -> None:
     grids, kinds = to_grids([tune.bars[:BARS] for tune in tunes])
-    bars, kinds = grids.flatten(0, 1), kinds.repeat_interleave(BARS)
+    examples = list(zip(grids.flatten(0, 1), kinds.repeat_interleave(BARS)))
     shape = {"hidden": run.size.hidden, "latent": run.size.bar_latent}
     steps = min(max(2 * len(tunes), 600), 3000)
-    train_network(
-        BarVae, shape, lambda at: (bars[at], kinds[at]), len(bars), run, path, steps=steps, batch=128, rate=4e-3
-    )
+    train_network(BarVae, shape, examples, run, path, steps=steps, batch=128, rate=4e-3)
 
 
 class BarSpace:
@@ -52,11 +51,13 @@ def adjacencies(tunes: Sequence[Tune]) -> Tensor:
 
 
 def train_classifier(tunes: Sequence[Tune], path: Path, run: Run) -> None:
-    space, holding = BarSpace(path.parent), adjacencies(tunes)
-    vectors = torch.stack([space.embed(tune.bars[:BARS]) for tune in tunes])
+    space, (a, b) = BarSpace(path.parent), torch.triu_indices(BARS, BARS)
+    examples = list(zip((space.embed(tune.bars[:BARS]) for tune in tunes), adjacencies(tunes)))
+
+    def pairs(chosen: list[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor, Tensor]:
+        vectors, holding = default_collate(chosen)
+        return vectors[:, a], vectors[:, b], holding[:, a, b].float()
+
     shape = {"latent": space.vae.latent, "hidden": run.size.hidden, "relations": len(RELATIONS["melody"])}
-    a, b = torch.triu_indices(BARS, BARS)
-    train_network(
-        RelationClassifier, shape, lambda at: (vectors[at][:, a], vectors[at][:, b], holding[at][:, a, b].float()),
-        len(tunes), run, path, steps=min(max(2 * len(tunes), 300), 3000), batch=8, rate=4e-3,
-    )  # fmt: skip
+    steps = min(max(2 * len(tunes), 300), 3000)
+    train_network(RelationClassifier, shape, examples, run, path, steps=steps, batch=8, rate=4e-3, collate=pairs)

@@ -40,9 +40,7 @@ class StructureNet(Attention):
             rows = pad_sequence([torch.tensor(repeats(tune.bars[:BARS])) for tune in pieces], True, OUTSIDE)
             shape = {"symbols": 2 * BARS, "hidden": self.run.size.hidden // 2}
             steps = min(max(len(pieces), 200), 1500)
-            train_network(
-                SymbolLstm, shape, lambda at: (rows[at],), len(rows), self.run, path, steps=steps, batch=32, rate=5e-3
-            )
+            train_network(SymbolLstm, shape, list(zip(rows)), self.run, path, steps=steps, batch=32, rate=5e-3)
 
         super().train(pieces)
         self.once(FILE, make)

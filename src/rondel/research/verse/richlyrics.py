@@ -45,9 +45,7 @@ class RichLyrics(BertSystem):
             shape = {"symbols": len(words) + 1, "hidden": self.run.size.hidden}
             write_text(self.path(TAGS), json.dumps([sorted(own) for own in words.values()]))
             steps = min(max(len(pieces), 200), 800)
-            train_network(
-                SymbolLstm, shape, lambda at: (rows[at],), len(rows), self.run, path, steps=steps, batch=16, rate=5e-3
-            )
+            train_network(SymbolLstm, shape, list(zip(rows)), self.run, path, steps=steps, batch=16, rate=5e-3)
 
         super().train(pieces)
         self.once(NETWORK, make)
