@@ -32,6 +32,11 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def scheduled_rate(peak: float, step: int, steps: int) -> float:
+    """The learning rate rises over the first twentieth of the steps, and then falls in a line to almost 0."""
+    return peak * min((step + 1) / (1 + steps / 20), 1.02 - step / steps)
+
+
 def fit(
     model: Network,
     collate: Callable[[list[int]], Sequence[Tensor]],
@@ -52,7 +57,7 @@ def fit(
     first = _restore(saved, learning, optimizer) if (saved := read_checkpoint(path)) else 0
     due = time.monotonic() + SAVE_EVERY
     for step in range(first, steps):
-        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / (1 + steps / 20), 1.02 - step / steps)
+        optimizer.param_groups[0]["lr"] = scheduled_rate(rate, step, steps)
         own, weight = run.team.share(_deal(count, batch, step, run.seed))
         with seeded(run.seed * 1_000_003 + step + (run.team.rank << 40)):
             (weight * model(*(item.to(device()) for item in collate(list(own))))).backward()

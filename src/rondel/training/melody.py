@@ -4,7 +4,7 @@ import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
@@ -28,13 +28,13 @@ from rondel.music.writer.features import ROWS, TOKENS, TuneSettings, bar_rows, n
 from rondel.music.writer.network import SHAPE
 from rondel.style import MELODY_WEIGHTS
 from rondel.training.loop import collate_pairs, fit, seeded
+from rondel.training.pretrained import UNSCORED
 from rondel.training.run import Run
 
 BOOK = 400  # rhythms kept for each time signature
 LONGEST = 40  # bars of a tune that are learned from
 BATCH = 8
 DROPOUT = 0.1
-UNSCORED = -100
 
 Bars = tuple[Bar, ...]
 Example = tuple[Tensor, Tensor]
@@ -94,9 +94,6 @@ def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
 _affinity = lru_cache(maxsize=2**20)(affinity)
 
 
-collate = partial(collate_pairs, padding=UNSCORED)
-
-
 class Transformer(nn.Module):
     def __init__(self, weights: Path | None = None) -> None:
         super().__init__()
@@ -119,7 +116,7 @@ def learn(pieces: Sequence[Bars], folder: Path, run: Run, steps: int, start: Pat
 
     def batch(chosen: list[int]) -> Example:
         rng = random.Random(torch.initial_seed())
-        return collate([example(pieces[at], rng, linked) for at in chosen])
+        return collate_pairs([example(pieces[at], rng, linked) for at in chosen], UNSCORED)
 
     with seeded(run.seed):
         model = Transformer(start)
@@ -141,6 +138,6 @@ def nats(weights: Path, pieces: Sequence[Bars], linked: bool) -> tuple[float, in
     """The cost of all the notes of `pieces`, and their number."""
     model, rng = Transformer(weights).to(device()).eval(), random.Random(0)
     examples = [example(bars, rng, linked) for bars in pieces]
-    batches = (collate(examples[at : at + BATCH]) for at in range(0, len(examples), BATCH))
+    batches = (collate_pairs(examples[at : at + BATCH], UNSCORED) for at in range(0, len(examples), BATCH))
     total = sum(float(model(rows.to(device()), targets.to(device()), "sum")) for rows, targets in batches)
     return total, sum(int((targets != UNSCORED).sum()) for _, targets in examples)

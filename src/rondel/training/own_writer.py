@@ -38,7 +38,7 @@ def _studied(piece: Poem | Tune) -> dict[str, Any]:
 def study(
     corpus: Sequence[tuple[str, Poem | Tune]], run: Run, skip: Callable[[RondelError], None], cluster: str | None = None
 ) -> list[tuple[Any, Form]]:
-    """Each piece that can be learned from, as it is to be, with its form. Works on all cores, or a cluster."""
+    """Each piece that can be learned from, tidied for training, with its form. Works on all cores, or a cluster."""
     rows = resumed(
         run, "forms", "Finding forms", corpus, lambda left: in_order(_studied, (p for _, p in left), cluster)
     )
@@ -57,19 +57,18 @@ def learn_style(
 ) -> None:
     """What is in `folder` already is not made again. With 0 `steps`, only the forms are learned."""
     pieces, forms = zip(*found)
+    domain = forms[0].domain
     if not (folder / PRIOR).exists():
         from rondel.training.prior import fit_prior
 
-        fit_prior(forms, prior or USUAL_PRIOR[forms[0].domain], run).save(folder / PRIOR)
-    if steps != 0 and forms[0].domain == "verse" and not (folder / ADAPTER).exists():
+        fit_prior(forms, prior or USUAL_PRIOR[domain], run).save(folder / PRIOR)
+    if steps == 0:
+        return
+    if domain == "verse" and not (folder / ADAPTER).exists():
         from rondel.training.adapter import adapt
 
         adapt(pieces, model, folder / ADAPTER, run, steps)
-    if (
-        steps != 0
-        and forms[0].domain == "melody"
-        and not all((folder / n).exists() for n in (MELODY_WEIGHTS, "rhythms.json"))
-    ):
+    if domain == "melody" and not all((folder / name).exists() for name in (MELODY_WEIGHTS, "rhythms.json")):
         from rondel.training.melody import fine_tune
 
         fine_tune(pieces, folder, run, steps)

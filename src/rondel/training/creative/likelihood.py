@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy
 from rondel.training.creative.generator import Generator, Memory
 from rondel.training.creative.phase import descend
 from rondel.training.creative.presets import Preset
+from rondel.training.loop import scheduled_rate
 from rondel.training.team import Team
 
 
@@ -46,8 +47,7 @@ class Likelihood:
             logits, memory = generator(batch[:, :-1], [part.detach() for part in memory if step % self._epoch])
             loss = cross_entropy(logits.flatten(0, 1), batch[:, 1:].flatten())
             if self._cycle:
-                share = min((step + 1) / (1 + self._cycle / 20), 1.02 - step / self._cycle)
-                self.optimizers[0].param_groups[0]["lr"] = self._rate * share
+                self.optimizers[0].param_groups[0]["lr"] = scheduled_rate(self._rate, step, self._cycle)
             descend([weight * (loss + generator.reader.encoder.penalty)], self.optimizers[0], team)
             yield {"loss": loss.item()}
 
