@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -49,7 +50,7 @@ class Adjacency(Embedding):
     def graphs(self, tunes: Sequence[Tune], vectors: Tensor) -> list[Graph]:
         return [self._whole(holding, kind_of(tune.bars[0])) for holding, tune in zip(adjacencies(tunes), tunes)]
 
-    def write_one(self, form: Form, setting: TuneSettings, seed: int) -> Tune:
+    def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
         """A form's own links replace what was drawn for those bars. With none, what was drawn is the form."""
         require(len(form) <= BARS and not form.prototypes, f"this writer takes up to {BARS} bars, and no prototypes")
         drawn = self._tensors.decoder(torch.randn(AdjacencyVae.LATENT, device=device())).sigmoid().bernoulli()
@@ -65,7 +66,7 @@ class Adjacency(Embedding):
                 for at, slot in enumerate(form.slots)
             )
         graph = self._whole((holding + holding.transpose(0, 1))[: len(form), : len(form)], kind_of(setting))
-        return assembled(self.draw_bars(graph, len(form), setting), form, seed)
+        return assembled(self.draw_bars(graph, len(form), setting), form)
 
     def nats(self, pieces: Sequence[Tune]) -> None:
         """The paper gives none for this ablation."""

@@ -1,4 +1,4 @@
-"""What the paper's systems for tunes share: the setting that a form asks for, and the making of a tune from bars."""
+"""What the paper's systems for tunes share: choosing settings for a form, and making a tune from bars."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,14 +17,27 @@ from rondel.music.tune import Bar, Tune
 from rondel.music.writer.bars import write_tune
 from rondel.music.writer.features import TuneSettings
 from rondel.music.writer.settings import choose_settings
+from rondel.research.system import System
+from rondel.training.loop import seeded
 
 
 def given_prototypes(form: Form) -> dict[str, Bar]:
     return {name: parse_bar(text) for name, text in form.prototypes.items() if text}
 
 
-def setting_of(form: Form, rng: np.random.Generator) -> TuneSettings:
-    return choose_settings(form, list(given_prototypes(form).values()), None, rng)[0]
+class TuneSystem(System[Tune]):
+    """A system that writes one tune at a time."""
+
+    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
+        rng, tunes = np.random.default_rng(seed), []
+        with seeded(seed):
+            for form in forms:
+                setting, _ = choose_settings(form, list(given_prototypes(form).values()), None, rng)
+                tunes.append(replace(self.write_one(form, setting, rng), seed=seed))
+        return tunes
+
+    def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
+        raise NotImplementedError
 
 
 def drawn_bars(count: int, setting: TuneSettings, folder: Path, rng: np.random.Generator) -> list[Bar]:
@@ -35,9 +48,9 @@ def drawn_bars(count: int, setting: TuneSettings, folder: Path, rng: np.random.G
     return list(write_tune(TuneRequest(form, network=folder), int(rng.integers(2**31))).bars[:count])
 
 
-def assembled(bars: Sequence[Bar], form: Form, seed: int, prototypes: Mapping[str, Bar] | None = None) -> Tune:
+def assembled(bars: Sequence[Bar], form: Form, prototypes: Mapping[str, Bar] | None = None) -> Tune:
     """Its remarks say where it breaks the form."""
     drawn = {name: text or bar_to_abc((prototypes or {})[name]) for name, text in form.prototypes.items()}
     form = replace(form, prototypes=drawn).with_traits({"key": str(bars[0].key), "time": str(bars[0].time)})
     faults = check(cut(bars, form.shape), form, MELODY).faults
-    return replace(from_bars(list(bars)), form=form, seed=seed, remarks=tuple(fault.message for fault in faults))
+    return replace(from_bars(list(bars)), form=form, remarks=tuple(fault.message for fault in faults))

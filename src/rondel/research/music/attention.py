@@ -12,11 +12,10 @@ from rondel.form import Form
 from rondel.models.torch_model import device
 from rondel.music.tune import Tune
 from rondel.music.writer.features import TuneSettings
-from rondel.research.music.assembly import assembled, setting_of
+from rondel.research.music.assembly import TuneSystem, assembled
 from rondel.research.networks.grid import BARS, HOLD, OUTSIDE, TOKENS, from_grid, kind_of, steps_in, to_grid
 from rondel.research.networks.recurrent import REACH, AttentionRnn
-from rondel.research.system import System
-from rondel.training.loop import collate_pairs, load_network, seeded, train_network
+from rondel.training.loop import collate_pairs, load_network, train_network
 
 FILE = "attention-rnn.safetensors"
 
@@ -35,7 +34,7 @@ def example(tune: Tune) -> tuple[Tensor, Tensor]:
 collate = partial(collate_pairs, padding=OUTSIDE)
 
 
-class Attention(System[Tune]):
+class Attention(TuneSystem):
     def train(self, pieces: Sequence[Tune]) -> None:
         def make(path: Path) -> None:
             examples, shape = list(map(example, pieces)), {"hidden": self.run.size.hidden}
@@ -54,17 +53,10 @@ class Attention(System[Tune]):
     def bias(self, bars: int) -> Bias:
         return lambda written: 0.0
 
-    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
-        rng = np.random.default_rng(seed)
-        with seeded(seed):
-            settings = [setting_of(form, rng) for form in forms]
-            grids = [self._draw(len(form), setting) for form, setting in zip(forms, settings)]
-        return [assembled(from_grid(grid, setting), form, seed) for grid, setting, form in zip(grids, settings, forms)]
-
-    def _draw(self, bars: int, setting: TuneSettings) -> Tensor:
+    def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
         written: list[list[int]] = []
-        bias, token, state, outputs = self.bias(bars), TOKENS, None, list[Tensor]()
-        for bar in range(bars):
+        bias, token, state, outputs = self.bias(len(form)), TOKENS, None, list[Tensor]()
+        for bar in range(len(form)):
             written.append([])
             for step in range(steps_in(setting.time)):
                 row = torch.tensor([[[token, step, bar % BARS, kind_of(setting)]]], device=device())
@@ -74,7 +66,7 @@ class Attention(System[Tune]):
                 logits[HOLD] -= 1e9 * (step == 0)
                 token = int(torch.multinomial(logits.softmax(0), 1))
                 written[-1].append(token)
-        return torch.tensor(written)
+        return assembled(from_grid(torch.tensor(written), setting), form)
 
     def nats(self, pieces: Sequence[Tune]) -> float | None:
         each = (self._network(*(item.to(device()) for item in collate([example(tune)])), "sum") for tune in pieces)

@@ -18,13 +18,13 @@ from rondel.music.sampling import from_bars
 from rondel.music.tune import Bar, Tune
 from rondel.music.writer.features import TuneSettings
 from rondel.prior import load_prior
-from rondel.research.music.assembly import assembled, given_prototypes, setting_of
+from rondel.research.music.assembly import TuneSystem, assembled, given_prototypes
 from rondel.research.music.bar_space import BAR_VAE, CLASSIFIER, BarSpace, train_bar_vae, train_classifier
 from rondel.research.networks.graph import bipartite
 from rondel.research.networks.graph_vae import GraphVae, RelationClassifier
 from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grid
 from rondel.research.programs import RELATIONS, PaperProgram, program_form, programs
-from rondel.research.system import PROGRAMS, System
+from rondel.research.system import PROGRAMS
 from rondel.training.gaussian import divergence, draw
 from rondel.training.loop import fit, load_network, save_network, seeded
 from rondel.training.prior import measure
@@ -70,7 +70,7 @@ def anchoring(form: Form) -> tuple[list[int | str], list[list[float]]]:
     return owners, rows
 
 
-class Embedding(System[Tune]):
+class Embedding(TuneSystem):
     prior = PROGRAMS
     name = "embedding"
     attributes = 1 + len(NAMES)
@@ -141,12 +141,7 @@ class Embedding(System[Tune]):
         given = (item.to(device()) for item in (noise, *(item[None] for item in graph)))
         return self.decode(self.network.decode(*given)[0], setting)
 
-    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
-        rng = np.random.default_rng(seed)
-        with seeded(seed):
-            return [self.write_one(form, setting_of(form, rng), seed) for form in forms]
-
-    def write_one(self, form: Form, setting: TuneSettings, seed: int) -> Tune:
+    def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
         require(len(form) <= 8 * BARS, f"this writer takes at most {8 * BARS} bars")
         order = list(dict.fromkeys(anchoring(form)[0]))
         given = given_prototypes(form)
@@ -154,7 +149,7 @@ class Embedding(System[Tune]):
         prototypes = [given.get(str(owner), bar) for owner, bar in zip(order, drawn)]
         bars = self.draw_bars(self.graph(form, self.space.embed(prototypes), setting), len(form), setting)
         slots = (replace(s, traits={k: v for k, v in s.traits.items() if k != LIKENESS}) for s in form.slots)
-        return assembled(bars, form.with_slots(slots), seed, dict(zip(map(str, order), prototypes)))
+        return assembled(bars, form.with_slots(slots), dict(zip(map(str, order), prototypes)))
 
     def nats(self, pieces: Sequence[Tune]) -> float | None:
         """A bound: the cost of the program, of its prototypes, of the latent, and of the bars given all those."""

@@ -9,8 +9,9 @@ import z3
 from rondel.form import Form
 from rondel.music.relations import RELATIONS
 from rondel.music.tune import Bar, Note, Tune
+from rondel.music.writer.features import TuneSettings
 from rondel.music.writer.masks import Demand
-from rondel.research.music.assembly import assembled, drawn_bars, given_prototypes, setting_of
+from rondel.research.music.assembly import assembled, drawn_bars, given_prototypes
 from rondel.research.music.formulas import COMPASS, formula
 from rondel.research.music.transformer import Transformer
 from rondel.research.networks.grid import step_of, steps_in
@@ -23,12 +24,15 @@ LENGTHS = (1, 2, 3, 4, 6, 8, 12, 16)  # steps
 COUNTED = {"pitch-classes", "similar-intervals", "rhythm", "contour", "identical", "transposed"}
 
 
+def _meets(bar: Bar, demands: Sequence[Demand]) -> bool:
+    return all(RELATIONS[name].degree(bar, other) == wanted for name, other, wanted in demands)
+
+
 def solve_bar(demands: Sequence[Demand], sketch: Bar, before: int | None) -> Bar:
     """`sketch` gives the number of notes where the relations leave that open. `before` is the last pitch so far."""
+    copies = any(name in ("identical", "pitch-classes") and wanted for name, _, wanted in demands)
     for _, other, _ in demands:
-        if all(RELATIONS[name].degree(other, bar) == wanted for name, bar, wanted in demands) and any(
-            name in ("identical", "pitch-classes") and wanted for name, _, wanted in demands
-        ):
+        if copies and _meets(other, demands):
             return other
     unit, steps = step_of(sketch.time), steps_in(sketch.time)
     model = next((other for name, other, wanted in demands if wanted and name in COUNTED), sketch)
@@ -65,27 +69,19 @@ class Solver(Transformer):
 
     prior = PROGRAMS
 
-    def write(self, forms: Sequence[Form], seed: int) -> list[Tune]:
-        rng = np.random.default_rng(seed)
-        tunes = []
-        for form in forms:
-            drawn = drawn_bars(len(form) + len(form.prototypes), setting_of(form, rng), self.folder, rng)
-            prototypes = dict(zip(form.prototypes, drawn[len(form) :])) | given_prototypes(form)
-            bars: list[Bar] = []
-            for slot, sketch in zip(form.slots, drawn):
-                demands = [
-                    Demand(name, bars[link.to] if isinstance(link.to, int) else prototypes[link.to], name in link.must)
-                    for link in slot.links
-                    for name in link.must + link.must_not
-                ]
-                free = all(RELATIONS[name].degree(sketch, other) == wanted for name, other, wanted in demands)
-                bars.append(
-                    sketch
-                    if free
-                    else solve_bar(demands, sketch, bars[-1].pitches[-1] if bars and bars[-1].notes else None)
-                )
-            tunes.append(assembled(bars, form, seed, prototypes))
-        return tunes
+    def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
+        drawn = drawn_bars(len(form) + len(form.prototypes), setting, self.folder, rng)
+        prototypes = dict(zip(form.prototypes, drawn[len(form) :])) | given_prototypes(form)
+        bars: list[Bar] = []
+        for slot, sketch in zip(form.slots, drawn):
+            demands = [
+                Demand(name, bars[link.to] if isinstance(link.to, int) else prototypes[link.to], name in link.must)
+                for link in slot.links
+                for name in link.must + link.must_not
+            ]
+            before = bars[-1].pitches[-1] if bars and bars[-1].notes else None
+            bars.append(sketch if _meets(sketch, demands) else solve_bar(demands, sketch, before))
+        return assembled(bars, form, prototypes)
 
     def nats(self, pieces: Sequence[Tune]) -> None:
         """The solver's choices have no likelihood."""
