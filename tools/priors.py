@@ -4,13 +4,13 @@ python -m tools.priors --data DIR --work DIR
 """
 
 import argparse
-import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from rondel.errors import RondelError
-from rondel.form import Form, to_dict
+from rondel.form import to_dict
 from rondel.form.file import from_dict
 from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.meter import parse_meter
@@ -20,6 +20,7 @@ from rondel.parallel import in_order
 from rondel.research.poem_corpus import training_poems
 from rondel.research.tune_corpus import corpus, held_out
 from rondel.training.prior import fit_prior, measure
+from rondel.training.resume import resumed
 from rondel.training.run import Run
 from rondel.verse import sampling as verse
 from rondel.verse.analysis import scheme_of
@@ -30,7 +31,7 @@ LINES = range(8, 21)  # of a poem that is written unasked
 FEET = range(2, 7)
 BARS = (16, 24, 32)
 
-Found = tuple[bool, Form] | None  # a form, after whether it is held out
+Found = tuple[bool, dict[str, Any]] | None  # whether a form is held out, and the form as JSON can hold it
 
 
 def poem_form(stanzas: list[list[str]]) -> Found:
@@ -54,7 +55,7 @@ def poem_form(stanzas: list[list[str]]) -> Found:
     one_meter = len({slot.traits.get("meter") for slot in form.slots}) == 1
     if not metrical or near or not (regular or (rhymed == 1 and one_meter and form.name)):
         return None
-    return zlib.crc32(stanzas[0][0].encode()) % 10 == 0, form
+    return zlib.crc32(stanzas[0][0].encode()) % 10 == 0, to_dict(form)
 
 
 def tune_form(tune: Tune) -> Found:
@@ -63,13 +64,15 @@ def tune_form(tune: Tune) -> Found:
     except RondelError:
         return None
     whole = len(form) in BARS and set(form.shape) <= {4, 8} and all(bar.notes for bar in tune.bars)
-    return (held_out(tune), form) if whole and form.slots[-1].traits.get("cadence") == "closed" else None
+    return (held_out(tune), to_dict(form)) if whole and form.slots[-1].traits.get("cadence") == "closed" else None
 
 
-def _kept(path: Path, find: Callable[[], Iterator[Found]]) -> list[tuple[bool, Form]]:
-    if not path.exists():
-        path.write_text(json.dumps([(side, to_dict(form)) for side, form in filter(None, find())]), encoding="utf-8")
-    return [(side, from_dict(content)) for side, content in json.loads(path.read_bytes())]
+def learn(name: str, pieces: Iterable[Any], find: Callable[[Any], Found], kind: str, path: Path, run: Run) -> None:
+    rows = resumed(run, f"forms-{name}", "Finding forms", list(pieces), lambda left: in_order(find, iter(left)))
+    seen, unseen = ([from_dict(form) for held, form in filter(None, rows) if held == side] for side in (False, True))
+    prior = fit_prior(seen, kind, run, name)
+    prior.save(path)
+    print(f"{name}: {kind} on {len(seen)} forms; held out: {measure(prior, unseen)}", flush=True)
 
 
 def main() -> None:
@@ -78,16 +81,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    tunes = _kept(args.work / "tunes.json", lambda: in_order(tune_form, corpus(args.data)))
-    poems = _kept(args.work / "poems.json", lambda: in_order(poem_form, training_poems(args.data)))
-    for name, found, kind, path in (
-        ("tunes", tunes, "window", melody.SHIPPED_PRIOR),
-        ("poems", poems, "lstm-vae", verse.SHIPPED_PRIOR),
-    ):
-        seen, unseen = ([form for held, form in found if held == side] for side in (False, True))
-        prior = fit_prior(seen, kind, Run(args.work), name)
-        prior.save(path)
-        print(f"{name}: {kind} on {len(seen)} forms; held out: {measure(prior, unseen)}", flush=True)
+    learn("tunes", corpus(args.data), tune_form, "window", melody.SHIPPED_PRIOR, Run(args.work))
+    learn("poems", training_poems(args.data), poem_form, "lstm-vae", verse.SHIPPED_PRIOR, Run(args.work))
 
 
 if __name__ == "__main__":

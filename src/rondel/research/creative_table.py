@@ -7,8 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
@@ -16,6 +15,7 @@ from torch import Tensor
 
 from rondel.errors import require
 from rondel.research.diversity import ORDER, distinct, grams, overlap, self_bleu, words_of
+from rondel.research.metrics import Row, summarised
 from rondel.research.poem_corpus import records
 from rondel.training.creative.generator import Generator
 from rondel.training.creative.likelihood import steps_in
@@ -43,7 +43,7 @@ class Split(NamedTuple):
 
 
 def split_by_work(data: Path, corpus: str, seed: int, most: int | None = None) -> Split:
-    """80, 10 and 10 in a hundred of the works. The metaphors from one book are one work, as are a song's versions."""
+    """The works, split 80:10:10. The metaphors from one book are one work, as are a song's versions."""
     works, seen = defaultdict(list), set()
     for record in records(data, FILES[corpus]):
         text = as_text(record["stanzas"])
@@ -52,13 +52,12 @@ def split_by_work(data: Path, corpus: str, seed: int, most: int | None = None) -
             # The parts of a psalm are numbered after a colon.
             title = re.sub(r"^(psalm \d+):.*", r"\1", record["title"].lower())
             works[record["id"] if corpus == "poems" else title].append(text)
-    mixed = random.Random(seed).sample(list(works.values()), len(works))[
-        : most or (POEMS if corpus == "poems" else None)
-    ]
+    limit = most or (POEMS if corpus == "poems" else None)
+    mixed = random.Random(seed).sample(list(works.values()), len(works))[:limit]
     require(len(mixed) >= 10, f"{data} has too few {corpus}")
     tenth = len(mixed) // 10
     sides = mixed[2 * tenth :], mixed[tenth : 2 * tenth], mixed[:tenth]
-    # A book's metaphors are alike, and side by side they would foretell each other.
+    # A book's metaphors are alike, so they are shuffled: side by side, each would help to predict the next.
     texts = ([text for work in side for text in work] for side in sides)
     return Split(*(random.Random(seed).sample(side, len(side)) for side in texts))
 
@@ -77,7 +76,7 @@ class CreativeTable:
         self._pretrained, self._tuned = cache(self._pretrain), cache(self._tune)
         self._known = cache(self._known_grams)
 
-    def row(self, name: str) -> dict[str, Any]:
+    def row(self, name: str) -> Row:
         """`name` is "encoder/corpus/method", or "human/corpus"."""
         encoder, corpus, *method = name.split("/")
         if not method:
@@ -88,13 +87,7 @@ class CreativeTable:
                 self._run, "-".join(("seeds", encoder, corpus, *method)), f"Measuring {name}", seeds,
                 lambda left: (self._measure(encoder, corpus, method[0], seed) for seed in left),
             )  # fmt: skip
-        row = {}
-        for metric in found[0]:
-            values = [figures[metric] for figures in found]
-            row[metric] = fmean(values)
-            if len(values) > 1:
-                row |= {f"{metric}_low": min(values), f"{metric}_high": max(values)}
-        return {"system": name} | {metric: round(value, 4) for metric, value in row.items()}
+        return {"system": name} | summarised(found)
 
     @cached_property
     def _prose(self) -> list[str]:
@@ -118,11 +111,8 @@ class CreativeTable:
         return pretrain(encoder, self._prose, self._tokenizer, self._preset, self._run)
 
     def _tune(self, encoder: str, corpus: str, seed: int) -> Outcome:
-        start, streams, (epochs, rate) = (
-            self._pretrained(encoder),
-            self._streams(corpus)[0],
-            self._preset.tuning[corpus],
-        )
+        start, streams = self._pretrained(encoder), self._streams(corpus)[0]
+        epochs, rate = self._preset.tuning[corpus]
         steps = steps_in(epochs, streams.train, self._preset, start.span)
         name = f"{encoder}-{corpus}-lm-{seed}"
         return fine_tune(start, streams, self._preset, rate, steps, replace(self._run, seed=seed), name)

@@ -12,7 +12,7 @@ from rondel.music.rhythms import DATA, TIMES
 from rondel.music.sampling import plain
 from rondel.music.tune import Tune
 from rondel.parallel import StageProgress
-from rondel.research.metrics import compare, relations_met, shuffled, studied
+from rondel.research.metrics import compare, relations_met, rounded, shuffled, studied
 from rondel.research.tune_vae import FILE
 from rondel.style import load_style
 from rondel.training.run import Run
@@ -49,7 +49,7 @@ def measure(
     extra = {"relations_met": relations_met(ours)}
     if opened and writer != OWN and (scored := list(_writable(theirs))):
         extra["nll"] = load_system(domain, writer)(Run(opened.folder)).nats(scored)
-    rows[0] |= {name: round(value, 4) for name, value in extra.items() if value is not None}
+    rows[0] |= rounded(extra)
     return rows
 
 

@@ -1,6 +1,6 @@
 """Set generated pieces beside human ones, by each of the paper's metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,7 +34,7 @@ def studied(pieces: Sequence[Any], run: Run, name: str, tune_vae: Path) -> list[
 
 
 def compare(generated: Sequence[Studied], human: Sequence[Studied], seeds: Sequence[int]) -> Row:
-    """Each metric's mean over the seeds, with its lowest and highest. A seed draws the pieces, folds and weights."""
+    """A trial for each seed, which draws the pieces, the folds and the initial weights."""
     count = round(KEPT * min(len(generated), len(human)))
     trials = []
     for seed in seeds:
@@ -51,12 +51,23 @@ def compare(generated: Sequence[Studied], human: Sequence[Studied], seeds: Seque
                 "fd": frechet_distance(vectors[:count], vectors[count:]),
             }
         )
-    summaries: dict[str, Any] = {"": np.mean, "_low": min, "_high": max}
-    return {"pieces": len(generated)} | {
-        metric + suffix: round(float(summary([trial[metric] for trial in trials])), 4)
-        for metric in trials[0]
-        for suffix, summary in summaries.items()
-    }
+    return {"pieces": len(generated)} | summarised(trials)
+
+
+def summarised(trials: Sequence[Mapping[str, float]]) -> Row:
+    """Each metric's mean over the trials, with its lowest and highest if there are several."""
+    row = {}
+    for metric in trials[0]:
+        values = [trial[metric] for trial in trials]
+        row[metric] = float(np.mean(values))
+        if len(values) > 1:
+            row |= {f"{metric}_low": min(values), f"{metric}_high": max(values)}
+    return rounded(row)
+
+
+def rounded(figures: Mapping[str, float | None]) -> Row:
+    """As a table has them. A figure that is None is left out."""
+    return {metric: round(value, 4) for metric, value in figures.items() if value is not None}
 
 
 def relations_met(pieces: Sequence[Poem | Tune]) -> float | None:

@@ -1,7 +1,7 @@
 """The first paper's two tables. Each row is trained and written through the public verbs, which are handed in."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from rondel.errors import require
 from rondel.formats.rows import from_row
 from rondel.models.profile import DEFAULT_MODEL
-from rondel.research.metrics import Row, compare, relations_met, shuffled, studied
+from rondel.research.metrics import Row, compare, relations_met, rounded, shuffled, studied
 from rondel.research.splits import essen_split, windows
 from rondel.research.system import CHUNK
 from rondel.research.tune_vae import FILE
@@ -82,31 +82,28 @@ class RelationalTable:
     def row(self, name: str) -> Row:
         rng, extra = np.random.default_rng(self.run.seed), {}
         if name.startswith("human"):
-            pieces = [
-                piece if name == "human" else shuffled(piece, rng) for piece in self.split[0][: self.scale.written]
-            ]
+            pieces = self.split[0][: self.scale.written]
+            if name != "human":
+                pieces = [shuffled(piece, rng) for piece in pieces]
         else:
             folder = self.trained(name)
-            rows = resumed(
-                self.run, f"pieces-{name}", f"Writing {name}", range(self.scale.written), self._writing(name)
-            )
+            write = partial(self._written, name)
+            rows = resumed(self.run, f"pieces-{name}", f"Writing {name}", range(self.scale.written), write)
             pieces = list(map(from_row, rows))
             extra["relations_met"] = relations_met(pieces)
             if name != OWN:
                 extra["nll"] = load_system(self.domain, name)(Run(folder)).nats(self.split[1])
         seeds = range(self.run.seed, self.run.seed + self.scale.seeds)
         row = {"system": name} | compare(self.studied(pieces, name), self.held_out, seeds)
-        return row | {metric: round(value, 4) for metric, value in extra.items() if value is not None}
+        return row | rounded(extra)
 
-    def _writing(self, name: str) -> Callable[[Sequence[int]], Iterator[Row]]:
-        def write(left: Sequence[int]) -> Iterator[Row]:
-            step = 1 if name == OWN else CHUNK
-            for first in range(left[0] // step * step, self.scale.written, step):
-                count, seed = min(step, self.scale.written - first), self.run.seed * 10_000 + first
-                options: dict[str, Any] = {"style": self.style(name), "writer": name, "seed": seed}
-                if self.domain == "verse":
-                    options["particles"] = self.scale.particles
-                written = self._write(n=count, **options)
-                yield from (piece.to_dict() for at, piece in enumerate(written, first) if at >= left[0])
-
-        return write
+    def _written(self, name: str, left: Sequence[int]) -> Iterator[Row]:
+        """The pieces with the numbers that are `left`. A chunk shares a seed, so one half done is written again."""
+        step = 1 if name == OWN else CHUNK
+        for first in range(left[0] // step * step, self.scale.written, step):
+            count, seed = min(step, self.scale.written - first), self.run.seed * 10_000 + first
+            options: dict[str, Any] = {"style": self.style(name), "writer": name, "seed": seed}
+            if self.domain == "verse":
+                options["particles"] = self.scale.particles
+            written = self._write(n=count, **options)
+            yield from (piece.to_dict() for at, piece in enumerate(written, first) if at >= left[0])

@@ -1,7 +1,6 @@
 """The data of the paper's two tables, split by tune or by poem."""
 
 import random
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice
@@ -16,7 +15,7 @@ from rondel.music.tune import Tune
 from rondel.parallel import in_order
 from rondel.research.poem_corpus import records
 from rondel.research.programs import PARTS
-from rondel.research.tune_corpus import book, opening, tunes_in
+from rondel.research.tune_corpus import book, held_out, tunes_in
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.relations import ECHOES
@@ -41,7 +40,7 @@ def _essen() -> Iterator[tuple[bool, Tune]]:
                     on_grid = all(note.length in DURATIONS and note.length % (QUARTER // 4) == 0 for note in tune.notes)
                     if on_grid and all(bar.onsets[:1] == (0,) for bar in tune.bars) and notes not in seen:
                         seen.add(notes)
-                        yield zlib.crc32(repr(opening(tune)).encode()) % 5 == 0, tune
+                        yield held_out(tune, one_in=5), tune
 
 
 def essen_split(train: int, test: int, seed: int) -> tuple[list[Tune], list[Tune]]:

@@ -29,8 +29,8 @@ def opening(tune: Tune) -> tuple[int, ...]:
     return tuple(pitch - pitches[0] for pitch in pitches)
 
 
-def held_out(tune: Tune) -> bool:
-    return zlib.crc32(repr(opening(tune)).encode()) % 10 == 0
+def held_out(tune: Tune, one_in: int = 10) -> bool:
+    return zlib.crc32(repr(opening(tune)).encode()) % one_in == 0
 
 
 def corpus(data: Path) -> Iterator[Tune]:
