@@ -22,7 +22,7 @@ SUREST = 4.0  # log odds, so that one confident mistake cannot swamp the mean
 STEPS, CHECK_EVERY, PATIENCE, BATCH = 300, 5, 8, 32
 
 
-class Discriminator(nn.Module):
+class GcnDiscriminator(nn.Module):
     def __init__(self, features: int, attributes: int) -> None:
         super().__init__()
         self.gcn = Gcn(features, attributes, HIDDEN, 2, 4)
@@ -74,10 +74,10 @@ def gcn_cross_entropy(
         )
         sides = [train[labels[train] == label] for label in (0, 1)]
         with seeded(seed):
-            model = Discriminator(features.shape[2], edges.shape[3])
+            model = GcnDiscriminator(features.shape[2], edges.shape[3])
             optimizer = torch.optim.AdamW(model.parameters(), 5e-3, fused=True)
 
-            def loss(at: Tensor, model: Discriminator = model) -> Tensor:
+            def loss(at: Tensor, model: GcnDiscriminator = model) -> Tensor:
                 each = cross_entropy(model(features[at], edges[at]), labels[at], reduction="none")
                 return (each[labels[at] == 1].mean() + each[labels[at] == 0].mean()) / 2
 

@@ -94,7 +94,7 @@ def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
 _affinity = lru_cache(maxsize=2**20)(affinity)
 
 
-class Transformer(nn.Module):
+class MelodyNetwork(nn.Module):
     def __init__(self, weights: Path | None = None) -> None:
         super().__init__()
         self.llama: Any = LlamaForCausalLM(
@@ -119,7 +119,7 @@ def learn(pieces: Sequence[Bars], folder: Path, run: Run, steps: int, start: Pat
         return collate_pairs([example(pieces[at], rng, linked) for at in chosen], UNSCORED)
 
     with seeded(run.seed):
-        model = Transformer(start)
+        model = MelodyNetwork(start)
     name = "melody" if linked else "transformer"
     fit(model, batch, len(pieces), run, name, steps=steps, batch=BATCH, rate=1e-3 if start else 3e-3, decay=0.1)
     folder.mkdir(exist_ok=True)
@@ -136,7 +136,7 @@ def fine_tune(tunes: Sequence[Tune], folder: Path, run: Run, steps: int | None =
 @torch.no_grad()
 def nats(weights: Path, pieces: Sequence[Bars], linked: bool) -> tuple[float, int]:
     """The cost of all the notes of `pieces`, and their number."""
-    model, rng = Transformer(weights).to(device()).eval(), random.Random(0)
+    model, rng = MelodyNetwork(weights).to(device()).eval(), random.Random(0)
     examples = [example(bars, rng, linked) for bars in pieces]
     batches = (collate_pairs(examples[at : at + BATCH], UNSCORED) for at in range(0, len(examples), BATCH))
     total = sum(float(model(rows.to(device()), targets.to(device()), "sum")) for rows, targets in batches)

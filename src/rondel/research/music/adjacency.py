@@ -16,7 +16,7 @@ from rondel.music.tune import Tune
 from rondel.music.writer.features import TuneSettings
 from rondel.research.music.assembly import assembled
 from rondel.research.music.bar_space import adjacencies
-from rondel.research.music.embedding import NAMES, Embedding, Graph, sixteen, wanted
+from rondel.research.music.embedding import NAMES, Embedding, TuneGraph, sixteen, wanted
 from rondel.research.networks.graph_vae import AdjacencyVae
 from rondel.research.networks.grid import BARS, kind_of
 from rondel.research.system import OUTLINES
@@ -43,11 +43,11 @@ class Adjacency(Embedding):
     def _tensors(self) -> AdjacencyVae:
         return load_network(AdjacencyVae, self.path(FILE))
 
-    def _whole(self, holding: Tensor, kind: int) -> Graph:
+    def _whole(self, holding: Tensor, kind: int) -> TuneGraph:
         edges = torch.cat([torch.ones(*holding.shape[:2], 1), holding], 2) * (1 - torch.eye(len(holding)))[..., None]
-        return Graph(torch.zeros(0, self.space.vae.latent), edges, torch.tensor(kind))
+        return TuneGraph(torch.zeros(0, self.space.vae.latent), edges, torch.tensor(kind))
 
-    def graphs(self, tunes: Sequence[Tune], vectors: Tensor) -> list[Graph]:
+    def graphs(self, tunes: Sequence[Tune], vectors: Tensor) -> list[TuneGraph]:
         return [self._whole(holding, kind_of(tune.bars[0])) for holding, tune in zip(adjacencies(tunes), tunes)]
 
     def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:

@@ -36,7 +36,7 @@ COLD = 0.05  # an embedding stands for one bar
 LIKENESS, LEVELS = "likeness", 5  # the trait in which a prior learns relation 21, and its steps from 0 to 1
 
 
-class Graph(NamedTuple):
+class TuneGraph(NamedTuple):
     prototypes: Tensor
     edges: Tensor
     kind: Tensor
@@ -99,14 +99,14 @@ class Embedding(TuneSystem):
     def training_forms(self, pieces: Sequence[Tune]) -> list[Form]:
         return self.forms_of(pieces, self.find_programs(pieces, self.run))
 
-    def graphs(self, tunes: Sequence[Tune], vectors: Tensor) -> list[Graph]:
+    def graphs(self, tunes: Sequence[Tune], vectors: Tensor) -> list[TuneGraph]:
         found = self.find_programs(tunes, self.run)
         return [
             self.graph(form, own[program.prototypes], tune.bars[0])
             for tune, program, form, own in zip(tunes, found, self.forms_of(tunes, found), vectors)
         ]
 
-    def graph(self, form: Form, prototypes: Tensor, setting: TuneSettings | Bar) -> Graph:
+    def graph(self, form: Form, prototypes: Tensor, setting: TuneSettings | Bar) -> TuneGraph:
         """`prototypes` are in the order in which the form comes to them."""
         owners, rows = anchoring(form)
         if self.attributes > 1 + len(NAMES):  # relation 21, which a form of the user's leaves to be guessed
@@ -116,7 +116,7 @@ class Embedding(TuneSystem):
         order = list(dict.fromkeys(owners))
         filled = torch.cat([prototypes, prototypes.new_zeros(max(PROTOTYPES - len(order), 0), prototypes.shape[1])])
         nodes = torch.tensor([len(form) + order.index(owner) for owner in owners])
-        return Graph(
+        return TuneGraph(
             filled, bipartite(nodes, torch.tensor(rows), len(form) + len(filled)), torch.tensor(kind_of(setting))
         )
 
@@ -136,7 +136,7 @@ class Embedding(TuneSystem):
         kinds = torch.full((len(vectors),), kind_of(setting), device=device())
         return from_grid(self.space.vae.decoder.write(vectors.to(device()), kinds, temperature), setting)
 
-    def draw_bars(self, graph: Graph, count: int, setting: TuneSettings) -> list[Bar]:
+    def draw_bars(self, graph: TuneGraph, count: int, setting: TuneSettings) -> list[Bar]:
         noise = torch.randn(1, count, self.network.noise)
         given = (item.to(device()) for item in (noise, *(item[None] for item in graph)))
         return self.decode(self.network.decode(*given)[0], setting)

@@ -31,7 +31,7 @@ LOOKS = 200  # lines of the corpus that are looked at for one that suits
 
 
 @dataclass
-class Draft:
+class LineDraft:
     """`allowed` has, for the place of each word in `tokens`, the words that may stand there."""
 
     before: Tokens
@@ -95,12 +95,12 @@ class Sampling(BertSystem):
                 break
         return line
 
-    def _draft(self, slot: Slot, related: dict[str, Line], poem: list[Line], rng: np.random.Generator) -> Draft:
+    def _draft(self, slot: Slot, related: dict[str, Line], poem: list[Line], rng: np.random.Generator) -> LineDraft:
         words, bert = self.words, self.bert
         rhyme = related.get("rhyme") or related.get("near-rhyme")
         apart = rhyme if any("meter" in link.must_not for link in slot.links) else None
         pattern = related.get("meter") or self._draw(rng, slot, apart)
-        draft = Draft(bert.encode(poem[-1].text) if poem else [], [], {})
+        draft = LineDraft(bert.encode(poem[-1].text) if poem else [], [], {})
         for word in pattern.words:
             token = bert.tokenizer.token_to_id(word.key)
             alike = words.by_stress.get(stress_of(word.key), words.any)
@@ -117,16 +117,16 @@ class Sampling(BertSystem):
             draft.allowed[last] = _narrowed(_narrowed(_narrowed(words.any, words.rhyming(rhyme)), ~used), alike)
         return draft
 
-    def _best(self, drafts: list[Draft], rng: np.random.Generator) -> list[Draft]:
-        best: dict[int, Draft] = {}
+    def _best(self, drafts: list[LineDraft], rng: np.random.Generator) -> list[LineDraft]:
+        best: dict[int, LineDraft] = {}
         for _ in range(TRIES):
             again = [at for at in range(len(drafts)) if at not in best or best[at].score < UNLIKELY]
-            fresh = [Draft(drafts[at].before, list(drafts[at].tokens), drafts[at].allowed) for at in again]
+            fresh = [LineDraft(drafts[at].before, list(drafts[at].tokens), drafts[at].allowed) for at in again]
             self._fill(fresh, rng)
             best |= {at: new for at, new in zip(again, fresh) if at not in best or new.score > best[at].score}
         return [best[at] for at in range(len(drafts))]
 
-    def _fill(self, drafts: list[Draft], rng: np.random.Generator) -> None:
+    def _fill(self, drafts: list[LineDraft], rng: np.random.Generator) -> None:
         """The last word; the others backwards; and those again in a random order."""
         orders = [[*reversed(d.allowed), *rng.permutation(list(d.allowed)[:-1]).tolist()] for d in drafts]
         for turn in range(max(map(len, orders), default=0)):

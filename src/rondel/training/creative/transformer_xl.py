@@ -7,7 +7,7 @@ from torch.nn.functional import dropout
 DROPOUT = 0.1
 
 
-class Block(nn.Module):
+class XlLayer(nn.Module):
     def __init__(self, width: int, hidden: int, heads: int, drop: float) -> None:
         super().__init__()
         self.before, self.after = nn.LayerNorm(width), nn.LayerNorm(width)
@@ -46,7 +46,7 @@ class TransformerXl(nn.Module):
 
     def __init__(self, embedding: int, hidden: int, layers: int, drop: float, heads: int, span: int) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(Block(embedding, hidden, heads, drop * DROPOUT) for _ in range(layers))
+        self.layers = nn.ModuleList(XlLayer(embedding, hidden, heads, drop * DROPOUT) for _ in range(layers))
         self.biases = nn.Parameter(torch.zeros(2, heads, 1, embedding // heads))  # towards contents, and distances
         self.norm = nn.LayerNorm(embedding)
         self.span, self.drop = span, drop * DROPOUT
