@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rondel.files import printable
+from rondel.form.drawing import FAINT, INK, PAPER, Svg
 from rondel.form.palette import colours
 from rondel.languages.en.words import split_words
 from rondel.verse.analysis import Analysis
 
-INK, FAINT = "#33302b", "#8a857c"
 DASHES = {"identical": "none", "same-end-word": "10 3", "rhyme": "none", "near-rhyme": "2 4"}
 ADVANCE, ROW, STANZA_GAP, MARGIN = 9.6, 40, 20, 28
 
@@ -24,73 +23,45 @@ def to_svg(analysis: Analysis) -> str:
     links = [(at, link) for at, slot in enumerate(analysis.form.slots) for link in slot.links]
     used = [name for name in DASHES if any(name in link.must for _, link in links)]
     width, height = max(right + 130, 640), heights[-1] + 76
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=f"{width:g}", height=f"{height}", role="img")
-    svg.attrib |= {"viewBox": f"0 0 {width:g} {height}", "font-family": "Georgia, serif", "fill": INK}
-
-    def add(tag: str, text: str | None = None, **attributes: object) -> None:
-        named = {k.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for k, v in attributes.items()}
-        SubElement(svg, tag, named).text = text
-
-    add("title", analysis.summary)
-    add("rect", width="100%", height="100%", fill="#fffefb")
-    add("text", printable(analysis.poem.title), x=MARGIN, y=36, font_size=20)
-    add("text", analysis.summary, x=MARGIN, y=60, font_size=14, fill=FAINT)
+    size = {"width": f"{width:g}", "height": height, "role": "img", "viewBox": f"0 0 {width:g} {height}"}
+    svg = Svg(**size, font_family="Georgia, serif", fill=INK)
+    svg.add("title", analysis.summary)
+    svg.add("rect", width="100%", height="100%", fill=PAPER)
+    svg.add("text", analysis.poem.title, x=MARGIN, y=36, font_size=20)
+    svg.add("text", analysis.summary, x=MARGIN, y=60, font_size=14, fill=FAINT)
     tints = colours(analysis.prototype_of)
     for at, (line, y, letter) in enumerate(zip(lines, heights, "".join(analysis.schemes))):
         tint = tints[at] or INK
         if tints[at]:
-            add(
-                "rect",
-                x=left - 8,
-                y=y - 26,
-                width=right - left + 8,
-                height=ROW - 5,
-                rx=5,
-                fill=tint,
-                fill_opacity=0.09,
-            )
-        leads = bool(tints[at]) and analysis.prototype_of[at] == at
-        add(
-            "text",
-            letter,
-            x=MARGIN,
-            y=y,
-            font_size=16,
-            fill=tint,
-            text_decoration="underline" if leads else "none",
-        )
-        add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line),
-            style="white-space: pre", font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
+            band = right - left + 8
+            svg.add("rect", x=left - 8, y=y - 26, width=band, height=ROW - 5, rx=5, fill=tint, fill_opacity=0.1)
+        decoration = "underline" if tints[at] and analysis.prototype_of[at] == at else "none"
+        svg.add("text", letter, x=MARGIN, y=y, font_size=16, fill=tint, text_decoration=decoration)
+        svg.add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line),
+                style="white-space: pre", font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
         for column, beat in beat_marks(line, analysis.word_stress[at]):
             x, top = left + ADVANCE * column, y - 22
-            shape = f"M{x - 2:.1f} {top + 6}l4 -7" if beat == "1" else f"M{x - 3:.1f} {top + 2}q3 6 6 0"
-            add(
-                "path",
-                d=shape,
-                fill="none",
-                stroke=INK if beat == "1" else FAINT,
-                stroke_width=1.6 if beat == "1" else 1,
-            )
+            if beat == "1":
+                svg.add("path", d=f"M{x - 2:.1f} {top + 6}l4 -7", fill="none", stroke=INK, stroke_width=1.6)
+            else:
+                svg.add("path", d=f"M{x - 3:.1f} {top + 2}q3 6 6 0", fill="none", stroke=FAINT, stroke_width=1)
 
     def arc(path: str, relation: str, tint: str) -> None:
-        add("path", d=path, fill="none", stroke=tint, stroke_dasharray=DASHES[relation],
-            stroke_width=4 if relation == "identical" else 1.6)  # fmt: skip
+        svg.add("path", d=path, fill="none", stroke=tint, stroke_dasharray=DASHES[relation],
+                stroke_width=4 if relation == "identical" else 1.6)  # fmt: skip
 
     for at, link in links:
         top, bottom = heights[int(link.to)] - 8, heights[at] - 8
         bulge = right + min(16 + (bottom - top) * 0.35, 150)
-        arc(
-            f"M{right:.1f} {top}C{bulge:.1f} {top} {bulge:.1f} {bottom} {right:.1f} {bottom}",
-            link.must[0],
-            tints[at] or INK,
-        )
+        curve = f"M{right:.1f} {top}C{bulge:.1f} {top} {bulge:.1f} {bottom} {right:.1f} {bottom}"
+        arc(curve, link.must[0], tints[at] or INK)
     for number, relation in enumerate(used):
         x = MARGIN + 140 * number
         arc(f"M{x} {height - 42}h26", relation, FAINT)
-        add("text", relation.replace("-", " "), x=x + 32, y=height - 38, font_size=12, fill=FAINT)
-    add("text", "A slash marks a beat. An underlined letter marks its group's prototype.", x=MARGIN, y=height - 16,
-        font_size=12, fill=FAINT)  # fmt: skip
-    return tostring(svg, encoding="unicode") + "\n"
+        svg.add("text", relation.replace("-", " "), x=x + 32, y=height - 38, font_size=12, fill=FAINT)
+    svg.add("text", "A slash marks a beat. An underlined letter marks its group's prototype.", x=MARGIN, y=height - 16,
+            font_size=12, fill=FAINT)  # fmt: skip
+    return f"{svg}\n"
 
 
 def beat_marks(line: str, word_stress: Sequence[str]) -> Iterator[tuple[float, str]]:
