@@ -14,7 +14,7 @@ from rondel.files import MAX_BYTES, MAX_PIECE, read_bytes, read_text
 from rondel.formats.musicxml import CHORDS
 from rondel.formats.source import Input, Pending
 from rondel.music.key import MODES, Key, hear_key
-from rondel.music.measures import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
+from rondel.music.measures import MAX_MEASURES, MAX_REPEATS, TOO_LONG, Event, Measure, Voice, melody_of, play, unroll
 from rondel.music.time import QUARTER, Time
 from rondel.music.tune import Tune
 
@@ -71,7 +71,7 @@ def _bounded(content: str | bytes) -> str | bytes:
             len(re.findall(rb"<measure[\s/>]", tags)) // max(tags.count(b"<score-part "), 1),
         )
     require(notes <= MAX_NOTES, f"a score may have at most {MAX_NOTES:,} notes")
-    require(bars <= MAX_MEASURES, f"it is longer than the limit of {MAX_MEASURES:,} bars")
+    require(bars <= MAX_MEASURES, TOO_LONG)
     return content
 
 

@@ -12,7 +12,7 @@ from rondel.music.abc.writer import bar_to_abc
 from rondel.music.cadence import judge_cadence
 from rondel.music.domain import MELODY, parse_bar
 from rondel.music.phrases import MAX_BARS, find_phrases
-from rondel.music.relations import IMPLIES, RELATIONS
+from rondel.music.relations import RELATIONS, strongest_relations
 from rondel.music.tune import Bar, Tune
 from rondel.synthesis import infer_program
 
@@ -49,8 +49,7 @@ class TuneAnalysis:
         slots = []
         for bar, slot, prototype in zip(bars, self.form.slots, self.prototype_of):
             if prototype in names and not any("identical" in link.must for link in slot.links):
-                holding = _holding(bar, parse_bar(prototypes[names[prototype]]))
-                must = tuple(name for name in holding if not any(name in IMPLIES.get(other, ()) for other in holding))
+                must = strongest_relations(bar, parse_bar(prototypes[names[prototype]]))
                 slot = replace(slot, links=(Link(names[prototype], must, ("identical",) * ("identical" not in must)),))
             slots.append(slot)
         return replace(self.form, prototypes=prototypes).with_slots(slots)

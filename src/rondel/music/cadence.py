@@ -21,23 +21,15 @@ def judge_cadence(bar: Bar, cadence: str) -> Verdict:
     if not bar.notes:
         return Verdict(0.6 * (cadence == "open"), "has no note of its own to end the phrase on")
     on_tonic = [note for note in bar.notes if note.pitch % 12 == bar.key.tonic]
+    made = Verdict(1, f"makes its {cadence} cadence")
     if cadence == "open":
-        return (
-            Verdict(1, f"makes its {cadence} cadence")
-            if breathes(bar)
-            else Verdict(0.6, "runs on where the phrase ends")
-        )
+        return made if breathes(bar) else Verdict(0.6, "runs on where the phrase ends")
     if bar.notes[-1] in on_tonic:
-        return (
-            Verdict(1, f"makes its {cadence} cadence")
-            if bar.notes[-1].length >= QUARTER
-            else Verdict(0.8, "closes on a short note")
-        )
+        return made if bar.notes[-1].length >= QUARTER else Verdict(0.8, "closes on a short note")
     if any(
         note.length >= QUARTER
         and bar.notes[-1].end - note.end <= QUARTER > max(bar.lengths[bar.notes.index(note) + 1 :])
         for note in on_tonic
     ):
         return Verdict(0.7, "closes on the tonic, and leads on from it")
-    letter, alter, _ = bar.key.spell(bar.pitches[-1])
-    return Verdict(0, f"ends on {letter}{'#' * alter}{'b' * -alter}, not on the tonic of {bar.key}")
+    return Verdict(0, f"ends on {bar.key.note_name(bar.pitches[-1])}, not on the tonic of {bar.key}")

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rondel.music.key import NATURALS, Key
+from rondel.music.key import NATURALS
 from rondel.music.time import QUARTER
 from rondel.music.tune import Span, Tune
 
@@ -37,7 +37,7 @@ def with_chords(tune: Tune) -> Tune:
     starts = [note.start for note in tune.notes]
     totals, names, back = np.zeros(1), [[""]], []
     for number, (span, start, end) in enumerate(windows):
-        symbols = [_symbol(span.key, root, kind) for root, kind, _ in TRIADS[span.key.mode]]
+        symbols = [span.key.note_name(span.key.tonic + root) + kind for root, kind, _ in TRIADS[span.key.mode]]
         costs = _misfits(tune, starts, span, start, end)
         if tune.notes[-1].pitch % 12 == span.key.tonic and number >= len(windows) - 2:
             wanted, bonus = (0, CLOSE) if number == len(windows) - 1 else (7, CLOSE / 5)
@@ -63,11 +63,6 @@ def chord_pitches(symbol: str) -> list[int]:
     return [(root + step) % 12 for step in (0, 3 if parts[3] else 4, 6 if parts[3] == "dim" else 7)]
 
 
-def _symbol(key: Key, root: int, kind: str) -> str:
-    letter, alter, _ = key.spell(60 + key.tonic + root)
-    return letter + "#" * alter + "b" * -alter + kind
-
-
 def _windows(tune: Tune) -> Iterator[tuple[Span, int, int]]:
     """Each starts with a note, on a bar line or at a bar's middle beat."""
     onsets = {note.start for note in tune.notes}
@@ -86,7 +81,7 @@ def _misfits(tune: Tune, starts: list[int], span: Span, start: int, end: int) ->
     weights *= [1.0 if span.time.strength(n.start - span.start) >= 0 else 0.7 for n in notes]
     share, costs = max(end - start, notes[0].length) / span.time.length, []
     for root, kind, cost in TRIADS[span.key.mode]:
-        tones = chord_pitches(_symbol(span.key, root, kind))
+        tones = chord_pitches(span.key.note_name(span.key.tonic + root) + kind)
         # A seventh sits well on the dominant, and a note a semitone above one of the chord's clashes.
         outside = [
             0 if pitch in tones else 0.4 if root == 7 and (pitch + 2) % 12 == tones[0]

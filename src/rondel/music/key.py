@@ -48,6 +48,11 @@ class Key:
         letter, alter = _spelled(lowest + (7 * pitch - lowest) % 12)
         return letter, alter, (pitch - alter) // 12 - 1
 
+    def note_name(self, pitch: int) -> str:
+        """With no octave: F#, Bb."""
+        letter, alter, _ = self.spell(pitch)
+        return letter + "#" * alter + "b" * -alter
+
     def degree(self, pitch: int) -> int:
         """Steps of the scale above the lowest C."""
         letter, _, octave = self.spell(pitch)

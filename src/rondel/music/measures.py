@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import mean
 
-from rondel.errors import RondelError, unknown
+from rondel.errors import RondelError, require, unknown
 from rondel.music.key import Key
 from rondel.music.time import Time
 from rondel.music.tune import Note, Span, Tune
 
 MAX_MEASURES = 5000  # once played out
 MAX_REPEATS = 100
+TOO_LONG = f"it is longer than the limit of {MAX_MEASURES:,} bars"
 
 
 @dataclass(slots=True)
@@ -117,8 +118,7 @@ def play(measures: Iterator[Measure], title: str = "", melody: str = "", tempo: 
     sung: dict[int, int] = {}
     now, tied = 0, False
     for count, measure in enumerate(measures):
-        if count == MAX_MEASURES:
-            raise RondelError(f"with its repeats played out it is longer than the limit of {MAX_MEASURES:,} bars")
+        require(count < MAX_MEASURES, f"with its repeats played out {TOO_LONG}")
         start = now
         verse = sung[id(measure)] = sung.get(id(measure), -1) + 1
         later = min(measure.endings, default=1) - 1  # a second ending is sung in the second verse, if that has words
@@ -150,8 +150,7 @@ def _barred(written: list[Span]) -> tuple[Span, ...]:
     for at, span in enumerate(written):
         full, last = span.time.length, spans[-1] if spans else None
         if span.length >= 2 * full or (span.bar and span.length > 1.7 * full):  # bar lines are missing
-            if span.length > MAX_MEASURES * full:
-                raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
+            require(span.length <= MAX_MEASURES * full, TOO_LONG)
             starts = range(span.start, span.start + span.length, full)
             spans += [span._replace(start=s, length=min(full, span.start + span.length - s), bar=True) for s in starts]
         elif not span.bar:

@@ -144,3 +144,10 @@ def _relation(name: str, test: Test, weight: float) -> Relation[Bar]:
 
 
 RELATIONS = {name: _relation(name, *entry) for name, entry in _TESTS.items()}
+
+
+def strongest_relations(a: Bar, b: Bar) -> tuple[str, ...]:
+    """Those that hold between the bars, less any that another of them implies."""
+    holding = [name for name, relation in RELATIONS.items() if relation.degree(a, b)]
+    implied = {weaker for name in holding for weaker in IMPLIES.get(name, ())}
+    return tuple(name for name in holding if name not in implied)

@@ -10,7 +10,7 @@ from rondel.errors import require
 from rondel.form import Form, Link, TraitValue
 from rondel.music.analysis import analyze_tune
 from rondel.music.domain import affinity
-from rondel.music.key import FOLK_MODES, hear_key, parse_key
+from rondel.music.key import hear_key, parse_key
 from rondel.music.phrases import from_phrases, letter_phrases, through_composed
 from rondel.music.relations import RELATIONS
 from rondel.music.rhythms import DATA, TIMES
@@ -30,13 +30,12 @@ def plain(tune: Tune, longest: int = LONGEST) -> Tune:
     """The tune as the writer could have written it: whole bars with no rests, in the mode that it ends in."""
     require(bool(tune.bars) and any(bar.notes for bar in tune.bars[:longest]), "it has no whole bar of notes")
     key = hear_key([(note.pitch, note.length) for note in tune.notes], tune.key.fifths)
-    key, time = key if key.mode in FOLK_MODES else tune.key, tune.time
     bars = []
     for bar in tune.bars[:longest]:
         spans = pairwise([*(onset for onset in bar.onsets if onset < bar.time.length), bar.time.length])
         notes = tuple(Note(pitch, start, end - start) for pitch, (start, end) in zip(bar.pitches, spans))
         bars.append(Bar(notes, bar.time, key))
-    require(all(bar.time == time for bar in bars), "it changes its time signature")
+    require(all(bar.time == tune.time for bar in bars), "it changes its time signature")
     return replace(from_bars(bars), title=tune.title)
 
 

@@ -81,7 +81,7 @@ class Tune:
     melody: str = ""
     form: Form | None = None
     seed: int | None = None
-    remarks: tuple[str, ...] = field(default=())
+    remarks: tuple[str, ...] = ()
     slurs: tuple[tuple[int, int], ...] = ()
     breaks: tuple[int, ...] = ()
     labels: tuple[tuple[int, str], ...] = ()

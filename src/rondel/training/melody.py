@@ -20,7 +20,7 @@ from rondel.files import write_bytes, write_text
 from rondel.models.torch_model import device
 from rondel.music.cadence import judge_cadence
 from rondel.music.domain import MELODY, affinity
-from rondel.music.relations import IMPLIES, RELATIONS
+from rondel.music.relations import strongest_relations
 from rondel.music.rhythms import DATA, DURATIONS, STEP, TIMES, Rhythm, rhythm_book
 from rondel.music.time import Time
 from rondel.music.tune import Bar, Tune, pace_of
@@ -76,9 +76,8 @@ def example(whole: Bars, rng: random.Random, linked: bool = True) -> Example:
         value, other = max(((_affinity(bar, bars[n]), n) for n in range(at * linked)), default=(0.0, 0))
         # A user's form may link any two bars, and may name only some of what they share.
         other = other if value > MELODY.centre else rng.randrange(at) if linked and at and rng.random() < 0.1 else at
-        holding = [name for name, relation in RELATIONS.items() if other < at and relation.degree(bar, bars[other])]
-        implied = {weaker for name in holding for weaker in IMPLIES.get(name, ())}
-        named = tuple(name for name in holding if name not in implied and (name == "identical" or rng.random() < 0.8))
+        holding = strongest_relations(bar, bars[other]) if other < at else ()
+        named = tuple(name for name in holding if name == "identical" or rng.random() < 0.8)
         ends = linked and (at % 4 == 3 or at == len(bars) - 1)
         cadence = next(
             (c for c in ("closed", "open") if ends and rng.random() < 0.8 and judge_cadence(bar, c).degree == 1), ""

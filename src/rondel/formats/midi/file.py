@@ -9,7 +9,7 @@ import mido
 from anyascii import anyascii
 
 from rondel.errors import RondelError
-from rondel.formats.midi.grid import on_grid
+from rondel.formats.midi.grid import nearest_tick, on_grid
 from rondel.formats.midi.karaoke import as_event, read_words
 from rondel.formats.midi.quantise import Played, find_beat, snap
 from rondel.music.key import Key, hear_key, parse_key
@@ -46,7 +46,7 @@ def read_midi(data: bytes, track: str | int | None) -> Tune:
                     voices[number, message.channel].append(Played(start, now, message.note))
                 if message.type == "note_on" and message.velocity:
                     held[message.channel, message.note] = now
-                    loudness[number, message.channel][round(now * 8) * QUARTER // 8] = message.velocity
+                    loudness[number, message.channel][nearest_tick(now)] = message.velocity
         for (channel, pitch), start in held.items():
             voices[number, channel].append(Played(start, max(ticks / file.ticks_per_beat, start + 0.25), pitch))
     events.sort(key=lambda event: event[0])
@@ -68,33 +68,25 @@ def read_midi(data: bytes, track: str | int | None) -> Tune:
     ]
     beat = next((message.tempo / 1e6 for _, message in all_of("set_tempo") if message.tempo), 0.5)
     if notes := snap(lines[at]):
-        changes = [(round(now * 8) * QUARTER // 8, time) for now, time in times]
+        changes = [(nearest_tick(now), time) for now, time in times]
         first_bar, tempo = None, round(60 / beat)
     else:
-        stated = times[0][1] if times and times[0][1] != Time() else None  # 4/4 is what a sequencer writes unasked
+        stated = times[0][1] if times and times[0][1] != Time() else None  # 4/4 is a sequencer's default
         seconds = [Played(start * beat, end * beat, pitch) for start, end, pitch in lines[at]]
         notes, time, first_bar, tempo = find_beat(seconds, stated)
         changes = [(0, time)]
     marked = [message.text.removeprefix(KEY_MARK) for _, message in all_of("text") if message.text.startswith(KEY_MARK)]
     sounds = [(note.pitch, note.length) for note in notes]
-    signed = [(round(now * 8) * QUARTER // 8, parse_key(message.key)) for now, message in all_of("key_signature")]
+    signed = [(nearest_tick(now), parse_key(message.key)) for now, message in all_of("key_signature")]
     first = [key for start, key in signed if start <= notes[0].start][-1:] or [Key()]
-    key = first[0] if first[0].mode == "minor" else hear_key(sounds, first[0].fifths or None)  # C, too, comes unasked
+    key = first[0] if first[0].mode == "minor" else hear_key(sounds, first[0].fifths or None)  # C is a default too
     keys = [(0, _key(marked[0], key) if marked else key), *(change for change in signed if change[0] > notes[0].start)]
     lyrics, title = read_words(events, file.tracks[0].name)
     peak = max(loudness[places[at]].values())
     accents = [start for start, velocity in loudness[places[at]].items() if velocity == peak]
-    return on_grid(
-        notes,
-        changes,
-        keys,
-        first_bar,
-        accents if len(accents) < len(notes) / 2 else [],
-        lyrics,
-        title=title,
-        melody=said,
-        tempo=tempo,
-    )
+    if len(accents) >= len(notes) / 2:  # too many to show where the bars begin
+        accents = []
+    return on_grid(notes, changes, keys, first_bar, accents, lyrics, title=title, melody=said, tempo=tempo)
 
 
 def _known_chunks(data: bytes) -> bytes:

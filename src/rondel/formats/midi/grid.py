@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from rondel.errors import RondelError
+from rondel.errors import require
 from rondel.music.key import Key
-from rondel.music.measures import MAX_MEASURES
+from rondel.music.measures import MAX_MEASURES, TOO_LONG
 from rondel.music.rhythms import surprise
-from rondel.music.time import EIGHTH, Time
+from rondel.music.time import EIGHTH, QUARTER, Time
 from rondel.music.tune import Note, Span, Tune
 
 USUAL_TIMES = (Time(4, 4), Time(3, 4), Time(6, 8), Time(2, 4))
 DOUBT = 0.04  # nats a note by which another place for the bar lines must beat the file's own
+
+
+def nearest_tick(quarters: float) -> int:
+    """The time of an event in a file, to the nearest thirty-second note."""
+    return round(quarters * 8) * QUARTER // 8
 
 
 def on_grid(
@@ -35,8 +40,7 @@ def on_grid(
     else:
         time = opening[0]
     now = notes[0].start - (notes[0].start - first_bar) % time.length
-    if notes[-1].end - now > MAX_MEASURES * time.length:
-        raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
+    require(notes[-1].end - now <= MAX_MEASURES * time.length, TOO_LONG)
     overhang = (notes[-1].end - now) % time.length
     if not changes and overhang <= EIGHTH and notes[-1].length > 2 * overhang:  # a last note that was left to ring
         notes = [*notes[:-1], notes[-1]._replace(length=notes[-1].length - overhang)]

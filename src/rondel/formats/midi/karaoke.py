@@ -8,7 +8,7 @@ from typing import Any
 from anyascii import anyascii
 
 from rondel.files import decoded
-from rondel.music.time import QUARTER
+from rondel.formats.midi.grid import nearest_tick
 
 
 def as_event(syllable: str) -> str:
@@ -27,7 +27,7 @@ def read_words(events: Sequence[tuple[float, Any]], name: str) -> tuple[dict[int
         plain = re.sub(r"[\s/\\]+", " ", _text(text))
         found[last] += " " * plain.startswith(" ")
         if plain.strip():
-            found[last := round(now * 8) * QUARTER // 8] += plain.lstrip()
+            found[last := nearest_tick(now)] += plain.lstrip()
     spaced = any(text.endswith(" ") for text in found.values() if text.strip())  # or else hyphens are all that show
     words = {
         at: text.strip() + "-" * (spaced and at != last and not text.endswith((" ", "-")))

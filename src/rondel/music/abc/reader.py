@@ -17,7 +17,7 @@ from rondel.music.abc.fields import (
     unescape,
 )
 from rondel.music.key import NATURALS
-from rondel.music.measures import MAX_MEASURES, MAX_REPEATS, Event, Measure, Voice, melody_of, play, unroll
+from rondel.music.measures import MAX_MEASURES, MAX_REPEATS, TOO_LONG, Event, Measure, Voice, melody_of, play, unroll
 from rondel.music.time import WHOLE, Time, parse_time
 from rondel.music.tune import Tune
 
@@ -167,7 +167,7 @@ class _VoiceState:
             measures.append(
                 Measure(time, key, self.events, self.opens, endings=self.endings, part=self.part, free=free)
             )
-            require(len(measures) <= 2 * MAX_MEASURES, f"it is longer than the limit of {MAX_MEASURES:,} bars")
+            require(len(measures) <= 2 * MAX_MEASURES, TOO_LONG)
             self.events, self.opens = [], False
             self.line.append(None)
         self.accidentals = {}

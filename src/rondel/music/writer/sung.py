@@ -61,10 +61,8 @@ def write_phrases(
         return figures[int(drawn(echoes.get(phrase, phrase), pulse) * len(figures))]
 
     rhythms = [_rhythm(plan, time, key, partial(figure, at)) for at, plan in enumerate(plans)]
-    sizes, quarters = (
-        [len(one.notes) for one in rhythms],
-        sum(len(one.spans) for one in rhythms) * time.length / QUARTER,
-    )
+    sizes = [len(one.notes) for one in rhythms]
+    quarters = sum(len(one.spans) for one in rhythms) * time.length / QUARTER
     pace = next(name for name, limit in PACES.items() if sum(sizes) < limit * quarters)
     settings = TuneSettings(key, time, pace, (low + high + 1) // 2)
     constraint = PhraseConstraint(list(_note_plans(plans, rhythms, echoes, settings)), settings, (low, high))
