@@ -1,6 +1,6 @@
 """What it is to keep a meter exactly, with no licence but elision. The writer's masks are built on this."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rondel.languages import Line, Pronunciation
@@ -10,8 +10,8 @@ from rondel.languages.en.scansion.evidence import kinds
 ELISIONS = ("", "elided", "clipped", "drawn")
 
 
-def placements(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> Iterator[tuple[Pronunciation, ...]]:
-    """For each length that the line can fill at the start of `pattern`, one way to say it."""
+def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> tuple[Pronunciation, ...] | None:
+    """One way to say the line that fills `pattern`, if it has any."""
     reached: dict[int, tuple[Pronunciation, ...]] = {0: ()}
     for word in line.keys:
         sounds = [sound for sound in line.lexicon.pronunciations(word) if sound.change in changes]
@@ -21,12 +21,7 @@ def placements(line: Line, pattern: str, changes: Collection[str] = ELISIONS) ->
                 if fits(kinds(word, sound.stress), pattern[place:]):
                     further.setdefault(place + len(sound.stress), (*said, sound))
         reached = further
-    return iter(reached.values())
-
-
-def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> tuple[Pronunciation, ...] | None:
-    whole = (said for said in placements(line, pattern, changes) if sum(len(s.stress) for s in said) == len(pattern))
-    return next(whole, None)
+    return reached.get(len(pattern))
 
 
 def misplaced(line: Line, said: Sequence[Pronunciation], pattern: str) -> int:

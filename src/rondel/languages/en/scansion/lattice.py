@@ -1,4 +1,4 @@
-"""Run the meter_types' automata over every reading of some lines at once."""
+"""Run the automaton of each meter type over every reading of some lines at once."""
 
 from functools import lru_cache
 from itertools import chain
