@@ -21,7 +21,7 @@ class Studio:
 
     def kill(self):
         self.process.kill()
-        assert self.process.communicate()[1] == ""
+        assert [row for row in self.process.communicate()[1].splitlines() if "This happens once" not in row] == []
 
 
 @pytest.fixture(scope="module")
