@@ -3,7 +3,7 @@
 import inspect
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -15,6 +15,7 @@ from rondel.style import load_style
 from rondel.verse.domain import verse_form
 from rondel.verse.request import PoemRequest
 from rondel.verse.taste import Taste
+from rondel.verse.writer.briefs import first_search
 from rondel.verse.writer.search import PoemSearch
 from rondel.verse.writer.word_cache import cached_arrays
 from rondel.writers import SYSTEMS, WRITERS, Listener, load_writer
@@ -70,6 +71,9 @@ def test_the_writer_uses_every_weight_of_its_taste_and_follows_a_change(model, l
     PoemSearch(PoemRequest(lexicon, Profile(""), form=rondel.forms("sestina"), taste=Watched()))
     draft = ["And the ___ in the street", "___", "___", "___"]
     written(Watched(), verse_form("AABB", "anapestic-trimeter"), draft=draft)
+    brief = PoemRequest(lexicon, Profile(""), "Ana leaves", verse_form("AA"), say=["She sails."], particles=2)
+    brief = replace(brief, taste=Watched()).with_draft(["The star is bright", "___"], (), [0])
+    first_search(brief, 0).write(model, [0], Listener())
     assert {field.name for field in fields(Taste)} - read == {"typical_rarity_bonus"}
     assert written(Taste(end_question=-30), verse_form("A", "6")).endswith("?")
 

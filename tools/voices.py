@@ -1,22 +1,27 @@
 """Train an adapter that ships: it teaches a model the voices, and to follow the guides.
 
 python -m tools.voices --data DIR --work DIR --model NAME
+python -m tools.voices --briefs --work DIR --model NAME
+
+With --briefs, the model's shipped adapter goes on to learn how to say facts and mend lines.
 """
 
 import argparse
 import random
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, get_peft_model, set_peft_model_state_dict
 from peft.helpers import disable_input_dtype_casting
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
@@ -28,10 +33,11 @@ from rondel.languages.en.anthology import anthology
 from rondel.languages.en.barred import barred
 from rondel.languages.en.diction import SMALL_WORDS
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.languages.en.prompts import VOICES, heading
+from rondel.languages.en.prompts import VOICES, fact_note, heading, mending_note
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import split_words, word_set
 from rondel.languages.meter import parse_meter
+from rondel.models.profile import SHIPPED_ADAPTERS
 from rondel.models.torch_model import device
 from rondel.research.poem_corpus import VERSE, records
 from rondel.training.loop import fit, seeded
@@ -41,6 +47,7 @@ from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
 from rondel.verse.writer import guides
+from tools import briefs
 
 RANK = 4
 BY_ONE_POET = 25
@@ -80,22 +87,48 @@ def classics(data: Path, lexicon: Lexicon) -> Iterator[tuple[Poem, Analysis]]:
                 yield poem, analysis
 
 
-def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, lexicon: Lexicon) -> Example:
+class Lesson(NamedTuple):
+    """`notes` are the rows that stand before lines, by the line's index."""
+
+    voice: str
+    poem: Poem
+    analysis: Analysis
+    notes: Mapping[int, str] = {}
+
+
+def briefed(lexicon: Lexicon) -> Iterator[Lesson]:
+    for one in briefs.examples():
+        poem, notes = Poem(one.stanzas, one.topic), {}
+        for first, facts in groupby(one.facts, key=lambda fact: fact[1][0]):
+            texts, spans = zip(*facts)
+            notes[first - 1] = fact_note(texts, max(map(len, spans)))
+        notes = {number - 1: mending_note(slip) for number, slip in one.slips.items()} | notes
+        yield Lesson(one.voice, poem, replace(analyze_poem(poem, lexicon), form=one.form), notes)
+
+
+def example(lesson: Lesson, tokenizer: Tokenizer, lexicon: Lexicon) -> Example:
     """A token's guide counts the word so far only if that is a word, since the writer cannot know that it goes on."""
 
     def syllables(text: str) -> int:
         said = (lexicon.pronunciations(word.key) for word in split_words(text))
         return sum(min((len(one.stress) for one in sounds if not one.change), default=1) or 1 for sounds in said)
 
+    voice, poem, analysis, notes = lesson
     tokens = tokenizer.encode(f"{VOICES[voice]}\n\n{heading(poem.title)}\n").ids
-    lead, rows = len(tokens) + 1, [(0,) * guides.KINDS] * len(tokens)
+    given, rows = set(range(len(tokens) + 1)), [guides.BLANK] * len(tokens)
     stresses = [stress for stanza in analysis.stress for stress in stanza]
     meters = (parse_meter(str(s.traits["meter"])) if "meter" in s.traits else None for s in analysis.form.slots)
     (newline,) = tokenizer.encode("\n").ids
-    for line, stress, guide in zip(poem.lines, stresses, guides.line_guides(analysis.form, meters), strict=True):
+    lines = zip(poem.lines, stresses, guides.line_guides(analysis.form, meters), strict=True)
+    for at, (line, stress, guide) in enumerate(lines):
         length = syllables(line) - (len(stress) - len(stress.rstrip("0")) if guide.period else 0)
         tokens.append(newline)
         rows.append(guide.rows(length))
+        if at in notes:
+            note = tokenizer.encode(notes[at]).ids
+            given |= set(range(len(tokens), len(tokens) + len(note) + 1))
+            tokens += [*note, newline]
+            rows += [guides.BLANK] * len(note) + [guide.rows(length)]
         encoded = tokenizer.encode(line)
         for token, (_, end) in zip(encoded.ids, encoded.offsets):
             last = re.search(r"[A-Za-z']*$", line[:end])
@@ -103,16 +136,20 @@ def example(voice: str, poem: Poem, analysis: Analysis, tokenizer: Tokenizer, le
             whole = last[0].lower() in table("words") or not re.match(r"[a-z']", line[end:])
             tokens.append(token)
             rows.append(guide.rows(length - syllables(line[: end if whole else last.start()])))
-    labels = [UNSCORED] * (lead - 1) + tokens[lead:] + [newline, newline]
+    labels = [UNSCORED if at in given else token for at, token in enumerate([*tokens, newline, newline])][1:]
     return Example(*map(torch.tensor, ([*tokens, newline], [*rows, guide.rows(0)], labels)))
 
 
 class Guided(nn.Module):
-    def __init__(self, base: nn.Module) -> None:
+    def __init__(self, base: nn.Module, start: Path | None) -> None:
+        """`start` is an adapter to go on from."""
         super().__init__()
         self.network: Any = get_peft_model(base, LoraConfig(r=RANK, lora_alpha=4 * RANK, target_modules="all-linear"))
         self.guides = nn.Embedding(guides.ROWS, self.network.config.hidden_size, padding_idx=0)
         nn.init.zeros_(self.guides.weight)
+        if start:
+            set_peft_model_state_dict(self.network, load_file(start / "adapter_model.safetensors"))
+            self.guides.weight.data.copy_(load_file(start / "guides.safetensors")["guides"].float() / GUIDE_PACE)
 
     def forward(self, tokens: Tensor, rows: Tensor, labels: Tensor) -> Tensor:
         model, scored = self.network.get_base_model(), labels != UNSCORED
@@ -125,9 +162,10 @@ class Guided(nn.Module):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--data", type=Path, help="for the public-domain poems")
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--model", required=True)
+    parser.add_argument("--briefs", type=int, nargs="?", const=sys.maxsize, help="at most this many poems with briefs")
     parser.add_argument("--classics", type=int, help="at most this many public-domain poems")
     parser.add_argument("--passes", type=int, default=2, help="over the anthology")
     parser.add_argument("--syllables-only", action="store_true", help="blank the other guides after training")
@@ -137,12 +175,16 @@ def main() -> None:
     lexicon = EnglishLexicon()
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     base.set_attn_implementation("eager")  # quicker, on rows so short
-    written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
-    ours = [(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in written]
-    theirs = [("classic", poem, analysis) for poem, analysis in islice(classics(args.data, lexicon), args.classics)]
-    held = [example(*one, tokenizer, lexicon) for one in ours[::HELD]]
-    shown = [one for at, one in enumerate(ours) if at % HELD] * args.passes + theirs
-    examples = [example(voice, poem, analysis, tokenizer, lexicon) for voice, poem, analysis in shown]
+    if args.briefs:
+        ours = list(briefed(lexicon))
+        ours, theirs, passes = random.Random(0).sample(ours, min(len(ours), args.briefs)), [], 1
+    else:
+        written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
+        ours, passes = [Lesson(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in written], args.passes
+        theirs = [Lesson("classic", *one) for one in islice(classics(args.data, lexicon), args.classics)]
+    held = [example(one, tokenizer, lexicon) for one in ours[::HELD]]
+    shown = [one for at, one in enumerate(ours) if at % HELD] * passes + theirs
+    examples = [example(one, tokenizer, lexicon) for one in shown]
     examples.sort(key=lambda one: len(one.tokens))
     batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
     print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
@@ -152,7 +194,9 @@ def main() -> None:
         return [pad_sequence(list(column), True, padding) for column, padding in zip(columns, (0, 0, UNSCORED))]
 
     with seeded(0):
-        model = Guided(base.bfloat16() if args.bfloat16 else base)
+        model = Guided(
+            base.bfloat16() if args.bfloat16 else base, SHIPPED_ADAPTERS[args.model] if args.briefs else None
+        )
     run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
     fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
     if args.syllables_only:

@@ -37,7 +37,11 @@ SYSTEMS = {
     },
 }
 WRITERS = {
-    "verse": {OWN: "rondel.verse.writer.poems:write_poems", "free": "rondel.verse.writer.free:write_freely"},
+    "verse": {
+        OWN: "rondel.verse.writer.poems:write_poems",
+        "free": "rondel.verse.writer.free:write_freely",
+        "drafter": "rondel.verse.drafter.poems:write_with_drafter",
+    },
     "melody": {OWN: "rondel.music.writer.tunes:write_tunes"},
 }
 UNTRAINED = {"verse": (OWN,), "melody": (OWN, "solver", "transformer")}  # the writers that need no style

@@ -7,22 +7,23 @@ from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
 from rondel.api.options import choose_seeds, files_among, refuse_options, require_compatible
-from rondel.errors import located, require
+from rondel.errors import located, require, require_extra
 from rondel.files import StrPath, without_controls
 from rondel.form import Form
 from rondel.formats import Outputs, PieceSource, one_piece
 from rondel.formats.text.page import set_in_page
-from rondel.languages import load_lexicon
+from rondel.languages import Line, load_lexicon
 from rondel.models.profile import choose_profile
 from rondel.style import load_style
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_form
-from rondel.verse.drafts import refolded, with_draft
+from rondel.verse.drafts import refolded, with_changes, with_draft
 from rondel.verse.poem import Poem
-from rondel.verse.request import PoemRequest
+from rondel.verse.request import Drafter, PoemRequest
 from rondel.writers import OWN, Listener, choose_writer, load_writer
 
 MAX_TOPIC = 300
+MAX_FACTS = 16
 MAX_COUNT = 100
 MAX_PARTICLES = 256
 
@@ -30,6 +31,9 @@ MAX_PARTICLES = 256
 class WordsOptions(TypedDict, total=False):
     """Those that `song` has too."""
 
+    say: str | Sequence[str]
+    drafter: str | None
+    drafter_model: str | None
     form: Form | StrPath | None
     meter: str | None
     model: StrPath | None
@@ -64,6 +68,7 @@ def poem(
     topic: str | None = None,
     *,
     n: int | None = None,
+    say: str | Sequence[str] = (),
     form: Form | StrPath | None = None,
     meter: str | None = None,
     like: PieceSource | None = None,
@@ -75,6 +80,8 @@ def poem(
     model: StrPath | None = None,
     style: StrPath | None = None,
     writer: str | None = None,
+    drafter: str | None = None,
+    drafter_model: str | None = None,
     voice: str | None = None,
     effort: str = "normal",
     particles: int | None = None,
@@ -88,6 +95,9 @@ def poem(
 ) -> Poem | list[Poem]:
     """Write a poem about `topic` or, given `n`, a list of that many different ones, the best first.
 
+    `say` has facts for it to say, in order, and its `said` tells where each went. `drafter` is the URL of an
+    OpenAI-compatible server, whose `drafter_model` drafts the poem for Rondel to mend.
+
     The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
     for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
@@ -99,11 +109,20 @@ def poem(
     seeds = choose_seeds(seed, n, MAX_COUNT, "poems")
     require_compatible(form, like, fill, revise)
     outputs = Outputs(Poem, len(seeds), output, save_form, (form, *files_among(like, fill, revise), pronunciations))
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say)
+    request = with_drafter(request, drafter, drafter_model)
     width = request.particles if particles is None else particles
     require(1 <= width <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
     name = "free" if free else choose_writer("verse", request.style, writer)
-    own_words = {"fill": fill, "revise": revise, "include": include, "avoid": avoid, "cluster": cluster}
+    own_words = {
+        "say": say,
+        "drafter": drafter,
+        "fill": fill,
+        "revise": revise,
+        "include": include,
+        "avoid": avoid,
+        "cluster": cluster,
+    }
     if free:
         reason = "--free writes with no constraint, so it cannot be given with {}"
         refuse_options(reason, form=form, meter=meter, like=like, writer=writer, **own_words)
@@ -140,8 +159,9 @@ def poem(
                 "form exactly, give --meter, or delete `variants` and `any_meter` from the form's file."
             )
 
-    poems = load_writer("verse", name)(request, seeds, Listener(progress, on_lines))
+    poems = load_writer("verse", "drafter" if drafter else name)(request, seeds, Listener(progress, on_lines))
     poems = [set_in_page(refolded(one, draft, request), draft) if draft else one for one in poems]
+    poems = [with_changes(one, draft) if draft and fill is None else one for one in poems]
     outputs.save(poems)
     return poems[0] if n is None else poems
 
@@ -149,19 +169,39 @@ def poem(
 def words_request(
     topic: str | None, meter: str | None = None, model: StrPath | None = None, style: StrPath | None = None,
     voice: str | None = None, effort: str = "normal", cluster: str | None = None, pronunciations: StrPath | None = None,
+    say: str | Sequence[str] = (),
 ) -> PoemRequest:  # fmt: skip
     """What a poem and a song's words have in common. It has no form yet."""
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     opened = None if style is None else load_style(style, "verse")
-    profile, subject = choose_profile(opened, model, effort), without_controls(topic or "")
+    profile, facts = choose_profile(opened, model, effort), [say] if isinstance(say, str) else list(say)
+    require(len(facts) <= MAX_FACTS, f"a brief may have at most {MAX_FACTS} facts")
+    require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(
-        load_lexicon(pronunciations), profile, subject.encode(errors="replace").decode(), meter=meter, voice=voice,
-        style=opened, particles=profile.particles(effort), cluster=cluster,
+        load_lexicon(pronunciations), profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
+        particles=profile.particles(effort), cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
     )  # fmt: skip
+    for fact in request.say:
+        require(bool(Line(fact, request.lexicon).keys), f"there are no words to say in the fact '{fact}'")
     voices = request.language.prompts.VOICES
     require(voice is None or voice in voices, f"the voice must be one of {', '.join(voices)}")
     require(not (voice and profile.own_voice), f"the style {style} has a voice of its own, and cannot be given --voice")
     return request
+
+
+def with_drafter(request: PoemRequest, url: str | None, model: str | None) -> PoemRequest:
+    if url is None and model is None:
+        return request
+    require(bool(url and model), "--drafter URL and --drafter-model NAME go together")
+    assert url and model
+    known = re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[!-~]*)?", url, re.I | re.A)
+    require(bool(known), "--drafter takes a URL like http://localhost:11434/v1, with no name or key before the host")
+    require_extra("drafter", "--drafter", "openai")
+    return replace(request, drafter=Drafter(url, model))
+
+
+def _clean(text: str) -> str:
+    return without_controls(text).encode(errors="replace").decode()
 
 
 def _words(given: str | Sequence[str]) -> list[str]:

@@ -1,11 +1,11 @@
 """The verb that writes songs: `song`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Unpack, overload
 
 from rondel.api.options import choose_seeds, files_among, refuse_options
-from rondel.api.poem import MAX_COUNT, WordsOptions, words_request
+from rondel.api.poem import MAX_COUNT, WordsOptions, with_drafter, words_request
 from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form
@@ -44,6 +44,7 @@ def song(
     topic: str | None = None,
     *,
     n: int | None = None,
+    say: str | Sequence[str] = (),
     form: Form | StrPath | None = None,
     meter: str | None = None,
     words: PieceSource | None = None,
@@ -54,6 +55,8 @@ def song(
     range: str | None = None,
     model: StrPath | None = None,
     style: StrPath | None = None,
+    drafter: str | None = None,
+    drafter_model: str | None = None,
     voice: str | None = None,
     effort: str = "normal",
     seed: int | None = None,
@@ -74,11 +77,12 @@ def song(
         refuse_options("{} is for a new tune, and cannot be given with --tune", key=key, time=time, range=range)
     if words is not None:
         reason = "{} is for new words, and cannot be given with --words"
-        refuse_options(reason, model=model, style=style, voice=voice, cluster=cluster)
+        refuse_options(reason, say=say, drafter=drafter, model=model, style=style, voice=voice, cluster=cluster)
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
     require(track is None or tune is not None, "--track chooses the melody of a --tune")
     outputs = Outputs(Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations))
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations)
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say)
+    request = with_drafter(request, drafter, drafter_model)
     signs = None if key is None else parse_key(key), None if time is None else parse_time(time)
     compass = None if range is None else parse_range(range)
     require_time(signs[1])
@@ -100,7 +104,7 @@ def song(
 
     request, lexicon = replace(request, form=wanted), request.lexicon
     if words is None:
-        write = load_writer("verse", choose_writer("verse", request.style, None))
+        write = load_writer("verse", "drafter" if drafter else choose_writer("verse", request.style, None))
         poems = write(request, seeds, Listener(progress, on_lines))
     else:
         own = _own_words(words, request)

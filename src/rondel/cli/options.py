@@ -55,6 +55,16 @@ def add_model(parser: _ActionsContainer) -> None:
     )
 
 
+def add_say(parser: _ActionsContainer) -> None:
+    text = "a fact to say, as a short sentence; give one --say for each, in order"
+    parser.add_argument("--say", metavar="FACT", action="append", default=[], help=text)
+
+
+def add_drafter(parser: _ActionsContainer) -> None:
+    parser.add_argument("--drafter", metavar="URL", help="send the brief to this OpenAI-compatible server, for a draft")
+    parser.add_argument("--drafter-model", metavar="NAME", help="the model that it should use")
+
+
 def add_voice_and_effort(parser: _ActionsContainer) -> None:
     usual = "by default, light for a limerick, warm for an occasion, or modern"
     parser.add_argument("--voice", type=str.lower, choices=VOICES, help=usual)

@@ -10,17 +10,19 @@ from pathlib import Path
 
 import rondel
 from rondel.cli import options
-from rondel.cli.terminal import say, tell, writing
+from rondel.cli.terminal import say, tell, tell_lost, writing
 from rondel.formats import as_text
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("topic", nargs="?", metavar="TOPIC", help="what the song is about")
     words = parser.add_argument_group("the words")
+    options.add_say(words)
     options.add_form(words)
     words.add_argument("--words", metavar="FILE", type=Path, help="set this poem")
     options.add_voice_and_effort(words)
     options.add_model(words)
+    options.add_drafter(words)
     words.add_argument("--style", metavar="DIR", help="a folder made by `rondel train` from poems")
     options.add_pronunciations(words)
     tune = parser.add_argument_group("the tune")
@@ -45,7 +47,8 @@ def run(args: Namespace) -> int:
         songs = rondel.song(progress=report, on_lines=show, **options.given(args))
     if args.json or not args.output:
         say(as_text(songs, args.json))
-    for song in songs:
+    for number, song in enumerate(songs, 1):
+        tell_lost(song.said, f"song {number}, " * (len(songs) > 1))
         if song.form and song.form.about and not (args.form or args.words or args.tune):
             tell(f"form: {song.form.about}")
     for remark in dict.fromkeys(remark for song in songs for remark in song.tune.remarks):

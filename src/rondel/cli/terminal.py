@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -112,3 +112,8 @@ class Skipped:
     def __call__(self, error: Exception) -> None:
         complain(error)
         self.status = 2
+
+
+def tell_lost(said: Iterable[tuple[str, list[int]]], place: str) -> None:
+    for fact in (fact for fact, lines in said if not lines):
+        tell(f"Lost: {place}{fact}")

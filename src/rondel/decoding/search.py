@@ -1,8 +1,8 @@
 """Sequential Monte Carlo without duplicates, in step by progress. docs/decoding.md explains the method."""
 
 import heapq
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Generic, NamedTuple
@@ -10,6 +10,11 @@ from typing import Generic, NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Constraint, Context, Floats, Model, State
+
+OF_A_KIND = 0.25  # the largest share of a stage's particles
+POOL = 4  # times as many candidates wait, where some may be passed over for their kind
+
+Kinds = Sequence[Hashable]
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,31 @@ class _Candidate(NamedTuple, Generic[State, Context]):
 
 @dataclass
 class _Stage(Generic[State, Context]):
-    """A heap of the best candidates that wait at one progress, and the priorities of those that have got past it."""
+    """A heap of the best candidates that wait at one progress, and the priorities and kinds of those that got past."""
 
     waiting: list[_Candidate[State, Context]] = field(default_factory=list)
-    passed: list[float] = field(default_factory=list)
+    passed: list[tuple[float, Kinds]] = field(default_factory=list)
 
-    def admit(self, count: int) -> list[tuple[_Candidate[State, Context], float]]:
-        """Priority sampling: the best `count` go on, each weighing at least the best priority left out."""
-        highest = heapq.nlargest(count + 1, self.passed + [candidate.priority for candidate in self.waiting])
-        threshold = highest[count] if len(highest) > count else -np.inf
-        chosen = sorted((one for one in self.waiting if one.priority > threshold), key=lambda one: one.serial)
+    def admit(
+        self, count: int, kinds: Callable[[_Candidate[State, Context]], Kinds]
+    ) -> list[tuple[_Candidate[State, Context], float]]:
+        """Priority sampling: the best `count` go on, each weighing at least the next priority.
+
+        One is passed over if enough of the better ones are of its kind.
+        """
+        rivals: list[tuple[float, Kinds, _Candidate[State, Context] | None]] = [(*one, None) for one in self.passed]
+        rivals += [(one.priority, kinds(one), one) for one in self.waiting]
+        taken, chosen, threshold = Counter[Hashable](), list[_Candidate[State, Context] | None](), -np.inf
+        for priority, own, candidate in sorted(rivals, key=lambda rival: -rival[0]):
+            if len(chosen) == count:
+                threshold = priority
+                break
+            if all(taken[kind] < max(count * OF_A_KIND, 2) for kind in own):
+                taken.update(own)
+                chosen.append(candidate)
         self.waiting = []
-        return [(one, max(one.parent.log_weight + one.gain, threshold)) for one in chosen]
+        admitted = sorted(filter(None, chosen), key=lambda one: one.serial)
+        return [(one, max(one.parent.log_weight + one.gain, threshold)) for one in admitted]
 
 
 def search(
@@ -70,6 +88,7 @@ def search(
     cutoff: float = 0.0,
     show: Callable[[State, int], int] = lambda state, token: token,
     veto: Callable[[State, Particle[State]], bool] = lambda before, particle: False,
+    kinds: Callable[[State, int, int], Kinds] | None = None,
     on_step: Callable[[int, Iterable[State]], None] | None = None,
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
@@ -78,12 +97,16 @@ def search(
     constraint's weight, all to the power 1 / `temperature`. At a progress that decides much, `wider` multiplies the
     particles, and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times
     the mass of the particle's best. `show` gives what the model is fed for a token, from the state after it. `veto` may
-    drop a particle, given the state before its last token. After each call of the model, `on_step` is told the progress
-    and the states that are still alive.
+    drop a particle, given the state before its last token. `kinds` names what a state, a token and the progress that
+    it reaches have settled, so that particles can be kept apart by that; the weights are then no longer unbiased. After
+    each call of the model, `on_step` is told the progress and the states that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     widths = defaultdict(lambda: particles, {place: round(particles * factor) for place, factor in wider.items()})
     finished: list[Particle[State]] = []
+
+    def kinds_of(candidate: _Candidate[State, Context]) -> Kinds:
+        return kinds(candidate.parent.state, candidate.token, candidate.progress) if kinds else ()
 
     def propose(particle: Particle[State], context: Context, logits: Floats) -> int:
         """Queue the particle's children, and return the progress of the likeliest; -1 if it has none."""
@@ -104,7 +127,7 @@ def search(
         columns = (column[order].tolist() for column in (priorities, reached, tokens, gains, surprises))
         for priority, place, token, gain, surprise in zip(*columns):
             waiting = stages[place].waiting
-            if (room := len(waiting) <= widths[place]) or priority > waiting[0].priority:
+            if (room := len(waiting) <= widths[place] * (POOL if kinds else 1)) or priority > waiting[0].priority:
                 push = heapq.heappush if room else heapq.heappushpop
                 push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain, surprise))
             else:  # the rest are lower still
@@ -120,9 +143,9 @@ def search(
         now = pending[0]
         if pending[-1] <= now + 1 and not finished:  # whatever got past the last stage has since died
             stages[pending[-1]].passed.clear()
-        admitted = stages[now].admit(widths[now])
+        admitted = stages[now].admit(widths[now], kinds_of)
         if len(admitted) < particles // 2:  # a few stragglers do not earn a call of the model alone
-            admitted += stages[now + 1].admit(widths[now + 1])
+            admitted += stages[now + 1].admit(widths[now + 1], kinds_of)
         moving = []
         for candidate, log_weight in admitted:
             parent, token = candidate.parent, candidate.token
@@ -133,7 +156,7 @@ def search(
                 continue
             if constraint.complete(state):
                 finished.append(particle)
-                stages[candidate.progress].passed.append(candidate.priority)
+                stages[candidate.progress].passed.append((candidate.priority, kinds_of(candidate)))
             else:
                 moving.append((particle, candidate))
         if not moving:
@@ -145,7 +168,7 @@ def search(
         for (particle, candidate), context, logits in zip(moving, contexts, rows):
             # One that is still in mid-word, or at a dead end, leaves its place at this stage to others.
             if propose(particle, context, logits) > candidate.progress:
-                stages[candidate.progress].passed.append(candidate.priority)
+                stages[candidate.progress].passed.append((candidate.priority, kinds_of(candidate)))
         if on_step:
             alive = chain(finished, (one.parent for stage in stages.values() for one in stage.waiting))
             on_step(now, (particle.state for particle in alive))

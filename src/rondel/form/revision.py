@@ -22,15 +22,15 @@ class Revision(NamedTuple):
 
 def plan_revision(
     parts: Sequence[Part | None], form: Form, domain: Domain[Part], locked: Collection[int] = (),
-    unwanted: Collection[int] = (),
+    unwanted: Collection[int] = (), earlier: bool = False,
 ) -> Revision:  # fmt: skip
     """`parts` has None for each slot that is still to be written. `locked` parts stay, and `unwanted` ones go.
 
     A part is rewritten together with its copies. Of two parts that break a link, the one that first appears later goes,
-    unless it is locked.
+    or else the `earlier`, unless it is locked.
     """
     form = check(cut(parts, form.shape), form, domain).form
-    plan = _Plan(parts, form, domain, locked)
+    plan = _Plan(parts, form, domain, locked, earlier)
     for at in unwanted:
         plan.free_one_of(at)
     plan.mend_faults()
@@ -47,8 +47,10 @@ def plan_revision(
 class _Plan(Generic[Part]):
     """Slots and prototypes are numbered as in `Form.edges`. A prototype counts as a locked part."""
 
-    def __init__(self, parts: Sequence[Part | None], form: Form, domain: Domain[Part], locked: Collection[int]) -> None:
-        self._form, self._domain = form, domain
+    def __init__(
+        self, parts: Sequence[Part | None], form: Form, domain: Domain[Part], locked: Collection[int], earlier: bool
+    ) -> None:
+        self._form, self._domain, self._junior = form, domain, min if earlier else max
         self._parts = [*parts, *map(domain.parse, form.prototypes.values())]
         written = [at for at, part in enumerate(self._parts) if part is not None]
         self._locked = {at for at in written if at in locked or at >= len(form)}
@@ -75,7 +77,7 @@ class _Plan(Generic[Part]):
         movable = [at for at in ends if self._locked.isdisjoint(self._copies[self._original[at]])]
         if not movable or any(self._parts[at] is None for at in ends):
             return False
-        for at in self._copies[max(self._original[at] for at in movable)]:
+        for at in self._copies[self._junior(self._original[at] for at in movable)]:
             self._parts[at] = None
             self._freed.add(at)
         return True

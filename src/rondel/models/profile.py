@@ -1,6 +1,6 @@
 """Which language model a request means, and what that model understands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ DATA = Path(__file__).parent / "data"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
 SHIPPED_ADAPTERS = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
+BRIEF_ADAPTERS = {DEFAULT_MODEL: DATA / "adapters" / "SmolLM2-360M-briefs"}
 PARTICLES = {"fast": 6, "normal": 16, "best": 48}  # by effort, where that does not buy a larger model
 
 
@@ -25,7 +26,8 @@ class Profile:
 
     `learned` is a style's adapter, or with no `model` its generator. A model that knows `voices` has an adapter that
     ships: it needs no example, and writes about its title. One that knows `guides` is told its place in the form with
-    each token. A generator has read nothing but lines of verse, so it takes no `prompts`.
+    each token, and one that knows `notes` needs no example of the rows that tell it what a line is to say. A generator
+    has read nothing but lines of verse, so it takes no `prompts`.
     """
 
     model: str
@@ -33,6 +35,7 @@ class Profile:
     prompts: bool = True
     voices: bool = False
     guides: bool = False
+    notes: bool = False
 
     @property
     def own_voice(self) -> bool:
@@ -40,6 +43,9 @@ class Profile:
 
     def particles(self, effort: str) -> int:
         return min(PARTICLES[effort], PARTICLES["normal"]) if self.model == BEST_MODEL else PARTICLES[effort]
+
+    def for_briefs(self) -> "Profile":
+        return replace(self, notes=self.voices and self.model in BRIEF_ADAPTERS)
 
     def load(self) -> "LanguageModel":
         return _loaded(self)
@@ -61,11 +67,12 @@ def choose_profile(style: Style | None, model: StrPath | None, effort: str = "no
     return Profile(name, voices=adapted, guides=adapted)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # a studio goes back and forth between writing and mending
 def _loaded(profile: Profile) -> "LanguageModel":
     from rondel.models.generator import load_generator
     from rondel.models.load import load_model
 
     if profile.learned and not profile.model:
         return load_generator(profile.learned.parent)
-    return load_model(profile.model, SHIPPED_ADAPTERS[profile.model] if profile.voices else profile.learned)
+    shipped = BRIEF_ADAPTERS if profile.notes else SHIPPED_ADAPTERS
+    return load_model(profile.model, shipped[profile.model] if profile.voices else profile.learned)

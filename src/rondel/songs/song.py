@@ -15,7 +15,7 @@ from rondel.music.time import EIGHTH
 from rondel.music.tune import Note, Span, Tune
 from rondel.songs.phrase import Phrase
 from rondel.songs.underlay import PLIANT, sung_notes, underlay
-from rondel.verse.poem import Poem
+from rondel.verse.poem import Poem, Said
 
 SYSTEM_SYLLABLES, SYSTEM_BARS = 20, 8  # at most, in a line of the score
 
@@ -47,6 +47,10 @@ class Song:
     @property
     def form(self) -> Form | None:
         return self.poem.form
+
+    @property
+    def said(self) -> tuple[Said, ...]:
+        return self.poem.said
 
     @property
     def cuts(self) -> list[int]:

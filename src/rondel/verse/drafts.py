@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from rondel.errors import require
 from rondel.languages import Line
 from rondel.verse.domain import verse_form
 from rondel.verse.draft_form import draft_form
-from rondel.verse.poem import GAP, Poem
+from rondel.verse.poem import GAP, Change, Poem
 from rondel.verse.readings import is_limerick, unfolded
 from rondel.verse.request import PoemRequest
 
@@ -43,6 +44,11 @@ def refolded(written: Poem, draft: Poem, request: PoemRequest) -> Poem:
             same = new[2:4] == [line.text for line in judged[2:4]]
             stanzas[at] = [*new[:2], own[2] if same else " ".join(new[2:4]), new[4]]
     return replace(written, stanzas=stanzas)
+
+
+def with_changes(written: Poem, draft: Poem) -> Poem:
+    pairs = enumerate(zip_longest(draft.lines, written.lines, fillvalue=""), 1)
+    return replace(written, changes=tuple(Change(number, was, now) for number, (was, now) in pairs if was != now))
 
 
 def _as_judged(draft: Poem, request: PoemRequest) -> list[list[Line]]:

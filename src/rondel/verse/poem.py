@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from rondel.errors import RondelError
 from rondel.form import MAX_SLOTS, Form, to_dict
@@ -13,12 +13,25 @@ MAX_LINE = 1000  # characters
 GAP = re.compile(r"_{2,}")  # in a draft, words that are still to be written
 
 
+class Said(NamedTuple):
+    """The numbers, from 1, of the lines that say a fact; none if it was lost."""
+
+    fact: str
+    lines: list[int]
+
+
+class Change(NamedTuple):
+    line: int
+    was: str
+    now: str
+
+
 @dataclass(frozen=True)
 class Poem:
     """`labels` name the stanzas ("Chorus") where the poem does. The rest is known of a poem that Rondel wrote:
 
-    its `form` and `seed`, its `score` (higher is better, among poems from one call), and `notes` on
-    lines of the poet's own that break the form.
+    its `form` and `seed`, its `score` (higher is better, among poems from one call), `notes` on lines of the poet's own
+    that break the form, where each fact was `said`, and the `changes` to a poem that was revised.
     """
 
     stanzas: list[list[str]]
@@ -31,6 +44,8 @@ class Poem:
     # The text that the poem stands in, if it has one, and the row there of each line.
     page: str = field(default="", compare=False, repr=False)
     places: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    said: tuple[Said, ...] = ()
+    changes: tuple[Change, ...] | None = None
 
     def __post_init__(self) -> None:
         if not self.lines:
@@ -67,5 +82,8 @@ class Poem:
             "labels": list(self.labels),
             "score": self.score,
             "notes": list(self.notes),
+            "said": [said._asdict() for said in self.said],
         }
-        return {"stanzas": self.stanzas, "form": form, "seed": self.seed} | {k: v for k, v in extra.items() if v}
+        changes = {} if self.changes is None else {"changes": [change._asdict() for change in self.changes]}
+        own = {"stanzas": self.stanzas, "form": form, "seed": self.seed}
+        return own | {name: value for name, value in extra.items() if value} | changes

@@ -2,16 +2,26 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from rondel.form import Form, Revision, plan_revision
 from rondel.languages import Language, Lexicon, Line, language_of
 from rondel.models.profile import PARTICLES, Profile
 from rondel.style import PRIOR, Style
-from rondel.verse.domain import verse_domain
+from rondel.verse.domain import verse_domain, verse_form
+from rondel.verse.facts import Fact, roomy_scheme
 from rondel.verse.poem import GAP, Poem
 from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
 from rondel.verse.taste import Taste
 from rondel.writers import prior_for
+
+
+class Drafter(NamedTuple):
+    """An OpenAI-compatible server, and the name of a model that it has."""
+
+    url: str
+    model: str
 
 
 @dataclass(frozen=True)
@@ -19,7 +29,8 @@ class PoemRequest:
     """With no `form`, each poem has one drawn from the prior, in `meter` if that is given.
 
     `draft` is the poet's text for each line of the form, and `rewrite` the choices of lines to write, as a `Revision`
-    has them. The poems must differ from those in `unlike`.
+    has them; `instead` is another choice that would do as well as the first. The poems must differ from those in
+    `unlike`. `say` has facts, and `spans` the lines that are to say each of all the `facts`, once those are planned.
     """
 
     lexicon: Lexicon
@@ -37,10 +48,34 @@ class PoemRequest:
     particles: int = PARTICLES["normal"]
     taste: Taste = Taste()  # noqa: RUF009
     cluster: str | None = None
+    say: Sequence[str] = ()
+    spans: Sequence[Sequence[int]] = ()
+    instead: frozenset[int] = frozenset()
+    drafter: Drafter | None = None
 
     @property
     def language(self) -> Language:
         return language_of(self.lexicon.code)
+
+    @property
+    def title(self) -> str:
+        """The topic, less any facts in it."""
+        return self.language.facts.in_topic(self.topic)[0]
+
+    @property
+    def facts(self) -> list[str]:
+        return list(dict.fromkeys([*self.language.facts.in_topic(self.topic)[1], *self.say]))
+
+    @property
+    def mended(self) -> dict[int, str]:
+        """The poet's whole lines that are to be rewritten, by index."""
+        rewritten = ((at, text) for at, text in enumerate(self.draft) if at in self.rewrite[0])
+        return {at: text for at, text in rewritten if not GAP.search(text) and Line(text, self.lexicon).keys}
+
+    @property
+    def briefed(self) -> bool:
+        """Whether some lines have something given to say."""
+        return bool(self.facts or self.mended)
 
     @property
     def avoided(self) -> set[str]:
@@ -54,12 +89,17 @@ class PoemRequest:
             for at, text in enumerate(self.draft)
         ] or [None] * len(self.form or ())
 
-    def with_draft(self, draft: Sequence[str], locked: Collection[int]) -> "PoemRequest":
-        """To write the draft's gaps, and its unlocked lines that break the form or have a word to avoid."""
+    def with_draft(
+        self, draft: Sequence[str], locked: Collection[int], unwanted: Collection[int] = ()
+    ) -> "PoemRequest":
+        """To write the draft's gaps, and unlocked lines that are `unwanted`, break the form or have a word to avoid."""
         assert self.form
         lines, avoided = [None if GAP.search(text) else Line(text, self.lexicon) for text in draft], self.avoided
-        unwanted = [at for at, line in enumerate(lines) if line and not avoided.isdisjoint(line.keys)]
-        return self.revising(draft, plan_revision(lines, self.form, verse_domain(self.lexicon), locked, unwanted))
+        unwanted = [at for at, line in enumerate(lines) if line and (at in unwanted or avoided & set(line.keys))]
+        plan = partial(plan_revision, lines, self.form, verse_domain(self.lexicon), locked, unwanted)
+        revision, other = plan(), plan(earlier=True).choices[0]
+        request = self.revising(draft, revision)
+        return replace(request, instead=other) if other != revision.choices[0] else request
 
     def revising(self, draft: Sequence[str], revision: Revision) -> "PoemRequest":
         return replace(self, draft=draft, form=revision.form, rewrite=revision.choices)
@@ -68,5 +108,9 @@ class PoemRequest:
         """Requests to try in turn: each with a form that is drawn, or with more of the draft to rewrite."""
         if self.form:
             return (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
+        if self.say:
+            return iter(
+                [replace(self, form=verse_form(roomy_scheme([Fact(f, self.lexicon) for f in self.facts]), self.meter))]
+            )
         forms = sampled_forms(prior_for("verse", self.style, SHIPPED_PRIOR, prior), seed, self.meter)
         return (replace(self, form=form) for form in forms)

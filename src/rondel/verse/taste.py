@@ -23,6 +23,17 @@ class Taste:
     missing_topic_word_bonus: float = 3.5  # until it has been used, and again from the poem's middle
     missing_included_word_bonus: float = 7.0
 
+    # Saying a fact, or what a line said before it was mended. A word earns its share of the bonus by what it carries.
+    fact_word_bonus: float = 4.5
+    name_bonus: float = 7.0  # for a name in the topic of a brief, until it has been used
+    title_word_bonus: float = 1.5  # for its other words
+    kept_word_bonus: float = 4.5
+    kept_small_word_bonus: float = 1.5
+    lost_fact: float = 8.0
+    denied_fact: float = 6.0  # a "not" or a "never" that the fact does not have
+    invented_word: float = 10.0  # a death, an illness, a relative or a number that the brief does not have
+    briefed_rarity_bonus: float = 0.05  # a brief brings its own particulars
+
     # How a word is said.
     elision: float = 2.5
     variant_pronunciation: float = 0.5

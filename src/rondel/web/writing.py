@@ -40,7 +40,7 @@ class DraftWriter:
         revision = to_mend(draft) if draft.form and scope == "faults" else _only(draft, draft.unwritten | unlocked)
         if revision is None or revision.choices[0]:
             tell({"writing": sorted(revision.choices[0]) if revision else []})
-            (draft,) = self._versions(draft, revision, 1, tell)
+            (draft,) = self._versions(draft if scope == "faults" else _cleared(draft, unlocked), revision, 1, tell)
         else:
             require(unsung, f"every {draft.domain.part} is locked, or is as it should be")
         if unsung:
@@ -51,7 +51,8 @@ class DraftWriter:
     def candidates(self, draft: Draft, at: int, tell: Tell) -> list[str]:
         require(0 <= at < len(draft.parts), f"there is no {draft.domain.part} {at + 1}")
         count = CANDIDATES * (1 + (draft.kind == "tune"))
-        versions = self._versions(draft, _only(draft, draft.gaps | draft.copies(at)), count, tell)
+        chosen = draft.gaps | draft.copies(at)
+        versions = self._versions(_cleared(draft, chosen), _only(draft, chosen), count, tell)
         others = dict.fromkeys(one.parts[at] for one in versions if one.parts[at] != draft.parts[at])
         return list(others)[:CANDIDATES]
 
@@ -82,6 +83,12 @@ class DraftWriter:
         for new in tune.write(request, seeds):
             version = with_tune(draft, replace(new, tempo=draft.tempo)).but(title=draft.title or new.title)
             yield version, _changed(revision, own.bars if own else (), new.bars)
+
+
+def _cleared(draft: Draft, chosen: frozenset[int]) -> Draft:
+    """Without the lines that are to be written afresh. The writer would mend them if it saw them."""
+    gone = frozenset() if draft.kind == "tune" else chosen - draft.gaps
+    return draft.but(parts=tuple("" if at in gone else text for at, text in enumerate(draft.parts)))
 
 
 def _only(draft: Draft, chosen: frozenset[int]) -> Revision | None:

@@ -18,7 +18,7 @@ from rondel.verse.writer.guides import LEFT
 from rondel.verse.writer.prompt import Prompt
 from rondel.verse.writer.recital import recital_test
 from rondel.verse.writer.search import PoemSearch
-from tools.voices import example
+from tools.voices import Lesson, example
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_the_guides_are_those_of_training_but_for_room_after_the_last_word(model
     text = "We left the gate ajar\nAnd walked beside the stream.\nThe town was not so far,\nAnd yet it seemed a dream."
     poem = rondel.Poem([text.split("\n")], "a walk")
     analysis = analyze_poem(poem, lexicon)
-    tokens, rows, _ = example("modern", poem, analysis, model.tokenizer, lexicon)
+    tokens, rows, _ = example(Lesson("modern", poem, analysis), model.tokenizer, lexicon)
     request = PoemRequest(lexicon, choose_profile(None, None), poem.title, analysis.form)
     prepared = PoemSearch(request).prepare(model)
     lead = len(prepared.prompt)

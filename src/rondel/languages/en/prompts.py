@@ -1,6 +1,7 @@
 """The English that a model is shown before it writes."""
 
 import re
+from collections.abc import Sequence
 from itertools import chain
 
 from rondel.languages.en.anthology import anthology
@@ -93,6 +94,22 @@ Far down in the dark
 My bucket breaks a white cloud
 And brings up water.""",
 }
+# For a model that has not been taught what the rows in brackets are for.
+NOTED_EXAMPLE = """Marcus Leaves the Bakery
+
+[1: He has made our bread for nine years.]
+For nine years running, Marcus made our bread.
+[2: He always started work at four.]
+He came to light the ovens up at four,
+While all the rest of us were still in bed,
+[Was: And he left a trail of flour all over the floor.]
+And left a trail of flour across the floor.
+[2: He is moving to Dublin to open his own shop.]
+He's off to Dublin now, and there he'll own
+A shop that has his name above the sign.
+[Was: We're sure that once people get to know about his buns,]
+We're sure that once his buns are better known,
+His neighbors will be glad to stand in line."""
 # In the other voices the examples are the anthology's, by title.
 SAMPLES = {
     "modern": {
@@ -131,6 +148,21 @@ def example(voice: str, meter: Meter) -> str:
     if title := SAMPLES.get(voice, {}).get(kind):
         poem = "\n".join([heading(title), "", *chain(*dict(anthology(voice))[title])])
     return f"{ANTHOLOGY if voice == 'classic' else VOICES[voice]}\n\n{poem}\n\n"
+
+
+def fact_note(facts: Sequence[str], lines: int) -> str:
+    """A row that a model is shown just before the lines that are to say these facts."""
+    return f"[{lines}: {' '.join(facts)}]"
+
+
+def as_prose(title: str, facts: Sequence[str]) -> str:
+    """What stands before a poem that is read as prose."""
+    return f"{heading(title)}. {' '.join(facts)}\n\nIn other words:"
+
+
+def mending_note(line: str) -> str:
+    """The same, before a line that is to be mended."""
+    return f"[Was: {line}]"
 
 
 def heading(topic: str) -> str:

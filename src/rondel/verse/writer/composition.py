@@ -14,6 +14,7 @@ from rondel.form import HOLDS
 from rondel.languages import Line
 from rondel.verse.relations import RELATIONS
 from rondel.verse.request import PoemRequest
+from rondel.verse.writer.briefing import Briefing
 from rondel.verse.writer.diction import UsedWords
 from rondel.verse.writer.endings import Endings, FinishedLine
 from rondel.verse.writer.gaps import Frame
@@ -47,6 +48,7 @@ class Position(NamedTuple):
     cursor: Cursor = ()
     segments: tuple[str, ...] = ()
     entry: int = -1  # the last word, if the writer chose it and no mark has followed
+    owed: frozenset[str] = frozenset()  # the roots of what the line is to say, that have not come yet
 
     @property
     def casing(self) -> int:
@@ -99,6 +101,8 @@ class Composition:
         runs = (keys[at : at + QUOTATION] for keys in quoted for at in range(len(keys) - QUOTATION + 1))
         self._quoted = {run for run in runs if not diction.SMALL_WORDS.issuperset(run)} | set(quoted)
         self._title = Line(prompt.title, lexicon).keys
+        self.briefing = Briefing(request, self._plans)
+        self._answered = {plan.rhyme_class: at for at, plan in enumerate(self._plans)}  # by the last line of each class
 
     @property
     def total(self) -> int:
@@ -116,7 +120,7 @@ class Composition:
         for plan in self._plans:  # the poet's later words count as used already
             for key in Line(plan.draft or "", self._lexicon).keys:
                 used = used._replace(stems=used.after((), key).stems)
-        return Position(used=used, missing=frozenset(self._inclusion.wishes))
+        return Position(used=used, missing=frozenset(self._inclusion.wishes), owed=self.briefing.owed(0, frozenset()))
 
     def plan(self, position: Position) -> LinePlan:
         return self._plans[len(position.done)]
@@ -128,9 +132,9 @@ class Composition:
         """The syllables to come, up to the line's last beat.
 
         Told that a stanza is over, a model puts a full stop after anything. So it is told that there is room to go on,
-        and the stop is then likely only where the sentence is whole.
+        and the stop is then likely only where the sentence is whole. With a brief, that goes for every line.
         """
-        if position.cursor == ENDED and self.plan(position).closes_stanza:
+        if position.cursor == ENDED and (self.plan(position).closes_stanza or self.briefing.notes):
             return ROOM
         if not position.cursor:
             return len(self.plan(position).meter.patterns()[0].rstrip("0"))
@@ -144,6 +148,17 @@ class Composition:
             if not plan.given
             if plan.rhyme_class < at or plan.given_word or plan.given_rhymes or plan.near
         ]
+
+    def open_rhymes(self, position: Position, token: int, progress: int) -> list[Hashable]:
+        """The end words that are still to be answered, with the one that `token` begins, if it does."""
+        at = len(position.done)
+        opening = [n for n in range(max(at - RECENT_LINES, 0), at + 1) if self._answered.get(n, 0) >= max(at, n + 1)]
+        words: list[Hashable] = [
+            (n, position.done[n].line.end_word) for n in opening if n < at and not self._plans[n].given
+        ]
+        if at in opening and not self.plan(position).given and progress >= self.line_end(position):
+            words.append((at, position.keys[-1] if position.cursor == ENDED and position.keys else token))
+        return words
 
     def takes_word(self, position: Position) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in position.cursor)
@@ -167,6 +182,8 @@ class Composition:
             yield from (frozenset([price]) for price in own if price not in recent)
         if position.missing:
             yield frozenset(self._inclusion.wishes[key] for key in position.missing)
+        if position.owed:
+            yield self.briefing.prices(len(position.done), position.owed)
 
     def _repeats(self, done: tuple[FinishedLine, ...], missing: frozenset[str]) -> Prices:
         keys = {key for one in done for key in one.line.keys} - self._diction.SMALL_WORDS - missing
@@ -184,15 +201,17 @@ class Composition:
             return
         shape = int(vocabulary.shape[entry])
         onward, ending = self.rhythm.follow(position.cursor, shape, plan.meter.triple)
-        nats = (self._inclusion.wishes[key][1] if key in position.missing else 0) - position.used.cost(
-            position.keys, key
-        )
+        earned, owed = self.briefing.settles(len(position.done), key, position.owed)
+        wished = self._inclusion.wish_of(key)
+        nats = max(self._inclusion.wishes[wished][1] if wished in position.missing else 0, earned)
+        nats -= position.used.cost(position.keys, key)
         if not (onward or ending) or nats == -np.inf:
             return
         spaced = " " * bool(position.keys and not position.text.endswith(("—", "-", "(", "“")))
         after = position._replace(
             used=position.used.after(position.keys, key),
-            missing=position.missing - {key},
+            missing=position.missing - {wished},
+            owed=owed,
             text=position.text + spaced + spell(word, position.casing).lstrip(),
             keys=keys,
             entry=entry,
@@ -287,6 +306,8 @@ class Composition:
         ease = self._ease(plan, position.keys) if plan.free else 1.0
         if not ease:
             return
+        if self.briefing.has_errand(at):
+            ease *= exp(-self.briefing.cost([*(one.line for one in position.done), Line(position.text, self._lexicon)]))
         last = at + 1 == len(self._plans)
         settled = (
             plan.kept or tail or (plan.draft and position.entry < 0 and not (last and position.text[-1].isalpha()))
@@ -296,7 +317,9 @@ class Composition:
         elif settled:
             marks = {tail: 0.0}
         else:
-            marks = line_marks(last, plan.closes_stanza, plan.refrain, position.running, self._taste)
+            closes = plan.closes_stanza or self.briefing.opens_fact(at + 1)
+            usual = line_marks(last, closes, plan.refrain, position.running, self._taste)
+            marks = dict(self.briefing.own_mark(at, usual))
         for mark, cost in marks.items():
             # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
             text = mark + "\n" * (1 + last)
@@ -309,9 +332,11 @@ class Composition:
         if len(done) in self._inclusion.returns:
             missing |= self._inclusion.named
             used = used._replace(stems=used.stems - set(map(self._diction.stem, self._inclusion.named)))
-        return Position(
-            used, done, missing, 0 if text.endswith(STOPS) else position.running + 1, self._offsets[len(done)]
+        running, owed = (
+            0 if text.endswith(STOPS) else position.running + 1,
+            self.briefing.owed(len(done), position.owed),
         )
+        return Position(used, done, missing, running, self._offsets[len(done)], owed=owed)
 
     def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
         """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""

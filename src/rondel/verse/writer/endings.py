@@ -50,6 +50,11 @@ class Endings:
         self._answering = cache(self._answering_weights)
         self.plans = [self._with_weak_ending(plan) for plan in plans]
         self._fixed = [self._fixed_weights(at) for at in range(len(plans))]
+        if request.facts and plans[0].free and not plans[0].given_word:  # poems to one brief are apt to open alike
+            fresh = self._fixed[0] * ~vocabulary.entries(
+                poem.parts(self._lexicon)[0][0].end_word for poem in request.unlike
+            )
+            self._fixed[0] = fresh if fresh.any() else self._fixed[0]
         self._partners = [
             [other for other in range(at) if plans[other].rhyme_class == plan.rhyme_class]
             for at, plan in enumerate(plans)

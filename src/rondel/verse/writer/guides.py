@@ -15,6 +15,7 @@ LONGEST, FARTHEST = 15, 4
 # Row 0 is blank. Then: syllables left; the place in the foot; the line's place; how far back its rhyme is.
 LEFT, BEAT, PLACE, ANSWER, ROWS = accumulate((1, LONGEST + 1, 6, 6, FARTHEST + 2))
 KINDS = 4
+BLANK = (0,) * KINDS
 
 
 class LineGuide(NamedTuple):

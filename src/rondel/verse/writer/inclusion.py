@@ -27,10 +27,15 @@ class Inclusion:
         self._spelling = {key: word for word in words if (key := Line(word, lexicon).keys[0]) not in present}
         named = {Line(word, lexicon).keys[0]: word for word in topic if not word.endswith("'s")}
         unsought = present | diction.SMALL_WORDS | diction.EVERYDAY_WORDS
-        self.wishes = {
-            key: (word, taste.missing_topic_word_bonus) for key, word in named.items() if key not in unsought
-        }
-        self.named = frozenset(self.wishes.keys() - self._spelling.keys())
+        bonus = taste.title_word_bonus if request.briefed else taste.missing_topic_word_bonus
+        self.wishes = {key: (word, bonus) for key, word in named.items() if key not in unsought}
+        self.named = frozenset(() if request.briefed else self.wishes.keys() - self._spelling.keys())
+        self._names = (
+            request.language.facts.names(request.title) & (self.wishes.keys() - self._spelling.keys())
+            if request.facts
+            else set()
+        )
+        self.wishes |= {key: (named[key], taste.name_bonus) for key in self._names}
         self.returns = range(0, len(plans) - 2, min((len(plans) + 1) // 2, RETURN)) if len(plans) > 5 else range(0)
         self.wishes |= {key: (word, taste.missing_included_word_bonus) for key, word in self._spelling.items()}
         self._due: dict[int, list[str]] = {}
@@ -44,6 +49,10 @@ class Inclusion:
                     f"there is no room for '{self._spelling[key]}' in any whole line that is to be written"
                 )
             self._due.setdefault(at, []).append(key)
+
+    def wish_of(self, key: str) -> str:
+        """In a brief, "Ana's" names Ana."""
+        return bare if (bare := key.removesuffix("'s")) in self._names else key
 
     def frame(self, at: int, missing: frozenset[str]) -> Frame | None:
         """The line's frame with the words that fall due in it; None if there are none."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rondel.decoding import Model, Particle, search
+from rondel.decoding.search import Kinds
 from rondel.verse.writer.composition import lines_of
 from rondel.verse.writer.constraint import VerseConstraint, VerseState
 
@@ -64,6 +65,7 @@ class Passages:
     veto: Callable[[VerseState, Particle[VerseState]], bool]
     commonest_opening: str
     temperature: float = TEMPERATURE
+    kinds: Callable[[VerseState, int, int], Kinds] | None = None
 
     def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
         """The lines and score of whole poems, the best of each search first. Each further search is wider."""
@@ -101,6 +103,6 @@ class Passages:
                 temperature=self.temperature,
                 wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
                 sharper=dict.fromkeys(self.rhymes, AT_RHYME), cutoff=CUTOFF * (attempt < 2), show=self.show,
-                veto=self.veto, on_step=on_step,
+                veto=self.veto, kinds=self.kinds, on_step=on_step,
             )  # fmt: skip
             yield from sorted(found, key=lambda particle: -particle.score)

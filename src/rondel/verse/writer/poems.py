@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from rondel.parallel import Progress, in_order, side_by_side
+from rondel.verse.facts import facts_said
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
+from rondel.verse.writer.briefs import first_search, write_briefed
 from rondel.verse.writer.search import PoemSearch
 from rondel.writers import Listener, first_met
 
@@ -15,17 +17,22 @@ from rondel.writers import Listener, first_met
 def write_poems(request: PoemRequest, seeds: Sequence[int], listener: Listener) -> list[Poem]:
     """The best first. Poems in one form all differ."""
     poems = (_on_cluster if request.cluster else _here)(request, seeds, listener)
-    return sorted(poems, key=lambda poem: -(poem.score or 0))
+    poems = [replace(poem, said=facts_said(request.facts, poem, request.lexicon)) for poem in poems]
+    return sorted(poems, key=lambda poem: (sum(not said.lines for said in poem.said), -(poem.score or 0)))
 
 
 def _here(request: PoemRequest, seeds: Sequence[int], listener: Listener) -> list[Poem]:
-    search = first_met(request.attempts(seeds[0]), PoemSearch)  # refuses a bad request before the model loads
+    request = replace(request, profile=request.profile.for_briefs()) if request.briefed else request
+    search = first_search(request, seeds[0])  # refuses a bad request before the model loads
     if request.draft and not request.rewrite[0]:
         return [poem for seed in seeds if (poem := search.accept(request.draft, 0, seed))]
     if request.draft and (further := sorted(search.request.rewrite[0] - request.rewrite[0])):
         numbers = ", ".join(str(at + 1) for at in further)
         logging.getLogger(__name__).warning("No word fits beside line %s, so that is rewritten too.", numbers)
-    model = request.profile.load().for_pieces(len(seeds))  # here, so that its faults are not taken for a form's
+    model = request.profile.load()  # here, so that its faults are not taken for a form's
+    if request.briefed:
+        return write_briefed(request, model, seeds, listener)
+    model = model.for_pieces(len(seeds))
     if request.form:
         return search.write(model, seeds, listener)
 
@@ -40,6 +47,9 @@ def _on_cluster(request: PoemRequest, seeds: Sequence[int], listener: Listener) 
     """The same poems as on one machine."""
     poems: list[Poem] = []
     write = partial(_here, listener=Listener())
+    if request.briefed:  # each depends on those before it
+        (poems,) = in_order(partial(write, request), iter([seeds]), request.cluster)
+        return poems
     for seed, (poem,) in zip(seeds, in_order(partial(write, request), ([s] for s in seeds), request.cluster, batch=1)):
         if request.form and poem.keys(request.lexicon) in (other.keys(request.lexicon) for other in poems):
             ((poem,),) = in_order(partial(write, replace(request, unlike=poems)), iter([[seed]]), request.cluster)

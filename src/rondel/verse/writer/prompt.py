@@ -24,10 +24,12 @@ class Prompt:
     def __init__(self, request: PoemRequest, meter: Meter) -> None:
         assert request.form
         profile, language, self._prompts = request.profile, request.language, request.language.prompts
-        voice = request.voice or self._prompts.voice_for(request.topic, request.form.name)
-        self.subject = request.topic.strip()
+        voice = request.voice or self._prompts.voice_for(" ".join([request.topic, *request.say]), request.form.name)
+        if request.facts and not request.voice and voice == "modern" and language.facts.names(request.title):
+            voice = "warm"  # a poem about somebody
+        self.subject = request.title.strip()
         if profile.voices and not self.subject:  # it writes about its title, so a draft is named for one of its words
-            words = (key for text in request.kept for key in Line(text or "", request.lexicon).keys)
+            words = (key for text in (*request.kept, *request.say) for key in Line(text or "", request.lexicon).keys)
             self.subject = longest_word((word for word in words if "'" not in word), language.diction)
         self._picks_subject = profile.voices and not self.subject
         self.lead, self.title = "", self._prompts.heading(self.subject) * profile.prompts
@@ -38,6 +40,9 @@ class Prompt:
             self.title = self.title if self.subject else _numeral(request.form)
         elif profile.prompts:
             self.lead = self._prompts.example(voice, meter)
+        if request.briefed and profile.prompts and not profile.notes:
+            heading = self.lead.partition("\n")[0]
+            self.lead = f"{heading}\n\n{self._prompts.NOTED_EXAMPLE}\n\n"
 
     def tokens(self, model: LanguageModel, seed: int = 0) -> list[int]:
         """For a model that needs a subject and has none, the seed picks one."""
@@ -60,12 +65,15 @@ def word_bonuses(model: LanguageModel, request: PoemRequest, prompt: Prompt) -> 
     diction, taste = request.language.diction, request.taste
     example = set(Line(prompt.lead.partition("\n\n")[2], request.lexicon).keys)
     borrowed = diction.with_inflections(example - diction.SMALL_WORDS - diction.EVERYDAY_WORDS)
-    own = [key for key in Line(request.topic, request.lexicon).keys if key not in diction.SMALL_WORDS]
-    related = _related_words(model, request) if own and request.profile.prompts else []
+    told = " ".join([request.topic, *request.say, *request.draft]) if request.briefed else request.topic
+    own = [key for key in Line(told, request.lexicon).keys if key not in diction.SMALL_WORDS]
+    related = _related_words(model, request) if own and request.profile.prompts and not request.briefed else []
+    invented = request.language.facts.unasked(f"{told} {' '.join(request.include)}") if request.briefed else ()
     return (
         dict.fromkeys(borrowed, -taste.word_from_example)
+        | dict.fromkeys(invented, -taste.invented_word)
         | {word: taste.related_word_bonus * (1 - rank / (2 * RELATED)) for rank, word in enumerate(related)}
-        | dict.fromkeys(own, taste.topic_word_bonus)
+        | dict.fromkeys([*own, *(f"{key}'s" for key in own if request.briefed)], taste.topic_word_bonus)
     )
 
 

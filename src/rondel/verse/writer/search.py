@@ -1,10 +1,12 @@
 """Put the model, the constraint and the search together, for one form."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice, pairwise
 
 from rondel.decoding import Particle
+from rondel.decoding.search import Kinds
 from rondel.errors import RondelError, require
 from rondel.form import Finding, check
 from rondel.form.model import cut
@@ -20,9 +22,11 @@ from rondel.verse.writer.diction import word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
+from rondel.verse.writer.notes import Noted
 from rondel.verse.writer.passages import RECALLED, TEMPERATURE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Prompt, word_bonuses
+from rondel.verse.writer.prose import WithProse
 from rondel.verse.writer.recital import recital_test
 from rondel.verse.writer.spelling import Speller, tries
 from rondel.verse.writer.vocabulary import standard_vocabulary
@@ -44,11 +48,14 @@ class PoemSearch:
             both = Line(word, lexicon).keys[0] in request.avoided
             require(not both, f"'{word}' is both to be included and to be avoided")
         given = own_words([request.topic, *(plan.given_word for plan in plans)]) + include
+        spellings = request.language.facts.spellings
+        named = spellings([request.title]) if request.briefed else own_words([request.topic])
+        given += spellings([request.title, *request.facts, *request.mended.values()]) if request.briefed else []
         given += request.style.manifest.words if request.style else []
         self._vocabulary = standard_vocabulary(lexicon.code).extended(given, lexicon)
         endings = Endings(plans, self._vocabulary, request)
         self._plans = endings.plans
-        inclusion = Inclusion(include, own_words([request.topic]), self._plans, request)
+        inclusion = Inclusion(include, named, self._plans, request)
         self._prompt = Prompt(request, self._plans[0].meter)
         self._composition = Composition(endings, self._vocabulary, inclusion, self._prompt, request)
 
@@ -58,11 +65,19 @@ class PoemSearch:
         speller, prompt = Speller(model), self._prompt.tokens(model)
         ends = passage_ends(self._form.shape, [plan.given for plan in self._plans])
         longest = max(end - max(start - RECALLED, 0) for start, end in pairwise([0, *ends]))
-        if len(prompt) + TOKENS_A_SYLLABLE * self._composition.total * longest / len(self._plans) > model.window:
+        briefing = self._composition.briefing
+        notes = {at: speller.tokens(note, True) for at, note in briefing.notes.items() if request.profile.prompts}
+        if (
+            len(prompt)
+            + sum(map(len, notes.values()))
+            + TOKENS_A_SYLLABLE * self._composition.total * longest / len(self._plans)
+            > model.window
+        ):
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
         typical = request.profile.own_voice and request.profile.prompts and not self._prompt.subject
         taste = replace(taste, rarity_bonus=taste.typical_rarity_bonus) if typical else taste
+        taste = replace(taste, rarity_bonus=taste.briefed_rarity_bonus) if request.briefed else taste
         bonuses = word_bonuses(model, request, self._prompt)
         weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste)
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
@@ -72,22 +87,50 @@ class PoemSearch:
         recites = recital_test(model.tokenizer)
 
         def veto(before: VerseState, particle: Particle[VerseState]) -> bool:
-            return self._plans[len(before.position.done)].free and recites(particle.tokens, particle.surprises)
+            at = len(before.position.done)  # a line that follows its note is no surprise, and no recital either
+            return self._plans[at].free and not briefing.has_errand(at) and recites(particle.tokens, particle.surprises)
+
+        def open_rhymes(state: VerseState, token: int, progress: int) -> Kinds:
+            return self._composition.open_rhymes(state.position, token, progress)
 
         passages = Passages(
             model.network, prompt, constraint, lambda state, token: token, ends, self._composition.bound_ends(), veto,
             request.language.diction.COMMONEST_OPENING, 1.0 if typical else TEMPERATURE,
+            open_rhymes if request.briefed else None,
         )  # fmt: skip
-        if not request.profile.guides:
-            return passages
+        guided = self._guided(passages, model) if request.profile.guides else passages
+        return self._with_prose(self._noted(guided, model, notes), model) if notes else guided
+
+    def _guided(self, passages: Passages, model: LanguageModel) -> Passages:
         guides = line_guides(self._form, (plan.meter for plan in self._plans))
         guided = Guided(model.network, model.size)
 
         def show(state: VerseState, token: int) -> int:
-            line, left = constraint.place(state)
+            line, left = passages.constraint.place(state)
             return guided.pack(token, guides[line].rows(left))
 
         return replace(passages, network=guided, show=show)
+
+    def _noted(self, passages: Passages, model: LanguageModel, notes: Mapping[int, Sequence[int]]) -> Passages:
+        """The break that ends a note is shown as the one before it was."""
+        newline = Speller(model).tokens("\n")[-1]
+        noted, breaks = Noted(passages.network, notes), cache(lambda token: "\n" in model.tokenizer.decode([token]))
+
+        def show(state: VerseState, token: int) -> int:
+            shown, at = passages.show(state, token), len(state.position.done)
+            return noted.before(at, shown, passages.show(state, newline)) if at in notes and breaks(token) else shown
+
+        return replace(passages, network=noted, show=show)
+
+    def _with_prose(self, passages: Passages, model: LanguageModel) -> Passages:
+        request = self.request
+        told = [*map(request.language.facts.as_sentence, request.facts), *(request.draft if request.mended else ())]
+        both = WithProse(passages.network, model, request.language.prompts.as_prose(request.title, told))
+
+        def show(state: VerseState, token: int) -> int:
+            return both.pack(token, passages.show(state, token), passages.constraint.place(state)[1])
+
+        return replace(passages, network=both, show=show)
 
     def write(self, model: LanguageModel, seeds: Sequence[int], listener: Listener) -> list[Poem]:
         """A poem for each seed, each different from the others."""

@@ -1,0 +1,1 @@
+"""A chat model on a server drafts a poem, and Rondel mends what it leaves."""
