@@ -1,6 +1,6 @@
 """Poems to briefs: write them, make a blind sheet of several writers' poems, and tally the raters' answers.
 
-python benchmarks/briefs.py write development|final POEMS.jsonl [--effort E] [--in-topic] [--seed N]
+python benchmarks/briefs.py write development|final POEMS.jsonl [--effort E] [--in-topic] [--every N] [--seed N]
 python benchmarks/briefs.py sheet SHEET POEMS.jsonl...
 python benchmarks/briefs.py tally SHEET ANSWERS...
 
@@ -34,7 +34,8 @@ A poem with nothing wrong is "12: | |"."""
 
 def write(args: argparse.Namespace) -> None:
     with args.poems.open("w", encoding="utf-8") as file:
-        for row in (Path(__file__).parent / "data" / f"briefs-{args.briefs}.txt").read_text("utf-8").splitlines():
+        rows = (Path(__file__).parent / "data" / f"briefs-{args.briefs}.txt").read_text("utf-8").splitlines()
+        for row in rows[:: args.every]:
             _, shape, topic, *facts = row.split(" | ")
             form, _, meter = shape.partition("; ")
             brief = {"topic": f"{topic}. {' '.join(facts)}"} if args.in_topic else {"topic": topic, "say": facts}
@@ -93,6 +94,7 @@ def main() -> None:
     one.add_argument("briefs", choices=("development", "final"))
     one.add_argument("poems", type=Path)
     one.add_argument("--effort", default="normal")
+    one.add_argument("--every", type=int, default=1, help="take one brief in so many")
     one.add_argument("--seed", type=int, default=0)
     one.add_argument("--in-topic", action="store_true", help="put the facts in the topic, as any release takes them")
     one.set_defaults(run=write)

@@ -103,6 +103,28 @@ def test_the_drafter_cannot_change_the_poet_s_own_lines(serve):
     assert poem.to_dict()["changes"] == [{"line": 2, "was": TOO_LONG, "now": GOOD[1]}]
 
 
+def test_the_drafter_fills_a_gap_and_the_poet_s_typing_stays(serve):
+    drafter, _ = serve("\n".join(GOOD))
+    draft = [GOOD[0], "And made the class—a ___ we LONGED to be!", *GOOD[2:]]
+    poem = rondel.poem(fill=[draft], form="quatrain", **drafter, model=NO_MODEL)
+    assert poem.lines[1] == "And made the class—a place we LONGED to be!"
+
+
+def test_a_mended_line_must_keep_the_poet_s_meaning(serve):
+    other = "A purple dragon climbed an apple tree."
+    drafter, requests = serve("\n".join([GOOD[0], other, *GOOD[2:]]), "\n".join(GOOD))
+    assert (
+        rondel.poem(revise=[[GOOD[0], TOO_LONG, *GOOD[2:]]], form="quatrain", **drafter, model=NO_MODEL).lines == GOOD
+    )
+    assert TOO_LONG in requests[1][1]["messages"][-1]["content"]
+
+
+def test_verse_that_sounds_like_chatter_is_kept(serve, monkeypatch):
+    monkeypatch.setenv("RONDEL_DRAFTER_KEY", "e")
+    lines = ["I hope these lines will find you well today,", "Of course, we know (you said) you cannot stay."]
+    assert rondel.poem(form="couplet", **serve("\n".join(lines))[0], model=NO_MODEL).lines == lines
+
+
 def test_a_rate_limit_is_waited_out(serve):
     drafter, _ = serve((429, "{}"), "\n".join(GOOD))
     assert rondel.poem(**BRIEF, **drafter, model=NO_MODEL).lines == GOOD

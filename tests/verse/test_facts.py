@@ -35,6 +35,22 @@ def test_a_fact_is_found_by_its_words_in_any_form_but_needs_its_names_and_number
     assert Fact(fact, lexicon).lines_in([Line(text, lexicon) for text in POEM]) == lines
 
 
+@pytest.mark.parametrize(
+    ("fact", "line", "said"),
+    [
+        ("He does not smoke.", "He takes a note to smoke", False),
+        ("She has four cats.", "She has for ever loved her cats", False),
+        ("She has one son.", "She has three sons", False),
+        ("She won first prize.", "She won the second prize", False),
+        ("Peter bakes rye bread.", "And Simon bakes rye bread", False),
+        ("He is here.", "At last he is here", True),
+    ],
+)
+def test_words_that_look_alike_do_not_say_a_fact(fact, line, said):
+    lexicon = load_lexicon()
+    assert bool(Fact(fact, lexicon).lines_in([Line(line, lexicon)])) == said
+
+
 def test_a_denial_must_be_said():
     lexicon = load_lexicon()
     fact = Fact("He didn't catch a squirrel.", lexicon)
@@ -53,6 +69,11 @@ def test_a_denial_must_be_said():
         ("thank you, Dr. Shah: you mended my knee", "thank you, Dr. Shah", ["you mended my knee"]),
         ("a toast for my sister Anna, who keeps bees", "a toast for my sister Anna", ["Anna keeps bees"]),
         ("Mrs. J. Smith at St. Ives", "Mrs. J. Smith at St. Ives", []),
+        ("for Anna and Tom, who met in Rome", "for Anna and Tom", ["Anna and Tom met in Rome"]),
+        ("Lt. Col. Smith retires from the army", "Lt. Col. Smith retires from the army", []),
+        ("Paris: the city at night", "Paris: the city at night", []),
+        ("love; do not mention roses", "love; do not mention roses", []),
+        ("the way in which rain falls on roofs", "the way in which rain falls on roofs", []),
         ("Dover Beach: a reply", "Dover Beach: a reply", []),
         ("the man who laughs", "the man who laughs", []),
         ("", "", []),

@@ -174,7 +174,7 @@ def words_request(
     """What a poem and a song's words have in common. It has no form yet."""
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     opened = None if style is None else load_style(style, "verse")
-    profile, facts = choose_profile(opened, model, effort), [say] if isinstance(say, str) else list(say)
+    profile, facts = choose_profile(opened, model, effort), [say] if isinstance(say, str) else list(say or ())
     require(len(facts) <= MAX_FACTS, f"a brief may have at most {MAX_FACTS} facts")
     require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(

@@ -65,7 +65,8 @@ def write_metaphors(profile: Profile, topic: str, seeds: Sequence[int], progress
             - SMALL_WORDS
             - EVERYDAY_WORDS
         )
-        weights = word_weights(vocabulary, dict.fromkeys(with_inflections(used), -BORROWED), (), ENGLISH.diction, TASTE)
+        borrowed = dict.fromkeys(with_inflections(used), -BORROWED)
+        weights = word_weights(vocabulary, borrowed, (), ENGLISH.diction, TASTE, TASTE.rarity_bonus)
         rng = np.random.default_rng(seed)
         for _ in range(ATTEMPTS):
             offered = rng.choice(things, OFFERED, replace=False).tolist()

@@ -92,7 +92,7 @@ def place_facts(facts: Sequence[Fact], room: Sequence[int], length: float, rng: 
     return [Placed(fact, room[start : start + size]) for fact, size, start in zip(facts, sizes, starts)]
 
 
-def roomy_scheme(facts: Sequence[Fact]) -> str:
-    """Quatrains that hold the facts at ease in lines of ten syllables, as far as the letters go."""
-    stanzas = min(ceil(sum(lines_needed(facts, 10, at_ease=True)) / 4), len(ascii_uppercase) // 2)
+def roomy_scheme(facts: Sequence[Fact], length: float = 10) -> str:
+    """Quatrains that hold the facts at ease in lines of `length` syllables, as far as the letters go."""
+    stanzas = min(ceil(sum(lines_needed(facts, length, at_ease=True)) / 4), len(ascii_uppercase) // 2)
     return " ".join(2 * ascii_uppercase[at : at + 2] for at in range(0, 2 * stanzas, 2)).rstrip()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rondel.form import Form, Revision, plan_revision
 from rondel.languages import Language, Lexicon, Line, language_of
+from rondel.languages.meter import DEFAULT_METER, parse_meter
 from rondel.models.profile import PARTICLES, Profile
 from rondel.style import PRIOR, Style
 from rondel.verse.domain import verse_domain, verse_form
@@ -64,7 +65,8 @@ class PoemRequest:
 
     @property
     def facts(self) -> list[str]:
-        return list(dict.fromkeys([*self.language.facts.in_topic(self.topic)[1], *self.say]))
+        texts = [*self.language.facts.in_topic(self.topic)[1], *self.say]
+        return list({Line(text, self.lexicon).keys: text for text in texts}.values())
 
     @property
     def mended(self) -> dict[int, str]:
@@ -109,8 +111,8 @@ class PoemRequest:
         if self.form:
             return (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
         if self.say:
-            return iter(
-                [replace(self, form=verse_form(roomy_scheme([Fact(f, self.lexicon) for f in self.facts]), self.meter))]
-            )
+            length = min(len(parse_meter(name).patterns()[0]) for name in (self.meter or str(DEFAULT_METER)).split(","))
+            scheme = roomy_scheme([Fact(text, self.lexicon) for text in self.facts], length)
+            return iter([replace(self, form=verse_form(scheme, self.meter))])
         forms = sampled_forms(prior_for("verse", self.style, SHIPPED_PRIOR, prior), seed, self.meter)
         return (replace(self, form=form) for form in forms)

@@ -63,6 +63,11 @@ def test_what_is_no_fact_is_refused(say, cause):
         rondel.poem("Helen", say=say, model=NO_MODEL)
 
 
+def test_with_no_form_there_is_room_for_the_facts_in_any_meter():
+    with pytest.raises(RondelError, match=NO_MODEL):
+        rondel.poem(say=["She taught organic chemistry in Manchester.", *FACTS], meter="iambic-dimeter", model=NO_MODEL)
+
+
 def test_poems_to_one_brief_open_on_different_rhymes():
     poems = rondel.poem("Helen", say=FACTS[0], form="couplet", n=3, particles=3, seed=0)
     assert len({re.findall(r"\w+", poem.lines[0])[-1] for poem in poems}) == 3

@@ -8,7 +8,7 @@ from rondel.languages.en.diction import SMALL_WORDS, stem, word_counts
 from rondel.languages.en.own_words import own_words
 from rondel.languages.en.words import spelled_out, split_words, word_set
 
-NEGATION = "not"  # the root of every word that denies
+NEGATION = "n't"  # the root of every word that denies
 _DENIALS = word_set("not no never none nobody nothing neither nor cannot without")
 # A poem can leave these out, or put others in their place, and still say the fact.
 _SLIGHT = word_set(
@@ -18,12 +18,13 @@ _SLIGHT = word_set(
 )
 _NUMBERS = word_set(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
-    nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million twice dozen"""
+    nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million twice dozen
+    second third fourth fifth sixth seventh eighth ninth tenth"""
 )
 _GIVEN_NAMES = word_set(
     """amber april basil bill bob carol chase cliff daisy dawn dean don drew earl faith frank gene grace grant guy hazel
     heather holly hope iris ivy jack jade jay joy june lily mark max miles nick olive pat pearl peg penny poppy ray rich
-    rob robin rose ruby sandy sue ted violet willow"""
+    ben john peter harry tom sam joe rob robin rose ruby sandy sue ted violet willow"""
 )
 _IRREGULAR = """bring brought; build built; buy bought; catch caught; child children; come came; die dying death dead;
 dig dug; draw drew drawn; drink drank drunk; drive drove driven; eat ate eaten; fall fell fallen; feed fed; find found;
@@ -36,14 +37,20 @@ _BASES = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(";")) for 
 
 DEATH = word_set("die died dies dying dead death grave graves tomb funeral coffin buried mourn grief grieve ghost")
 # Whoever reads the poem out would have to correct these.
-INVENTED = _NUMBERS | word_set(
+INVENTED = (_NUMBERS - {"second"}) | word_set(
     """ill illness sick disease cancer pain wound blood kill killed murder war hell hate divorce drown drowned
     wife wives husband son sons daughter daughters mother mom mum father dad brother brothers sister sisters uncle aunt
     cousin niece nephew grandson grandma grandpa grandmother grandfather widow baby bride groom"""
 )
 _MOURNING = re.compile(r"\b(memory|memoriam|remember(ing)?|elegy|eulogy|passed away|ashes|late|sympathy)\b", re.I)
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMJS][rst])(?<!\bMrs)(?<!\bProf)(?<=\w)[.!?]+\s+|[;:]\s+|\s+[–—-]+\s+")
-_RELATIVE = re.compile(r"(\w+),? (?:who|which) ")
+_ABBREVIATIONS = sorted(word_set("dr mr mrs ms st jr sr lt col sgt capt gen rev prof mt no vs [a-z]"))
+_PRONOUN = r"(?i:he|she|they|we|i|you|it|his|her|their|our|my|your)\b"
+# A stop before a capital, or any strong mark before a pronoun.
+_SENTENCE_END = re.compile(
+    "".join(rf"(?<!\b(?i:{short}))" for short in _ABBREVIATIONS)
+    + rf"(?<=\w)[.!?]+\s+(?=[A-Z])|(?:[.!?;:]+|\s[–—-]+)\s+(?={_PRONOUN})"
+)
+_RELATIVE = re.compile(r"((?:[A-Z]\w+ (?:and )?)*\w+), who ")
 SHORTEST_FACT, LONGEST_TITLE = 3, 11  # words
 
 
@@ -51,6 +58,8 @@ def root(key: str) -> str:
     """What the forms of a word have in common: "swimming" and "swam" are both "swim"."""
     if key in _DENIALS or key.endswith("n't"):
         return NEGATION
+    if key in _NUMBERS:
+        return key
     found = stem(_BASES.get(bare := key.removesuffix("'s").removesuffix("'"), bare))
     return re.sub(r"(.)\1$", r"\1", re.sub(r"y$", "i", found)).replace("our", "or")
 
@@ -85,16 +94,18 @@ def telling_words(text: str) -> dict[str, float]:
     for key in (word.key.removesuffix("'s") for word in split_words(spelled_out(text))):
         if key in own or key in _NUMBERS or root(key) == NEGATION:
             weights[key] = 1.0
-        elif key in ("me", "us"):  # whom it was done for
+        elif key in ("me", "us", "one"):  # small words that change a fact
             weights[key] = 0.4
         elif key not in SMALL_WORDS and key not in _SLIGHT:
             weights[key] = min(max(1.6 - log(counts.get(key, 1)) / 8, 0.4), 0.9)
-    return weights
+    return weights or dict.fromkeys((word.key for word in split_words(text)), 0.4)
 
 
 def essential(text: str) -> set[str]:
     """The roots without which the fact is not said at all: its numbers and its denial."""
-    return {root(key) for key in telling_words(text) if key in _NUMBERS or root(key) == NEGATION}
+    counted = re.findall(r"(?i)\b(?:has|have|had|is|was|turns|won|came) (one|first)\b", spelled_out(text))
+    exact = (key for key in telling_words(text) if key in _NUMBERS or root(key) == NEGATION)
+    return {root(key.lower()) for key in (*counted, *exact)}
 
 
 def unasked(brief: str) -> frozenset[str]:
@@ -107,11 +118,11 @@ def unasked(brief: str) -> frozenset[str]:
 def in_topic(topic: str) -> tuple[str, list[str]]:
     """A topic's title, and the facts that follow it as sentences or in a clause with "who"."""
     title, *rest = (part.strip(" .") for part in _SENTENCE_END.split(topic.strip()))
-    if (clause := _RELATIVE.search(title)) and len(title.split()) > LONGEST_TITLE / 2:
+    if clause := _RELATIVE.search(title):
         title, rest = title[: clause.end(1)], [f"{clause[1]} {title[clause.end() :]}", *rest]
-    elif len(title.split()) > LONGEST_TITLE:
+    elif len(title.split()) > LONGEST_TITLE and names(title):
         rest = [title, *rest]
-    facts = [part for part in rest if len(part.split()) >= SHORTEST_FACT and telling_words(part)]
+    facts = [part for part in rest if len(part.split()) >= SHORTEST_FACT]
     titles = [title, *(part for part in rest if part and part not in facts)]
     return (", ".join(titles), facts) if facts else (topic, [])
 

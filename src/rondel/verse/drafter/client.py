@@ -13,6 +13,7 @@ from rondel.verse.request import Drafter
 
 TIMEOUT = 120.0  # seconds
 RETRIES = 2
+SHORTEST_KEY = 8  # characters; a shorter one is a placeholder, and may be a word of the poem
 LONGEST_REPLY = 100_000  # characters
 # The client adds others from the environment, which are meant for OpenAI alone.
 HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
@@ -67,7 +68,7 @@ class Chat:
             request.headers["Authorization"] = f"Bearer {self._key}"
 
     def _hidden(self, text: str) -> str:
-        return text.replace(self._key, "...") if self._key else text
+        return text.replace(self._key, "...") if len(self._key) >= SHORTEST_KEY else text
 
     def _refusal(self, error: openai.APIStatusError) -> RondelError:
         status, place = error.status_code, f"the drafter at {self._host}"

@@ -12,12 +12,9 @@ from rondel.verse.writer.plan import LinePlan
 LONGEST_ROW = 200  # characters
 _THOUGHTS = re.compile(r"(?s)<think>.*?(</think>|\Z)")
 _LEAD = re.compile(r"(?i)^[\s>*_-]*((line )?\d+[.:)]\s+)?")
-_TAIL = re.compile(r"(\s*[(\[][A-Z0-9][^()\[\]]{0,20}[)\]])?[\s*\\/]*$")
-# A title, a code fence, a rule, or a remark to the user.
-_NOT_VERSE = re.compile(
-    r"(?i)\s*(#|```|\*\*.*\*\*\s*$|title:|\(?note\b.*:|(sure|certainly|of course|okay)[,!]"
-    r"|.*\b(here(['’]s| is)|hope).*\b(poem|version|draft|lines|revision|sonnet|limerick|helps)\b|let me know)"
-)
+_TAIL = re.compile(r"(\s*[(\[]([A-Z]|\d+( syllables)?)[)\]])?[\s*\\/]*$")
+# A title, a code fence, or a remark that introduces the poem. Others are told from it by the judge.
+_NOT_VERSE = re.compile(r"(?i)\s*(#|```|title:|.*\b(poem|version|draft|revision|sonnet|limerick)\b.*:\s*$)")
 
 
 def task(request: PoemRequest, plans: Sequence[LinePlan]) -> str:

@@ -1,5 +1,6 @@
 """Judge a drafter's lines: what to tell it, and what Rondel would have to write itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,11 +10,13 @@ from rondel.form.model import cut
 from rondel.languages import Line
 from rondel.verse.domain import verse_domain
 from rondel.verse.facts import Fact, lines_needed
+from rondel.verse.poem import GAP
 from rondel.verse.request import PoemRequest
-from rondel.verse.writer.plan import LinePlan, completes
+from rondel.verse.writer.plan import LinePlan
 
 BLANK = "___"
 SHORTEST, LONGEST = 0.5, 1.7  # times a line's syllables, beyond which a row is no draft of it
+KEPT = 0.4  # the least share of a poet's line that its mended form must say
 SPARE_ROWS = 12  # at most, before the poem
 
 
@@ -42,9 +45,11 @@ def _review(rows: Sequence[str], request: PoemRequest, plans: Sequence[LinePlan]
     problems = [f"there are {len(rows)} lines, and there must be {len(plans)}"] * (len(rows) < len(plans))
     texts = []
     for at, (plan, row) in enumerate(zip(plans, [*rows, *[""] * len(plans)])):
-        problem = None if plan.kept else _unusable(Line(row, lexicon), plan, request)
+        problem = None if plan.kept else _unusable(Line(row, lexicon), plan, request, request.mended.get(at))
         problems += [f"line {at + 1}: {problem}"] * bool(problem and row)
-        texts.append(plan.draft or request.mended.get(at, BLANK) if problem or plan.kept else row)
+        texts.append(
+            plan.draft or request.mended.get(at, BLANK) if problem or plan.kept else _spliced(row, plan, request)
+        )
     own = {at for at, (plan, text) in enumerate(zip(plans, texts)) if text == plan.draft}
     lines = [Line(text, lexicon) for text in texts]
     written = [None if "__" in line.text else line for line in lines]
@@ -61,7 +66,7 @@ def _review(rows: Sequence[str], request: PoemRequest, plans: Sequence[LinePlan]
     problems += [f"this fact is not said: {fact.text}" for fact in lost] + [f"use the word '{one}'" for one in missing]
     if tuple(key for line in lines for key in line.keys) in {tuple(poem.keys(lexicon)) for poem in request.unlike}:
         problems.append("write a different poem")
-        missing.append("")
+        faulty.add(max(set(range(len(plans))) - own))
 
     # Room is made for what is lacking, first in the lines that say no fact and must be rewritten anyway.
     room = sum(lines_needed(lost, min(len(plan.meter.patterns()[0]) for plan in plans), at_ease=True)) or bool(missing)
@@ -81,11 +86,23 @@ def _exact(form: Form, plans: Sequence[LinePlan]) -> Form:
     return replace(form.with_slots(slots), variants=())
 
 
-def _unusable(line: Line, plan: LinePlan, request: PoemRequest) -> str | None:
+def _spliced(row: str, plan: LinePlan, request: PoemRequest) -> str:
+    """The poet's line as they typed it, with the row's words in its gaps; empty if the row has not their words."""
+    if plan.draft is None:
+        return row
+    pieces = GAP.split(plan.draft)
+    kept = (r"\W+".join(re.findall(r"[^\W_]+", piece)) for piece in pieces)
+    found = re.fullmatch(r"\W*" + r"\W*\b(\w.*?)\b\W*".join(kept) + r"\W*", row, re.I)
+    return "".join(piece + words for piece, words in zip(pieces, (*found.groups(), ""))) if found else ""
+
+
+def _unusable(line: Line, plan: LinePlan, request: PoemRequest, was: str | None) -> str | None:
     language, length = request.language, len(plan.meter.patterns()[0])
     if not SHORTEST * length <= (syllables := language.spoken_syllables(line)) <= LONGEST * length:
         return f"it has {syllables} syllables, and should have {length}"
-    if plan.draft and not completes(line.text, plan.draft, request.lexicon):
+    if was and Fact(was, request.lexicon).share([line]) < KEPT:
+        return f"it must keep the words and the meaning of: {was}"
+    if plan.draft and not _spliced(line.text, plan, request):
         return f"it must keep these words, and fill only the gaps: {plan.draft}"
     if language.diction.is_known(line.keys):
         return "it is from another poem"

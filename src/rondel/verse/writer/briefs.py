@@ -41,7 +41,7 @@ def planned(request: PoemRequest, seed: int) -> PoemRequest:
 def _too_large(facts: Sequence[Fact], room: int, length: float, draft: bool) -> str:
     problem = f"the facts need at least {sum(lines_needed(facts, length))} lines like this form's"
     if draft:
-        return f"{problem}, and the draft leaves {room} to write. Add a line of ___ for each that is lacking"
+        return f"{problem}, and the draft leaves {room} to write. Put ___ where they should go, and use --fill"
     return (
         f"{problem}, and it has {room}. Leave some out, or try --form '{roomy_scheme(facts)}' --meter iambic-pentameter"
     )

@@ -44,14 +44,15 @@ class UsedWords(NamedTuple):
 
 
 def word_weights(
-    vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str], diction: Diction, taste: Taste
-) -> Floats:
+    vocabulary: Vocabulary, bonuses: Mapping[str, float], avoid: Collection[str], diction: Diction, taste: Taste,
+    rarity_bonus: float,
+) -> Floats:  # fmt: skip
     """Each entry's weight wherever it stands. `bonuses` are by key."""
     count = vocabulary.count
     by_key = np.isin(vocabulary.key, list(bonuses))
     given = [key for key, nats in bonuses.items() if nats > 0]
     named = ~np.strings.islower(vocabulary.word) & ~np.isin(vocabulary.key, [*diction.NOT_NAMES, *given])
-    nats = taste.rarity_bonus * np.minimum(np.log(count.max() / count), MAX_RARITY)
+    nats = rarity_bonus * np.minimum(np.log(count.max() / count), MAX_RARITY)
     nats = nats - taste.obscure_word * (count < OBSCURE) - taste.unasked_name * named
     nats[by_key] += [bonuses[key] for key in vocabulary.key[by_key].tolist()]
     return np.asarray(np.exp(nats[vocabulary.of] - vocabulary.cost(taste)) * ~vocabulary.entries(avoid), np.float32)

@@ -121,14 +121,14 @@ def _texts(form: Form, draft: Sequence[str | None], same_line: list[int], lexico
     texts = [_own_text(form, at) if text is None else text for at, text in enumerate(draft)]
     for at, first in enumerate(same_line):
         if first < at and (text := texts[at]) is not None:
-            if texts[first] is None or completes(text, texts[first] or "", lexicon):
+            if texts[first] is None or _completes(text, texts[first] or "", lexicon):
                 texts[first] = text
             if GAP.search(text) and Line(text, lexicon).keys == Line(texts[first] or "", lexicon).keys:
                 texts[at] = None  # its gaps are filled once, for all its places
     return texts
 
 
-def completes(whole: str, gapped: str, lexicon: Lexicon) -> bool:
+def _completes(whole: str, gapped: str, lexicon: Lexicon) -> bool:
     """Whether the first line is the second with its gaps filled."""
     pieces = ["".join(f" {key}" for key in Line(piece, lexicon).keys) for piece in GAP.split(gapped)]
     words = "".join(f" {key}" for key in Line(whole, lexicon).keys)

@@ -76,10 +76,10 @@ class PoemSearch:
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
         # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
         typical = request.profile.own_voice and request.profile.prompts and not self._prompt.subject
-        taste = replace(taste, rarity_bonus=taste.typical_rarity_bonus) if typical else taste
-        taste = replace(taste, rarity_bonus=taste.briefed_rarity_bonus) if request.briefed else taste
+        rarity = taste.typical_rarity_bonus if typical else taste.rarity_bonus
+        rarity = taste.briefed_rarity_bonus if request.briefed else rarity
         bonuses = word_bonuses(model, request, self._prompt)
-        weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste)
+        weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste, rarity)
         if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
             weights[self._vocabulary.elided] = 0
         spellings = tries(model, speller, self._vocabulary, request.lexicon.code, taste)
