@@ -85,7 +85,11 @@ def test_an_edit_to_the_form_keeps_the_variant_that_the_poem_is_in():
 
 @pytest.mark.parametrize(
     ("option", "form", "last"),
-    [("revise", "quatrain", "And soon the rain begins to fall."), ("fill", "quatrain", "___"), ("fill", "ABAB", "___")],
+    [
+        ("revise", "quatrain", "And very soon the heavy rain begins to pour."),
+        ("fill", "quatrain", "___"),
+        ("fill", "ABAB", "___"),
+    ],
 )
 def test_a_new_line_is_in_the_poem_s_own_meter(small, option, form, last):
     text = "\n".join([*lines_of(QUATRAIN)[:3], last])

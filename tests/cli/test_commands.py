@@ -124,7 +124,8 @@ def test_no_network_on_the_first_run(tmp_path):
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "hub")}
         command = [sys.executable, "-m", "rondel", "poem", "--form", "haiku", "--model", "never/fetched"]
         result = subprocess.run(command, env=os.environ | hub, capture_output=True, text=True, timeout=120)
-    assert (result.returncode, len(result.stderr.splitlines())) == (2, 2)
+    told = [row for row in result.stderr.splitlines() if "This happens once" not in row]
+    assert (result.returncode, len(told)) == (2, 2)
     assert "needs a network connection" in result.stderr
 
 

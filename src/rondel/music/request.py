@@ -62,7 +62,16 @@ class TuneRequest:
     def attempts(self, seed: int, prior: str = PRIOR) -> Iterator["TuneRequest"]:
         """Requests to try in turn: each with a form that is drawn, or with more of the draft to rewrite."""
         if self.form:
-            return (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
+            tries = (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
+            return (one for one in tries if not one._follows_a_rest())
         chosen = prior_for("melody", self.style, SHIPPED_PRIOR, prior)
         forms = sampled_forms(chosen, seed, self.bars, self.key, self.time)
         return (replace(self, form=form, drawn=True) for form in forms)
+
+    def _follows_a_rest(self) -> bool:
+        """Whether a new bar must be like a silent one, which it cannot be, and a later choice rewrites that too."""
+        if not (self.form and self.rewrite):
+            return False
+        silent = {at for at, bar in enumerate(self.kept) if bar and not bar.notes} & self.rewrite[-1]
+        pairs = ({at, to} for at, to, link in self.form.edges if set(link.must) - {"identical"})
+        return any(pair & silent and pair & self.rewrite[0] for pair in pairs)

@@ -9,6 +9,10 @@ import pytest
 import rondel
 from rondel import RondelError
 from rondel.cli import main
+from rondel.languages import load_lexicon
+from rondel.models.profile import Profile
+from rondel.verse.domain import verse_form
+from rondel.verse.request import PoemRequest
 from rondel.verse.writer.notes import Noted
 from tools import briefs
 
@@ -93,3 +97,12 @@ def test_the_training_poems_keep_their_forms():
     examples = briefs.examples()
     assert len(examples) > 800
     assert [problem for example in examples[::10] for problem in briefs.problems(example)] == []
+
+
+def test_either_line_of_a_missed_rhyme_may_be_changed():
+    draft = ["The cat is sleeping by the door,", "And dreams about a marmalade."]
+    request = PoemRequest(load_lexicon(), Profile(""), form=verse_form("AA", "iambic-tetrameter")).with_draft(draft, ())
+    assert (request.rewrite[0], request.instead) == ({1}, {0})
+    draft = ["The cat is sleeping in the hall,", "And Mother comes to shut the door."]
+    (change,) = rondel.poem(revise=[draft], form="AA", meter="iambic-tetrameter", effort="fast", seed=0).changes
+    assert len(set(change.was.split()) & set(change.now.split())) >= 4

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 import numpy as np
 
-from rondel.errors import RondelError
 from rondel.form import Form, refuse_contradictions
 from rondel.form.contradictions import contradiction
 from rondel.music.domain import MELODY, parse_bar
@@ -85,10 +84,6 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
     plans = []
     for at in range(len(form)):
         own = list(dict.fromkeys(ties[at])) if same[at] == at else []
-        for tie in own if draft[at] is None and same[at] not in settled else ():
-            if tie.wanted and not isinstance(tie.other, int) and not tie.other.notes and tie.other in draft:
-                silent = draft.index(tie.other) + 1
-                raise RondelError(f"bar {at + 1} must have '{tie.relation}' with a bar of rest, such as bar {silent}")
         own = [tie for tie in own if isinstance(tie.other, int) or tie.other.notes]  # no new bar is like a silent one
         linked = next((tie.other for tie in own if tie.wanted), None)
         hint = (
