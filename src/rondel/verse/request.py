@@ -100,8 +100,7 @@ class PoemRequest:
         unwanted = [at for at, line in enumerate(lines) if line and (at in unwanted or avoided & set(line.keys))]
         plan = partial(plan_revision, lines, self.form, verse_domain(self.lexicon), locked, unwanted)
         revision, other = plan(), plan(earlier=True).choices[0]
-        request = self.revising(draft, revision)
-        return replace(request, instead=other) if other != revision.choices[0] else request
+        return replace(self.revising(draft, revision), instead=frozenset() if other == revision.choices[0] else other)
 
     def revising(self, draft: Sequence[str], revision: Revision) -> "PoemRequest":
         return replace(self, draft=draft, form=revision.form, rewrite=revision.choices)

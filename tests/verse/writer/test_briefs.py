@@ -103,6 +103,7 @@ def test_either_line_of_a_missed_rhyme_may_be_changed():
     draft = ["The cat is sleeping by the door,", "And dreams about a marmalade."]
     request = PoemRequest(load_lexicon(), Profile(""), form=verse_form("AA", "iambic-tetrameter")).with_draft(draft, ())
     assert (request.rewrite[0], request.instead) == ({1}, {0})
+    assert not request.with_draft(draft, locked={0}).instead
     draft = ["The cat is sleeping in the hall,", "And Mother comes to shut the door."]
     (change,) = rondel.poem(revise=[draft], form="AA", meter="iambic-tetrameter", effort="fast", seed=0).changes
     assert len(set(change.was.split()) & set(change.now.split())) >= 4
