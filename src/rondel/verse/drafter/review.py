@@ -52,7 +52,7 @@ def _review(rows: Sequence[str], request: PoemRequest, plans: Sequence[LinePlan]
         )
     own = {at for at, (plan, text) in enumerate(zip(plans, texts)) if text == plan.draft}
     lines = [Line(text, lexicon) for text in texts]
-    written = [None if "__" in line.text else line for line in lines]
+    written = [None if GAP.search(line.text) else line for line in lines]
     found = check(cut(written, form.shape), form, verse_domain(lexicon), strict=True).faults
     faults = [fault for fault in found if fault.number is None or fault.number - 1 not in own]
     problems += [fault.message for fault in faults]

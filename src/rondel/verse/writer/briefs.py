@@ -69,7 +69,8 @@ def write_briefed(request: PoemRequest, model: LanguageModel, seeds: Sequence[in
 
 def _best_try(request: PoemRequest, model: LanguageModel, seed: int, progress: Progress) -> Poem:
     shared, refusals = model.for_pieces(TRIES), list[RondelError]()
-    form, particles = first_search(request, seed).request.form, ceil(NARROWER * request.particles)
+    form = request.form or first_search(request, seed).request.form
+    particles = ceil(NARROWER * request.particles)
 
     def write(number: int, report: Progress) -> Poem | None:
         own, rewrite = seed + (number << 32), [request.instead] if request.instead and number % 2 else request.rewrite
