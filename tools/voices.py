@@ -16,6 +16,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import torch
@@ -48,12 +49,14 @@ from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
 from rondel.verse.writer import guides
 from tools import briefs
+from tools.eight_bit import in_eight_bits
 
 RANK = 4
 BY_ONE_POET = 25
 ARCHAIC = word_set("thou thee thy thine ye hath doth art hast dost shalt wilt o'er ne'er e'er 'tis 'twas ere yon lo")
 GUIDE_PACE = 6  # the guides start from nothing, and learn this many times as fast as the adapter
 HELD = 24  # one poem in so many is held out
+REHEARSED = 16  # for so many poems with briefs, one with only a title is shown again
 
 
 class Example(NamedTuple):
@@ -170,16 +173,19 @@ def main() -> None:
     parser.add_argument("--passes", type=int, default=2, help="over the anthology")
     parser.add_argument("--syllables-only", action="store_true", help="blank the other guides after training")
     parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
+    parser.add_argument("--eight-bit", action="store_true", help="faster, where it does not")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     lexicon = EnglishLexicon()
     base, tokenizer = load_pretrained(AutoModelForCausalLM, args.model)
     base.set_attn_implementation("eager")  # quicker, on rows so short
+    written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
     if args.briefs:
-        ours = list(briefed(lexicon))
-        ours, theirs, passes = random.Random(0).sample(ours, min(len(ours), args.briefs)), [], 1
+        ours, passes = list(briefed(lexicon)), 1
+        ours = random.Random(0).sample(ours, min(len(ours), args.briefs))
+        again = random.Random(0).sample(written, len(ours) // REHEARSED)
+        theirs = [Lesson(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in again]
     else:
-        written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
         ours, passes = [Lesson(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in written], args.passes
         theirs = [Lesson("classic", *one) for one in islice(classics(args.data, lexicon), args.classics)]
     held = [example(one, tokenizer, lexicon) for one in ours[::HELD]]
@@ -197,6 +203,10 @@ def main() -> None:
         model = Guided(
             base.bfloat16() if args.bfloat16 else base, SHIPPED_ADAPTERS[args.model] if args.briefs else None
         )
+    if args.eight_bit:
+        for name, layer in model.named_modules():
+            if name.endswith("base_layer"):
+                in_eight_bits(layer)
     run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
     fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
     if args.syllables_only:
@@ -204,7 +214,7 @@ def main() -> None:
     with torch.no_grad():
         for name, factor in (("with", 1), ("without", 0)):
             nats = [model(one.tokens[None], factor * one.rows[None], one.labels[None]).item() for one in held]
-            print(f"Held-out poems, {name} the guides: {sum(nats) / len(nats):.3f} nats a token")
+            print(f"Held-out poems, {name} the guides: {fmean(nats):.3f} nats a token, and {max(nats):.3f} at worst")
     save_pretrained(model.network.half(), args.work / "adapter")
     save_file({"guides": (GUIDE_PACE * model.guides.weight.data).half()}, args.work / "adapter" / "guides.safetensors")
 
