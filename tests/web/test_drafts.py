@@ -139,3 +139,12 @@ def test_one_tune_is_chosen_from_a_book(air):
 def test_a_tab_that_was_left_behind_keeps_its_history(drafts):
     work = History(past=tuple(drafts.values()))
     assert work.as_it_was(drafts["tune"]).undone().draft == drafts["poem"]
+
+
+def test_a_fact_keeps_its_line_when_that_is_rewritten_and_one_with_no_room_waits(drafts, small):
+    brief = "1. The ferry leaves at seven.\n\n2. Her laboratory overlooked the harbor of Antananarivo for thirty years."
+    draft = edited(drafts["poem"], "brief", text=brief)
+    others = DraftWriter(small, "fast").candidates(draft, 0, lambda news: None)
+    assert others
+    assert all("seven" in line.lower() for line in others)
+    assert view_of(draft, 800)["remarks"] == [f"Not said: {draft.facts[1]}"]

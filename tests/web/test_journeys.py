@@ -245,3 +245,17 @@ def test_a_double_click_starts_one_piece_and_a_book_offers_its_tunes(page, studi
     press(page, "Find its form")
     press(page, "The High Road")
     expect(page.locator("#title")).to_have_value("The High Road")
+
+
+def test_a_poem_says_its_facts_and_one_that_is_missing_is_named(page):
+    page.get_by_label("About").fill("Zofia moves away")
+    page.get_by_label("It should say", exact=True).fill("- She is going to Lisbon.\n")
+    page.get_by_label("Form", exact=False).first.select_option("couplet")
+    written(page, "Write it")
+    assert "Lisbon" in " ".join(lines(page))
+    expect(page.locator("#remarks")).to_be_empty()
+    page.locator("#facts summary").click()
+    page.locator("#brief").fill("She is going to Lisbon.\nShe plays <b>the tuba</b>.")
+    expect(page.locator("#remarks")).to_have_text("✕ Not said: She plays <b>the tuba</b>.")
+    page.reload()
+    expect(page.locator("#brief")).to_have_value(re.compile("tuba"))

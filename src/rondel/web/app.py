@@ -14,7 +14,7 @@ from pydantic import Field
 from rondel.api.forms import forms
 from rondel.errors import RondelError
 from rondel.web.draft import Draft, Strict
-from rondel.web.edits import Edit, Retitle, SetText
+from rondel.web.edits import Edit, Rebrief, Retitle, SetText
 from rondel.web.exports import export
 from rondel.web.guard import MAX_BODY, Guard
 from rondel.web.intake import Start
@@ -120,7 +120,7 @@ def create_app(store: PieceStore, writer: DraftWriter, keys: Sequence[str], clos
             work = work.undone() if change == "undo" else work.redone()
         else:
             typed = f"part {change.at}" if isinstance(change, SetText) and change.typed else ""
-            work = work.then(change.apply(work.draft), "title" if isinstance(change, Retitle) else typed)
+            work = work.then(change.apply(work.draft), change.do if isinstance(change, Retitle | Rebrief) else typed)
         return saved(work, name, request.stamp, request.width)
 
     @app.post("/api/works/{name}/write")

@@ -44,12 +44,14 @@ class Strict(BaseModel):
 class Draft(Strict):
     """A part is a line, or a bar of ABC. With no `form`, one is yet to be drawn from the prior.
 
+    The `brief` has a fact on each row.
     `key`, `time` and `tempo` are a tune's, or those asked of a song's. A song's `score` is ABC, and `cuts` has the
     first note there of each line. A `borrowed` score is the user's own tune.
     """
 
     kind: Kind
     title: str = ""
+    brief: str = ""
     form: Annotated[Form, PlainValidator(_form), PlainSerializer(to_dict)] | None = None
     parts: tuple[str, ...] = ()
     locked: frozenset[int] = frozenset()
@@ -81,6 +83,11 @@ class Draft(Strict):
     @property
     def domain(self) -> Domain[Any]:
         return MELODY if self.kind == "tune" else verse_domain(load_lexicon())
+
+    @property
+    def facts(self) -> list[str]:
+        """Without the marks of a list."""
+        return [re.sub(r"^(\d+[.)]|[-*•–]) +", "", row.strip()) for row in self.brief.splitlines() if _has_words(row)]
 
     @property
     def shaped(self) -> Form:

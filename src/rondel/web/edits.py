@@ -21,6 +21,7 @@ from rondel.songs.setting import singing_tempo
 from rondel.verse.domain import METRICAL
 from rondel.verse.poem import MAX_LINE
 from rondel.web.draft import Draft, Strict, split_bar
+from rondel.web.intake import Brief
 from rondel.web.music import tune_of
 from rondel.web.verdicts import report_on
 
@@ -194,6 +195,14 @@ class Retitle(Strict):
         return draft.but(title=printable(self.text))
 
 
+class Rebrief(Strict):
+    do: Literal["brief"]
+    text: Brief
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.but(brief=self.text)
+
+
 class Chords(Strict):
     do: Literal["chords"]
     shown: bool
@@ -232,8 +241,9 @@ class Sing(Strict):
 
 
 Edit = (
-    SetText | Paste | Lock | Relate | SetTrait | SpreadMeter | Add | Remove | Divide | Retitle | Chords | Tempo | Sing
-)
+    SetText | Paste | Lock | Relate | SetTrait | SpreadMeter | Add | Remove | Divide | Retitle | Rebrief | Chords
+    | Tempo | Sing
+)  # fmt: skip
 
 
 def _meter_of(slot: Slot) -> dict[str, TraitValue]:

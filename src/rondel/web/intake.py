@@ -3,11 +3,12 @@
 import re
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rondel.api.forms import forms
-from rondel.api.poem import MAX_TOPIC
+from rondel.api.poem import MAX_FACTS, MAX_TOPIC
 from rondel.errors import require
+from rondel.files import printable
 from rondel.form import from_scheme
 from rondel.languages.meter import DEFAULT_METER
 from rondel.music.key import parse_key
@@ -17,7 +18,13 @@ from rondel.music.writer.figures import require_time
 from rondel.verse.domain import verse_form
 from rondel.web.draft import Draft, Kind, Strict, Voice
 
+
+def _printable_rows(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 Short = Annotated[str, Field(max_length=MAX_TOPIC)]
+Brief = Annotated[str, Field(max_length=MAX_FACTS * (MAX_TOPIC + 1)), AfterValidator(_printable_rows)]
 
 
 class Start(Strict):
@@ -25,6 +32,7 @@ class Start(Strict):
 
     kind: Kind
     title: Short = ""
+    brief: Brief = ""
     form: Short = ""
     voice: Voice | None = None
     key: Short = ""
@@ -35,6 +43,7 @@ class Start(Strict):
         time = parse_time(self.time) if self.time.strip() else None
         require_time(time if self.kind == "song" else None)
         draft = Draft(kind=self.kind, title=self.title.strip(), voice=self.voice, key=key, time=time and str(time))
+        draft = draft if self.kind == "tune" else draft.but(brief=self.brief.strip())
         if not (name := self.form.strip()):
             return draft
         named = forms().get(name)

@@ -5,6 +5,11 @@ from typing import Any
 
 from rondel.form import Report, Revision, check, plan_revision
 from rondel.form.model import cut
+from rondel.languages import load_lexicon
+from rondel.models.profile import Profile
+from rondel.verse.facts import facts_said
+from rondel.verse.poem import Said
+from rondel.verse.request import PoemRequest
 from rondel.web.draft import Draft
 from rondel.web.music import tune_of, unreadable
 
@@ -27,3 +32,9 @@ def to_mend(draft: Draft) -> Revision:
     """The gaps, and the unlocked parts that are at fault. A locked part stays even if it cannot be read."""
     form, choices = plan_revision(_parts(draft), draft.shaped, draft.domain, draft.locked)
     return Revision(form, tuple(chosen - (draft.locked - draft.unwritten) for chosen in choices))
+
+
+def said_in(draft: Draft) -> tuple[Said, ...]:
+    """Where each fact of the title and the brief stands."""
+    request = PoemRequest(load_lexicon(), Profile(""), draft.title, say=draft.facts)
+    return facts_said(request.facts, draft.poem(), request.lexicon) if draft.form and draft.kind != "tune" else ()

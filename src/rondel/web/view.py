@@ -18,7 +18,7 @@ from rondel.verse.analysis import scheme_of
 from rondel.web.draft import Draft
 from rondel.web.exports import formats_of
 from rondel.web.music import score_of, song_of, tune_of, unreadable
-from rondel.web.verdicts import report_on, to_mend
+from rondel.web.verdicts import report_on, said_in, to_mend
 
 
 def view_of(draft: Draft, width: int) -> dict[str, Any]:
@@ -26,9 +26,11 @@ def view_of(draft: Draft, width: int) -> dict[str, Any]:
     report, domain = report_on(draft) if draft.form else None, draft.domain
     findings, judged = (report.findings, draft.but(form=report.form)) if report is not None else ((), draft)
     broken = {(one.number, one.link) for one in findings if one.state == "fault"}
+    lost = [f"Not said: {said.fact}" for said in said_in(draft) if not (said.lines or draft.gaps)]
     return {
         "kind": draft.kind,
         "title": draft.title,
+        "brief": draft.brief,
         "about": (draft.form.about or draft.form.name.replace("-", " ")) if draft.form else "",
         "part": domain.part,
         "group": domain.group,
@@ -39,7 +41,7 @@ def view_of(draft: Draft, width: int) -> dict[str, Any]:
             for at, slot in enumerate(judged.slots)
             for k in slot.links
         ],
-        "remarks": [one.reason for one in findings if one.number is None],
+        "remarks": [one.reason for one in findings if one.number is None] + lost,
         "mend": len(to_mend(draft).choices[0]) if draft.form else 0,
         "chords": draft.chords,
         "formats": formats_of(draft),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from rondel.api import tune
@@ -12,9 +13,10 @@ from rondel.errors import require
 from rondel.files import StrPath
 from rondel.form import Revision
 from rondel.music.request import TuneRequest
+from rondel.verse.poem import Said
 from rondel.web.draft import Draft
 from rondel.web.music import tune_of, with_score, with_tune
-from rondel.web.verdicts import report_on, to_mend
+from rondel.web.verdicts import report_on, said_in, to_mend
 from rondel.writers import OWN, Listener, load_writer
 
 CANDIDATES = 4
@@ -40,7 +42,7 @@ class DraftWriter:
         revision = to_mend(draft) if draft.form and scope == "faults" else _only(draft, draft.unwritten | unlocked)
         if revision is None or revision.choices[0]:
             tell({"writing": sorted(revision.choices[0]) if revision else []})
-            (draft,) = self._versions(draft if scope == "faults" else _cleared(draft, unlocked), revision, 1, tell)
+            (draft,) = self._versions(draft, unlocked, revision, 1, tell)
         else:
             require(unsung, f"every {draft.domain.part} is locked, or is as it should be")
         if unsung:
@@ -52,24 +54,30 @@ class DraftWriter:
         require(0 <= at < len(draft.parts), f"there is no {draft.domain.part} {at + 1}")
         count = CANDIDATES * (1 + (draft.kind == "tune"))
         chosen = draft.gaps | draft.copies(at)
-        versions = self._versions(_cleared(draft, chosen), _only(draft, chosen), count, tell)
+        versions = self._versions(draft, chosen, _only(draft, chosen), count, tell)
         others = dict.fromkeys(one.parts[at] for one in versions if one.parts[at] != draft.parts[at])
         return list(others)[:CANDIDATES]
 
-    def _versions(self, draft: Draft, revision: Revision | None, count: int, tell: Tell) -> list[Draft]:
+    def _versions(
+        self, old: Draft, afresh: frozenset[int], revision: Revision | None, count: int, tell: Tell
+    ) -> list[Draft]:
         """The draft keeps its form, if it has one. A part that is not rewritten stays exactly as it was typed."""
-        seeds = choose_seeds(None, count, count, "versions")
-        write = self._tunes if draft.kind == "tune" else self._poems
-        versions = []
+        seeds, draft, versions = choose_seeds(None, count, count, "versions"), _cleared(old, afresh), []
+        write = self._tunes if draft.kind == "tune" else partial(self._poems, said_in(old))
         for version, changed in write(draft, revision, seeds, tell):
             kept = {at: text for at, text in enumerate(draft.parts) if at not in changed}
             parts = tuple(kept.get(at, text) for at, text in enumerate(version.parts))
             versions.append(version.but(parts=parts, form=draft.form or version.form))
         return versions
 
-    def _poems(self, draft: Draft, revision: Revision | None, seeds: range, tell: Tell) -> Iterator[Version]:
-        request = words_request(draft.title, model=self.model, voice=draft.voice, effort=self.effort)
+    def _poems(
+        self, said: Sequence[Said], draft: Draft, revision: Revision | None, seeds: range, tell: Tell
+    ) -> Iterator[Version]:
+        """While some lines stay, each fact keeps the place where it was `said`."""
+        request = words_request(draft.title, model=self.model, voice=draft.voice, effort=self.effort, say=draft.facts)
         request = request.revising(draft.poem().lines, revision) if revision else request
+        if any(request.kept):
+            request = replace(request, spans=[[number - 1 for number in one.lines] for one in said])
         listener = Listener(lambda share: tell({"progress": share}), lambda stanzas: tell({"stanzas": stanzas}))
         for poem in load_writer("verse", OWN)(request, seeds, listener):
             yield draft.in_form(poem.form, tuple(poem.lines)), _changed(revision, request.draft, poem.lines)

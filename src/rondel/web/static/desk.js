@@ -9,6 +9,7 @@ import { showScore } from "./score.js";
 import { ask } from "./server.js";
 import { cancel, edit, flush, held, onChange, refit, state, type, update, write } from "./work.js";
 
+const TYPED = ["title", "brief"];
 const FORMATS = {
   txt: "Text",
   abc: "ABC",
@@ -77,15 +78,18 @@ function showActions(view) {
 onChange((view) => {
   document.title = `${view.title || "Untitled"} · Rondel`;
   $("#sheet").className = `${view.kind}${state.linking ? " linking" : ""}`;
-  if (!state.unsaved.has("title") && $("#title").value !== view.title) $("#title").value = view.title;
-  $("#title").readOnly = held();
+  for (const name of TYPED) {
+    if (!state.unsaved.has(name) && $(`#${name}`).value !== view[name]) $(`#${name}`).value = view[name];
+    $(`#${name}`).readOnly = held();
+  }
+  $("#facts").hidden = view.kind === "tune";
   $("#about").textContent = [view.about, view.music?.about].filter(Boolean).join(" · ");
   $("#remarks").textContent = view.remarks.map((remark) => `✕ ${remark}`).join(" ");
   $("#arriving").textContent = view.parts.length ? "" : (state.job?.stanzas ?? []).map((lines) => lines.join("\n")).join("\n\n");
   [showRows, showScore, showArcs, showInspector, showFormats, showActions].forEach((show) => show(view));
 });
 
-$("#title").addEventListener("input", ({ target }) => type("title", { do: "title", text: target.value }));
+for (const name of TYPED) $(`#${name}`).addEventListener("input", ({ target }) => type(name, { do: name, text: target.value }));
 $("#chords input").addEventListener("change", ({ target }) => edit({ do: "chords", shown: target.checked }));
 $("#tempo input").addEventListener("change", ({ target }) => target.reportValidity() && edit({ do: "tempo", quarters: Math.round(target.value) }));
 

@@ -80,7 +80,7 @@ export function onStart(begin) {
     event.preventDefault();
     const value = (name) => (fields[name].closest("[hidden]") ? "" : fields[name].value);
     const form = value("scheme") || value("form");
-    const body = { kind: fields.kind.value, title: value("title"), form, voice: value("voice") || null, key: value("key"), time: value("time") };
+    const body = { kind: fields.kind.value, title: value("title"), brief: value("brief"), form, voice: value("voice") || null, key: value("key"), time: value("time") };
     start("works", body, event.submitter.value === "write");
   });
   $("#bring").addEventListener("submit", (event) => {
