@@ -136,4 +136,5 @@ def test_threads_keep_to_the_cores_that_may_be_used(saved, monkeypatch, limit, a
     monkeypatch.setenv("OMP_NUM_THREADS", limit)
     monkeypatch.setattr("os.cpu_count", lambda: 8)
     monkeypatch.setattr("os.sched_getaffinity", lambda process: range(allowed), raising=False)
-    assert load_model(folder).network._session.get_session_options().intra_op_num_threads == threads
+    network = load_model(folder).network
+    assert network._sessions(network._threads).get_session_options().intra_op_num_threads == threads

@@ -111,8 +111,8 @@ def poem(
     outputs = Outputs(Poem, len(seeds), output, save_form, (form, *files_among(like, fill, revise), pronunciations))
     request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say)
     request = with_drafter(request, drafter, drafter_model)
-    width = request.particles if particles is None else particles
-    require(1 <= width <= MAX_PARTICLES, f"the number of particles must be from 1 to {MAX_PARTICLES}")
+    allowed = particles is None or 1 <= particles <= MAX_PARTICLES
+    require(allowed, f"the number of particles must be from 1 to {MAX_PARTICLES}")
     name = "free" if free else choose_writer("verse", request.style, writer)
     own_words = {
         "say": say,
@@ -140,7 +140,7 @@ def poem(
         with located(place):
             form = analyze_poem(pattern, request.lexicon).form
     wanted = None if form is None else verse_form(form, meter)
-    request = replace(request, form=wanted, include=_words(include), avoid=_words(avoid), particles=width)
+    request = replace(request, form=wanted, include=_words(include), avoid=_words(avoid), particles=particles)
     draft = None
     if (source := revise if fill is None else fill) is not None:
         place, draft = one_piece(source, Poem, gaps=fill is not None)
@@ -179,7 +179,7 @@ def words_request(
     require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(
         load_lexicon(pronunciations), profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
-        particles=profile.particles(effort), cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
+        effort=effort, cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
     )  # fmt: skip
     for fact in request.say:
         require(bool(Line(fact, request.lexicon).keys), f"there are no words to say in the fact '{fact}'")

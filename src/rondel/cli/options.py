@@ -4,7 +4,7 @@ from argparse import Namespace, _ActionsContainer
 from typing import Any
 
 from rondel.languages.en.prompts import VOICES
-from rondel.models.profile import DEFAULT_MODEL, PARTICLES
+from rondel.models.profile import DEFAULT_MODEL, EFFORTS
 
 
 def given(args: Namespace, *but: str) -> dict[str, Any]:
@@ -73,7 +73,7 @@ def add_voice_and_effort(parser: _ActionsContainer) -> None:
 
 def add_effort(parser: _ActionsContainer) -> None:
     parser.add_argument(
-        "--effort", type=str.lower, choices=PARTICLES, default="normal", help="best downloads a 3.4 GB model"
+        "--effort", type=str.lower, choices=EFFORTS, default="normal", help="best downloads a 3.4 GB model"
     )
 
 

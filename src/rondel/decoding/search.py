@@ -12,7 +12,7 @@ import numpy as np
 from rondel.decoding.interface import Constraint, Context, Floats, Model, State
 
 OF_A_KIND = 0.25  # the largest share of a stage's particles
-POOL = 4  # times as many candidates wait, where some may be passed over for their kind
+OF_A_PARENT = 0.5  # the same, where particles are kept apart by kind
 
 Kinds = Sequence[Hashable]
 
@@ -22,7 +22,7 @@ class Particle(Generic[State]):
     """`score` is the log of the sequence's own probability under the target, up to a constant.
 
     `log_weight` is its importance weight, which also stands for the sequences that were dropped for it. `surprises` are
-    the model's own, in nats, at each token.
+    the model's own, in nats, at each token, and `verdicts` a judge's.
     """
 
     state: State
@@ -30,6 +30,12 @@ class Particle(Generic[State]):
     score: float
     log_weight: float
     surprises: tuple[float, ...] = ()
+    verdicts: tuple[float, ...] = ()
+
+    def judged(self, verdict: float, temperature: float) -> "Particle[State]":
+        gain = (verdict - (self.verdicts or (0.0,))[-1]) / temperature
+        score, log_weight = self.score + gain, self.log_weight + gain
+        return Particle(self.state, self.tokens, score, log_weight, self.surprises, (*self.verdicts, verdict))
 
 
 class _Candidate(NamedTuple, Generic[State, Context]):
@@ -60,12 +66,13 @@ class _Stage(Generic[State, Context]):
         One is passed over if enough of the better ones are of its kind.
         """
         rivals: list[tuple[float, Kinds, _Candidate[State, Context] | None]] = [(*one, None) for one in self.passed]
-        rivals += [(one.priority, kinds(one), one) for one in self.waiting]
+        rivals += [(one.priority, (), one) for one in self.waiting]
         taken, chosen, threshold = Counter[Hashable](), list[_Candidate[State, Context] | None](), -np.inf
         for priority, own, candidate in sorted(rivals, key=lambda rival: -rival[0]):
             if len(chosen) == count:
                 threshold = priority
                 break
+            own = kinds(candidate) if candidate else own
             if all(taken[kind] < max(count * OF_A_KIND, 2) for kind in own):
                 taken.update(own)
                 chosen.append(candidate)
@@ -89,6 +96,7 @@ def search(
     show: Callable[[State, int], int] = lambda state, token: token,
     veto: Callable[[State, Particle[State]], bool] = lambda before, particle: False,
     kinds: Callable[[State, int, int], Kinds] | None = None,
+    judge: Callable[[Particle[State], Context, Context], float] | None = None,
     on_step: Callable[[int, Iterable[State]], None] | None = None,
 ) -> list[Particle[State]]:
     """Complete sequences, heaviest first; none if every particle met a dead end.
@@ -98,8 +106,10 @@ def search(
     particles, and `sharper` the power of the tokens that reach it. A token is not tried if it has under `cutoff` times
     the mass of the particle's best. `show` gives what the model is fed for a token, from the state after it. `veto` may
     drop a particle, given the state before its last token. `kinds` names what a state, a token and the progress that
-    it reaches have settled, so that particles can be kept apart by that; the weights are then no longer unbiased. After
-    each call of the model, `on_step` is told the progress and the states that are still alive.
+    it reaches have settled, so that particles can be kept apart by that; the weights are then no longer unbiased.
+    `judge` is given a particle, with the contexts before and after its last token, and returns the log of a further
+    factor on the whole sequence so far. After each call of the model, `on_step` is told the progress and the states
+    that are still alive.
     """
     stages: dict[int, _Stage[State, Context]] = defaultdict(_Stage)
     widths = defaultdict(lambda: particles, {place: round(particles * factor) for place, factor in wider.items()})
@@ -107,6 +117,9 @@ def search(
 
     def kinds_of(candidate: _Candidate[State, Context]) -> Kinds:
         return kinds(candidate.parent.state, candidate.token, candidate.progress) if kinds else ()
+
+    def passes(candidate: _Candidate[State, Context]) -> None:
+        stages[candidate.progress].passed.append((candidate.priority, kinds_of(candidate)))
 
     def propose(particle: Particle[State], context: Context, logits: Floats) -> int:
         """Queue the particle's children, and return the progress of the likeliest; -1 if it has none."""
@@ -125,11 +138,15 @@ def search(
         priorities = particle.log_weight + gains + rng.standard_exponential(len(tokens))
         order = np.argsort(-priorities)
         columns = (column[order].tolist() for column in (priorities, reached, tokens, gains, surprises))
+        children = Counter[int]()
         for priority, place, token, gain, surprise in zip(*columns):
             waiting = stages[place].waiting
-            if (room := len(waiting) <= widths[place] * (POOL if kinds else 1)) or priority > waiting[0].priority:
+            # With kinds, the best may all be passed over, so every particle has some children waiting.
+            room = children[place] < max(widths[place] * OF_A_PARENT, 2) if kinds else len(waiting) <= widths[place]
+            if room or (not kinds and priority > waiting[0].priority):
                 push = heapq.heappush if room else heapq.heappushpop
                 push(waiting, _Candidate(priority, next(serials), place, particle, context, token, gain, surprise))
+                children[place] += 1
             else:  # the rest are lower still
                 open_places.discard(place)
                 if not open_places:
@@ -149,14 +166,14 @@ def search(
         moving = []
         for candidate, log_weight in admitted:
             parent, token = candidate.parent, candidate.token
-            state = constraint.advance(parent.state, token)
+            state, score = constraint.advance(parent.state, token), parent.score + candidate.gain
             surprises = (*parent.surprises, candidate.surprise)
-            particle = Particle(state, (*parent.tokens, token), parent.score + candidate.gain, log_weight, surprises)
+            particle = Particle(state, (*parent.tokens, token), score, log_weight, surprises, parent.verdicts)
             if veto(parent.state, particle):
                 continue
-            if constraint.complete(state):
+            if constraint.complete(state) and not judge:  # the model need not read its last token
                 finished.append(particle)
-                stages[candidate.progress].passed.append((candidate.priority, kinds_of(candidate)))
+                passes(candidate)
             else:
                 moving.append((particle, candidate))
         if not moving:
@@ -166,9 +183,13 @@ def search(
         model.retain([*parents, *waiting.values()])
         contexts, rows = model.extend(parents, [show(particle.state, c.token) for particle, c in moving])
         for (particle, candidate), context, logits in zip(moving, contexts, rows):
+            if judge:
+                particle = particle.judged(judge(particle, candidate.context, context), temperature)
+            if complete := constraint.complete(particle.state):
+                finished.append(particle)
             # One that is still in mid-word, or at a dead end, leaves its place at this stage to others.
-            if propose(particle, context, logits) > candidate.progress:
-                stages[candidate.progress].passed.append((candidate.priority, kinds_of(candidate)))
+            if complete or propose(particle, context, logits) > candidate.progress:
+                passes(candidate)
         if on_step:
             alive = chain(finished, (one.parent for stage in stages.values() for one in stage.waiting))
             on_step(now, (particle.state for particle in alive))

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
 
-LAYOUT = 3  # part of each folder's name: raise it when conversion changes, so that older results are not used
+LAYOUT = 4  # part of each folder's name: raise it when conversion changes, so that older results are not used
 CHECKSUMS = "checksums.json"
 
 T = TypeVar("T")

@@ -25,6 +25,7 @@ from rondel.models.quantize import BLOCK, Matrix, hadamard, quantize, rotate_blo
 GUIDES = "guides.safetensors"  # more rows for the embedding, which an adapter may bring
 CHUNK = 4096  # rows worked on at once, to bound memory
 CLIP = 4.0  # the largest channel of the normalised stream that is not clipped, in standard deviations
+DEPTHS = (0.33, 0.5, 0.67, 0.84)  # shares of the layers, after which the stream is given out for a judge to read
 
 Transform = Callable[[NDArray[np.floating]], Matrix]
 
@@ -52,7 +53,9 @@ def convert(shape: Llama, files: list[Path], folder: Path, adapter: Path | None 
         floats[mask_name(window)] = ["queries", "seen"]  # repeated for each of the heads that share a key
         floats[f"keys{layer}"] = [shape.key_value_heads, shape.head_size, "cached"]
         floats[f"values{layer}"] = [shape.key_value_heads, "cached", shape.head_size]
-    graph.save(folder / "model.onnx", floats, {"wanted": ["rows"], "split": [2]}, ["logits", "keys", "values"])
+    graph.save(
+        folder / "model.onnx", floats, {"wanted": ["rows"], "split": [2]}, ["logits", "keys", "values", "states"]
+    )
 
 
 def _chunks(matrix: NDArray[np.floating]) -> list[NDArray[np.floating]]:
@@ -67,10 +70,13 @@ class _Decoder:
         self.zero_point = graph.constant(np.array(128, np.uint8))
 
     def build(self, head: str) -> None:
-        graph, hidden = self.graph, "embedded"
+        graph, hidden, streams = self.graph, "embedded", []
         for layer in range(self.shape.layers):
             hidden = graph.op("Add", hidden, self.attention(hidden, layer))
             hidden = graph.op("Add", hidden, self.feed_forward(hidden, f"model.layers.{layer}"))
+            streams.append(hidden)
+        states = (self.normalised(streams[round(depth * len(streams)) - 1]) for depth in DEPTHS)
+        graph.op("Concat", *states, axis=1, name="states")
         project = self.from_stream(graph.op("Gather", hidden, "wanted"), "model.norm")
         graph.op("Identity", project(head, self.shape.vocab_size), name="logits")
         graph.op("Concat", *self.keys, axis=0, name="keys")
@@ -101,13 +107,15 @@ class _Decoder:
         bias = self.checkpoint[f"{name}.bias"].astype(np.float32)
         return self.graph.op("Add", value, self.graph.constant(outputs(bias) if outputs else bias))
 
+    def normalised(self, hidden: str) -> str:
+        ones = self.graph.constant(np.ones(self.shape.hidden_size, np.float32))
+        return self.graph.op("RMSNormalization", hidden, ones, epsilon=self.shape.norm_epsilon)
+
     def from_stream(self, hidden: str, norm: str) -> Callable[..., str]:
         """Normalise and quantize the residual stream once, and return a function that applies a projection to it."""
         graph, scale = self.graph, self.number(CLIP / 127)
         gain = self.weight(norm, self.shape.hidden_size).astype(np.float32)
-        ones = graph.constant(np.ones_like(gain))
-        normed = graph.op("RMSNormalization", hidden, ones, epsilon=self.shape.norm_epsilon)
-        quantized = graph.op("QuantizeLinear", normed, scale, self.zero_point)
+        quantized = graph.op("QuantizeLinear", self.normalised(hidden), scale, self.zero_point)
 
         def project(name: str, width: int, outputs: Transform | None = None) -> str:
             weight = self.weight(name, width, len(gain))

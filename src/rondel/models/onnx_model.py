@@ -45,8 +45,8 @@ class OnnxModel:
         """By default, there is a thread for each core that may be used."""
         # Given 0, ONNX Runtime takes one thread for each physical core, where `cores` would count hyperthreads too.
         limit = 0 if cores() == os.cpu_count() else cores()
-        self._sessions = cache(partial(_open, folder))
-        self._session = self._sessions(threads or limit)
+        self._sessions = cache(partial(_open, folder))  # opened when first used, as each holds all the weights
+        self._threads = threads or limit
         self._embedding = np.load(folder / "embedding.npy", mmap_mode="r").view(np.ndarray)
         self._shape = shape
         self._clear()
@@ -54,7 +54,8 @@ class OnnxModel:
     def single_threaded(self) -> "OnnxModel":
         """A copy with the same results. Several of these side by side are faster than one on all the cores."""
         twin = copy(self)
-        twin._session = self._sessions(1)
+        twin._threads = 1
+        self._sessions(1)  # now, or two threads might each open one
         return twin
 
     def start(self, prompt: Sequence[Token]) -> tuple[Slots, Floats]:
@@ -74,6 +75,10 @@ class OnnxModel:
         self._used[:] = False
         for context in contexts:
             self._used[context] = True
+
+    def states(self, slots: Slots) -> Floats:
+        """The network's inner state at each of these tokens of a context."""
+        return np.stack([self._states[slot] for slot in slots.tolist()])
 
     def _read(self, tokens: Sequence[Token], every: bool) -> tuple[Slots, Floats]:
         self._clear()
@@ -112,7 +117,8 @@ class OnnxModel:
         for layer in range(self._shape.layers):
             feed[f"keys{layer}"] = self._keys[layer]
             feed[f"values{layer}"] = self._values[layer]
-        logits, keys, values = self._session.run(None, feed)
+        logits, keys, values, states = self._sessions(self._threads).run(None, feed)
+        self._states.update(zip(slots.tolist(), states))
         self._keys[..., slots] = keys.swapaxes(2, 3)
         self._values[:, :, slots] = values
         return slots, logits
@@ -134,6 +140,7 @@ class OnnxModel:
         self._keys = np.zeros((shape.layers, shape.key_value_heads, shape.head_size, 0), np.float32)
         self._values = np.zeros((shape.layers, shape.key_value_heads, 0, shape.head_size), np.float32)
         self._used = np.zeros(0, np.bool_)
+        self._states: dict[int, Floats] = {}
 
     def _claim(self, count: int) -> Slots:
         lacking = count - int((~self._used).sum())

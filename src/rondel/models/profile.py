@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rondel.errors import require
 from rondel.files import StrPath
@@ -16,8 +16,26 @@ DATA = Path(__file__).parent / "data"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
 SHIPPED_ADAPTERS = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
-BRIEF_ADAPTERS = {DEFAULT_MODEL: DATA / "adapters" / "SmolLM2-360M-briefs"}
-PARTICLES = {"fast": 6, "normal": 16, "best": 48}  # by effort, where that does not buy a larger model
+BRIEF_ADAPTERS = {DEFAULT_MODEL: DATA / "adapters" / "SmolLM2-360M-briefs", BEST_MODEL: SHIPPED_ADAPTERS[BEST_MODEL]}
+JUDGE = "judge.safetensors"  # in an adapter's folder
+
+
+class Effort(NamedTuple):
+    """The model and the particles for a bare title, and for a brief. `budget` is the lines to search for a brief."""
+
+    model: str
+    particles: int
+    brief_model: str
+    brief_particles: int
+    budget: int
+
+
+EFFORTS = {
+    "fast": Effort(DEFAULT_MODEL, 6, DEFAULT_MODEL, 8, 0),
+    "normal": Effort(DEFAULT_MODEL, 16, BEST_MODEL, 12, 14),
+    "best": Effort(BEST_MODEL, 48, BEST_MODEL, 24, 32),
+}
+WIDEST_ON_BEST = 16  # particles, for a bare title
 
 
 @dataclass(frozen=True)
@@ -27,7 +45,7 @@ class Profile:
     `learned` is a style's adapter, or with no `model` its generator. A model that knows `voices` has an adapter that
     ships: it needs no example, and writes about its title. One that knows `guides` is told its place in the form with
     each token, and one that knows `notes` needs no example of the rows that tell it what a line is to say. A generator
-    has read nothing but lines of verse, so it takes no `prompts`.
+    has read nothing but lines of verse, so it takes no `prompts`. `brief_model` is another model that writes to briefs.
     """
 
     model: str
@@ -36,24 +54,36 @@ class Profile:
     voices: bool = False
     guides: bool = False
     notes: bool = False
+    brief_model: str = ""
 
     @property
     def own_voice(self) -> bool:
         return self.learned is not None
 
-    def particles(self, effort: str) -> int:
-        return min(PARTICLES[effort], PARTICLES["normal"]) if self.model == BEST_MODEL else PARTICLES[effort]
+    @property
+    def adapter(self) -> Path | None:
+        return (BRIEF_ADAPTERS if self.notes else SHIPPED_ADAPTERS)[self.model] if self.voices else self.learned
+
+    @property
+    def judge(self) -> Path | None:
+        """The weights of a judge that was fitted to this model and adapter."""
+        return path if self.notes and (path := BRIEF_ADAPTERS[self.model] / JUDGE).exists() else None
+
+    def particles(self, effort: str, briefed: bool = False) -> int:
+        if briefed:
+            return EFFORTS[effort].brief_particles
+        return min(EFFORTS[effort].particles, WIDEST_ON_BEST) if self.model == BEST_MODEL else EFFORTS[effort].particles
 
     def for_briefs(self) -> "Profile":
-        return replace(self, notes=self.voices and self.model in BRIEF_ADAPTERS)
+        return replace(self, model=self.brief_model or self.model, notes=self.voices)
 
     def load(self) -> "LanguageModel":
-        return _loaded(self)
+        return _loaded(self.model, self.adapter)
 
 
 def choose_profile(style: Style | None, model: StrPath | None, effort: str = "normal", verse: bool = True) -> Profile:
     """The adapters that ship are only for `verse`."""
-    require(effort in PARTICLES, f"the effort must be one of {', '.join(PARTICLES)}")
+    require(effort in EFFORTS, f"the effort must be one of {', '.join(EFFORTS)}")
     own = style.manifest.model if style else DEFAULT_MODEL
     if style and (generator := style.holds(GENERATOR)):
         require(model is None, f"the style {style.path} has a network of its own, and cannot be used with --model")
@@ -62,17 +92,15 @@ def choose_profile(style: Style | None, model: StrPath | None, effort: str = "no
         same = model is None or own in (str(model), str(Path(model).resolve()))
         require(same, f"the style {style.path} was trained on {own}, and cannot be used with another model")
         return Profile(own, adapter)
-    name = str(model or (BEST_MODEL if effort == "best" and own == DEFAULT_MODEL else own))
+    free = not model and own == DEFAULT_MODEL  # for the effort to choose
+    name = EFFORTS[effort].model if free else str(model or own)
     adapted = verse and name in SHIPPED_ADAPTERS
-    return Profile(name, voices=adapted, guides=adapted)
+    return Profile(name, voices=adapted, guides=adapted, brief_model=EFFORTS[effort].brief_model if free else "")
 
 
 @lru_cache(maxsize=2)  # a studio goes back and forth between writing and mending
-def _loaded(profile: Profile) -> "LanguageModel":
+def _loaded(model: str, adapter: Path | None) -> "LanguageModel":
     from rondel.models.generator import load_generator
     from rondel.models.load import load_model
 
-    if profile.learned and not profile.model:
-        return load_generator(profile.learned.parent)
-    shipped = BRIEF_ADAPTERS if profile.notes else SHIPPED_ADAPTERS
-    return load_model(profile.model, shipped[profile.model] if profile.voices else profile.learned)
+    return load_generator(adapter.parent) if adapter and not model else load_model(model, adapter)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rondel.form import Form, Revision, plan_revision
 from rondel.languages import Language, Lexicon, Line, language_of
 from rondel.languages.meter import DEFAULT_METER, parse_meter
-from rondel.models.profile import PARTICLES, Profile
+from rondel.models.profile import Profile
 from rondel.style import PRIOR, Style
 from rondel.verse.domain import verse_domain, verse_form
 from rondel.verse.facts import Fact, roomy_scheme
@@ -46,7 +46,8 @@ class PoemRequest:
     unlike: Sequence[Poem] = ()
     voice: str | None = None
     style: Style | None = None
-    particles: int = PARTICLES["normal"]
+    effort: str = "normal"
+    particles: int | None = None
     taste: Taste = Taste()  # noqa: RUF009
     cluster: str | None = None
     say: Sequence[str] = ()
@@ -78,6 +79,11 @@ class PoemRequest:
     def briefed(self) -> bool:
         """Whether some lines have something given to say."""
         return bool(self.facts or self.mended)
+
+    @property
+    def width(self) -> int:
+        """The search's particles."""
+        return self.particles or self.profile.particles(self.effort, self.briefed)
 
     @property
     def avoided(self) -> set[str]:

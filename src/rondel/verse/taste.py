@@ -31,6 +31,7 @@ class Taste:
     kept_small_word_bonus: float = 1.5
     lost_fact: float = 8.0
     denied_fact: float = 6.0  # a "not" or a "never" that the fact does not have
+    doubted_line: float = 5.0  # for each nat by which the judge lowers the chance that a line is sound
     invented_word: float = 10.0  # a death, an illness, a relative or a number that the brief does not have
     briefed_rarity_bonus: float = 0.05  # a brief brings its own particulars
 

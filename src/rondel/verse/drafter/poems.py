@@ -11,7 +11,7 @@ from rondel.verse.drafter.messages import corrections, rows_of, task
 from rondel.verse.drafter.review import Review, review
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
-from rondel.verse.writer.briefs import first_search
+from rondel.verse.writer.briefs import first_search, one_by_one
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.poems import write_poems
 from rondel.writers import Listener
@@ -23,19 +23,11 @@ log = logging.getLogger(__name__)
 
 
 def write_with_drafter(request: PoemRequest, seeds: Sequence[int], listener: Listener) -> list[Poem]:
-    poems: list[Poem] = []
-
-    def report(share: float) -> None:
-        if listener.progress:
-            listener.progress((len(poems) + share) / len(seeds))
-
-    for seed in seeds:
-        asked = first_search(replace(request, unlike=list(poems)), seed).request  # refuses before anything is sent
-        poems.append(_write(asked, seed, Listener(report, None if seeds[1:] else listener.on_lines)))
-    return poems
+    return one_by_one(_write, request, seeds, listener)
 
 
 def _write(request: PoemRequest, seed: int, listener: Listener) -> Poem:
+    request = first_search(request, seed).request  # refuses before anything is sent
     if request.draft and not request.rewrite[0]:
         return write_poems(request, [seed], listener)[0]
     if best := _best_draft(request, seed):

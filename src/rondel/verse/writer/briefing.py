@@ -45,6 +45,10 @@ class Briefing:
     def has_errand(self, at: int) -> bool:
         return at in self._errands
 
+    def last_line(self, at: int) -> int:
+        """Of the errand that line `at` is on, or else that line."""
+        return self._errands[at].lines[-1] if at in self._errands else at
+
     def opens_fact(self, at: int) -> bool:
         return at in self.notes and at not in self._mended
 

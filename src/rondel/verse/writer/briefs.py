@@ -1,15 +1,15 @@
-"""Write to a brief, or mend a poem: several tries, each with a plan of its own, of which the best is kept."""
+"""Write to a brief, or mend a poem: plan which lines say which fact, or try each line that could be changed."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import ceil
+from itertools import chain
 from statistics import fmean
 
 from rondel.errors import RondelError
 from rondel.languages import Line
 from rondel.models.load import LanguageModel
-from rondel.parallel import Progress, side_by_side
+from rondel.parallel import Progress
 from rondel.verse.facts import Fact, facts_said, lines_needed, place_facts, roomy_scheme
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
@@ -17,24 +17,26 @@ from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.search import PoemSearch
 from rondel.writers import Listener, first_met
 
-TRIES = 2
-NARROWER = 0.75  # the share of the particles that each try has
-
 
 def planned(request: PoemRequest, seed: int) -> PoemRequest:
-    """With lines for each fact that the poet's own lines do not say. Facts of the topic give way if room is short."""
+    """With lines for each fact that has none yet, and that the poet's own lines do not say.
+
+    If room is short, facts of the topic give way. So does any, in a request that came with a plan.
+    """
     assert request.form
     plans = plan_lines(request.form, request.kept, request.lexicon)
-    room = [at for at, plan in enumerate(plans) if not plan.given and at not in request.mended]
+    facts = [Fact(text, request.lexicon) for text in request.facts]
+    spans = {fact: span for fact, span in zip(facts, request.spans) if span}
+    taken = {*request.mended, *chain(*spans.values())}
+    room = [at for at, plan in enumerate(plans) if not plan.given and at not in taken]
     length = fmean(len(plans[at].meter.patterns()[0]) for at in room or range(len(plans)))
     own = [Line(text, request.lexicon) for text in request.draft]
-    facts = [Fact(text, request.lexicon) for text in request.facts]
-    unsaid = [fact for fact in facts if not (own and fact.lines_in(own))]
+    unsaid = [fact for fact in facts if fact not in spans and not (own and fact.lines_in(own))]
     while sum(lines_needed(unsaid, length)) > len(room):
-        if not (optional := [fact for fact in unsaid if fact.text not in request.say]):
+        if not (optional := [fact for fact in unsaid if request.spans or fact.text not in request.say]):
             raise RondelError(_too_large(unsaid, len(room), length, bool(own)))
         unsaid.remove(optional[-1])
-    spans = dict(place_facts(unsaid, room, length, random.Random(seed))) if unsaid else {}
+    spans |= place_facts(unsaid, room, length, random.Random(seed)) if unsaid else ()
     return replace(request, spans=[spans.get(fact, ()) for fact in facts])
 
 
@@ -52,45 +54,45 @@ def first_search(request: PoemRequest, seed: int) -> PoemSearch:
     return first_met(request.attempts(seed), lambda one: PoemSearch(planned(one, seed) if one.facts else one))
 
 
-def write_briefed(request: PoemRequest, model: LanguageModel, seeds: Sequence[int], listener: Listener) -> list[Poem]:
-    """One after another, so that each can open on a rhyme that the others do not."""
+def one_by_one(
+    write: Callable[[PoemRequest, int, Listener], Poem], request: PoemRequest, seeds: Sequence[int], listener: Listener
+) -> list[Poem]:
+    """Each poem knows those before it, so that it can open on a rhyme that they do not."""
     poems: list[Poem] = []
-
-    def report(share: float) -> None:
-        if listener.progress:
-            listener.progress((len(poems) + share) / len(seeds))
-
-    for seed in seeds:
-        poems.append(_best_try(replace(request, unlike=[*request.unlike, *poems]), model, seed, report))
-    if listener.on_lines and len(poems) == 1:
-        listener.on_lines(poems[0].stanzas)
+    for at, seed in enumerate(seeds):
+        own = Listener(_part(listener, at, len(seeds)), None if seeds[1:] else listener.on_lines)
+        poems.append(write(replace(request, unlike=[*request.unlike, *poems]), seed, own))
     return poems
 
 
-def _best_try(request: PoemRequest, model: LanguageModel, seed: int, progress: Progress) -> Poem:
-    shared, refusals = model.for_pieces(TRIES), list[RondelError]()
-    form = request.form or first_search(request, seed).request.form
-    particles = ceil(NARROWER * request.particles)
+def _part(listener: Listener, at: int, count: int) -> Progress | None:
+    tell = listener.progress
+    return tell and (lambda share: tell((at + share) / count))
 
-    def write(number: int, report: Progress) -> Poem | None:
-        own, rewrite = seed + (number << 32), [request.instead] if request.instead and number % 2 else request.rewrite
+
+def write_briefed(model: LanguageModel, request: PoemRequest, seed: int, listener: Listener) -> Poem:
+    """Where either of two lines could be mended, each is tried."""
+    request = replace(request, form=request.form or first_search(request, seed).request.form)
+    if not request.instead:
+        return first_search(request, seed).write(model, [seed], listener)[0]
+    poems, refusals = list[Poem](), list[RondelError]()
+    for at, rewrite in enumerate((request.rewrite, [request.instead])):
         try:
-            search = first_search(replace(request, form=form, rewrite=rewrite, particles=particles), own)
-            return search.write(shared, [own], Listener(report))[0]
+            search = first_search(replace(request, rewrite=rewrite), seed)
+            poems += search.write(model, [seed], Listener(_part(listener, at, 2)))
         except RondelError as refusal:
             refusals.append(refusal)
-            return None
-
-    if not (poems := list(filter(None, side_by_side(write, range(TRIES), progress)))):
+    if not poems:
         raise refusals[0]
-    return replace(max(poems, key=lambda poem: _merit(poem, request)), seed=seed)
+    best = max(poems, key=lambda poem: _merit(poem, request))
+    if listener.on_lines:
+        listener.on_lines(best.stanzas)
+    return best
 
 
 def _merit(poem: Poem, request: PoemRequest) -> tuple[int, float]:
-    """Fewest facts lost; and then the writer's own score, or for a mended poem how much it keeps of the poet's."""
+    """Fewest facts lost, and then how much it keeps of the poet's."""
     lines = [Line(text, request.lexicon) for text in poem.lines]
     lost = sum(not said.lines for said in facts_said(request.facts, poem, request.lexicon))
-    if not request.mended:
-        return -lost, poem.score or 0
     changed = [(Fact(was, request.lexicon), now) for was, now in zip(request.draft, lines) if was != now.text]
     return -lost, sum(fact.share([now]) - 1 for fact, now in changed if fact.roots)

@@ -49,6 +49,7 @@ class Position(NamedTuple):
     segments: tuple[str, ...] = ()
     entry: int = -1  # the last word, if the writer chose it and no mark has followed
     owed: frozenset[str] = frozenset()  # the roots of what the line is to say, that have not come yet
+    spent: frozenset[tuple[int, str]] = frozenset()  # lines, each with a last word that was tried and led nowhere good
 
     @property
     def casing(self) -> int:
@@ -160,18 +161,33 @@ class Composition:
             words.append((at, position.keys[-1] if position.cursor == ENDED and position.keys else token))
         return words
 
+    def closures(self) -> list[int]:
+        """The numbers of lines after which no rhyme is open, and no fact is half said."""
+        reaches = (
+            max(self._answered[plan.rhyme_class], self.briefing.last_line(at)) for at, plan in enumerate(self._plans)
+        )
+        return [at + 1 for at, reach in enumerate(accumulate(reaches, max)) if reach == at]
+
+    def going_back(self, start: Position, end: Position, weak: int) -> Position:
+        """`start`, from which line `weak` cannot come to the rhyme that it has at `end`."""
+        at = first if (first := self._plans[weak].rhyme_class) >= len(start.done) else weak
+        chosen = self._plans[at].free and not self._plans[at].given_word
+        return start._replace(spent=start.spent | {(at, end.done[at].line.end_word)}) if chosen else start
+
     def takes_word(self, position: Position) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in position.cursor)
 
     def end_weights(self, position: Position, entries: Entries) -> Floats:
         weights = self._endings.weights(position.done, entries)
+        if spent := [key for at, key in position.spent if at == len(position.done)]:
+            weights = weights * ~np.isin(self.vocabulary.key[self.vocabulary.of[entries]], spent)
         if position.after_mark:
             return weights * np.float32(exp(-self._taste.last_word_after_mark))
         return weights * self._after_noun[entries] if position.after_noun else weights
 
     def ending_key(self, position: Position) -> Hashable:
         """Positions with the same key have the same `end_weights`."""
-        return position.after_mark, position.after_noun, self._endings.key(position.done)
+        return position.after_mark, position.after_noun, position.spent, self._endings.key(position.done)
 
     def foreseen(self, position: Position) -> Iterator[Prices]:
         """Words whose weight at this position is not their usual one, in sets that many positions share."""
@@ -263,12 +279,12 @@ class Composition:
             yield Move.to(position._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
 
     def _given(self, position: Position, text: str) -> Position:
-        used, keys = position.used, position.keys
+        used, keys, owed = position.used, position.keys, position.owed
         for key in Line(text, self._lexicon).keys:
             used, keys = used.after(keys, key), (*keys, key)
-        return position._replace(
-            used=used, missing=position.missing - set(keys), text=position.text + text, keys=keys, entry=-1
-        )
+            _, owed = self.briefing.settles(len(position.done), key, owed)
+        missing, text = position.missing - set(keys), position.text + text
+        return position._replace(used=used, missing=missing, text=text, keys=keys, entry=-1, owed=owed)
 
     def _keep(self, position: Position) -> Iterator[Move]:
         """Go on with the poet's words, where a gap can end here."""
@@ -336,7 +352,7 @@ class Composition:
             0 if text.endswith(STOPS) else position.running + 1,
             self.briefing.owed(len(done), position.owed),
         )
-        return Position(used, done, missing, running, self._offsets[len(done)], owed=owed)
+        return Position(used, done, missing, running, self._offsets[len(done)], owed=owed, spent=position.spent)
 
     def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
         """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""

@@ -64,6 +64,10 @@ class VerseConstraint:
         part._from, part._until = start, until
         return part
 
+    def going_back(self, end: VerseState, weak: int) -> "VerseConstraint":
+        """The same, but that line `weak` must have another rhyme than it has at `end`."""
+        return self.passage(self._poem.going_back(self._from, end.position, weak), self._until)
+
     def start(self) -> VerseState:
         return self._state([(1.0, self._from)], [], self._from)
 
@@ -73,6 +77,8 @@ class VerseConstraint:
     def place(self, state: VerseState) -> tuple[int, int]:
         """The line that is being written, and about how many syllables it has left up to its last beat."""
         position, first = state.position, state.branches[0] if state.branches else None
+        if len(position.done) == self._poem.lines:
+            return len(position.done) - 1, 0
         if isinstance(first, InText) and first.progress > position.progress:  # in the middle of given words
             return len(position.done), round(self._poem.line_end(position) - first.progress)
         return len(position.done), self._poem.left(position)

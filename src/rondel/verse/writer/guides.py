@@ -5,6 +5,8 @@ from copy import copy
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rondel.decoding import Model
 from rondel.decoding.interface import Floats
 from rondel.form import Form
@@ -67,6 +69,9 @@ class Guided:
 
     def retain(self, contexts: Iterable[Any]) -> None:
         self._network.retain(contexts)
+
+    def states(self, context: Any) -> Floats:
+        return np.asarray(self._network.states(context))
 
     def _unpack(self, packed: int) -> tuple[int, ...]:
         rows, token = divmod(packed, self._size)

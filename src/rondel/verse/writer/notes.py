@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any
 
+import numpy as np
+
 from rondel.decoding import Model
 from rondel.decoding.interface import Floats
 
@@ -12,7 +14,8 @@ class Noted:
     """A model that reads a line's note after each token that `before` has marked. The search never sees the notes."""
 
     def __init__(self, network: Model[Any], notes: Mapping[int, Sequence[int]]) -> None:
-        self._network, self._notes = network, notes
+        self._network: Any = network
+        self._notes = notes
         self._runs: dict[int, list[int]] = {}
 
     def __copy__(self) -> "Noted":
@@ -41,6 +44,9 @@ class Noted:
 
     def retain(self, contexts: Iterable[Any]) -> None:
         self._network.retain(contexts)
+
+    def states(self, context: Any) -> Floats:
+        return np.asarray(self._network.states(context))
 
     def _expanded(self, marked: int) -> list[int]:
         return self._runs.get(marked, [marked])

@@ -9,7 +9,7 @@ from rondel.parallel import Progress, in_order, side_by_side
 from rondel.verse.facts import facts_said
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
-from rondel.verse.writer.briefs import first_search, write_briefed
+from rondel.verse.writer.briefs import first_search, one_by_one, write_briefed
 from rondel.verse.writer.search import PoemSearch
 from rondel.writers import Listener, first_met
 
@@ -31,7 +31,7 @@ def _here(request: PoemRequest, seeds: Sequence[int], listener: Listener) -> lis
         logging.getLogger(__name__).warning("No word fits beside line %s, so that is rewritten too.", numbers)
     model = request.profile.load()  # here, so that its faults are not taken for a form's
     if request.briefed:
-        return write_briefed(request, model, seeds, listener)
+        return one_by_one(partial(write_briefed, model), request, seeds, listener)
     model = model.for_pieces(len(seeds))
     if request.form:
         return search.write(model, seeds, listener)

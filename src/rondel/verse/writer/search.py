@@ -1,9 +1,10 @@
 """Put the model, the constraint and the search together, for one form."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain, islice, pairwise
+
+from safetensors.numpy import load_file
 
 from rondel.decoding import Particle
 from rondel.decoding.search import Kinds
@@ -12,6 +13,7 @@ from rondel.form import Finding, check
 from rondel.form.model import cut
 from rondel.languages import Line
 from rondel.models.load import LanguageModel
+from rondel.models.profile import EFFORTS
 from rondel.parallel import Progress, side_by_side
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem
@@ -22,8 +24,9 @@ from rondel.verse.writer.diction import word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
+from rondel.verse.writer.judge import Judge, Weights
 from rondel.verse.writer.notes import Noted
-from rondel.verse.writer.passages import RECALLED, TEMPERATURE, Passages, passage_ends, settled
+from rondel.verse.writer.passages import PASSAGE, RECALLED, TEMPERATURE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
 from rondel.verse.writer.prompt import Prompt, word_bonuses
 from rondel.verse.writer.prose import WithProse
@@ -59,12 +62,15 @@ class PoemSearch:
         self._prompt = Prompt(request, self._plans[0].meter)
         self._composition = Composition(endings, self._vocabulary, inclusion, self._prompt, request)
 
-    def prepare(self, model: LanguageModel) -> Passages:
+    def prepare(self, model: LanguageModel, judging: Callable[[Weights, Speller, float], Judge] = Judge) -> Passages:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
         request, taste = self.request, self.request.taste
         speller, prompt = Speller(model), self._prompt.tokens(model)
         ends = passage_ends(self._form.shape, [plan.given for plan in self._plans])
-        longest = max(end - max(start - RECALLED, 0) for start, end in pairwise([0, *ends]))
+        if request.facts and not any(request.kept):  # so that each part can be searched again by itself
+            ends = sorted({*ends, *self._composition.closures()})
+        recalled = PASSAGE if request.facts else RECALLED
+        longest = max(end - max(start - recalled, 0) for start, end in pairwise([0, *ends]))
         briefing = self._composition.briefing
         notes = {at: speller.tokens(note, True) for at, note in briefing.notes.items() if request.profile.prompts}
         if (
@@ -96,10 +102,16 @@ class PoemSearch:
         passages = Passages(
             model.network, prompt, constraint, lambda state, token: token, ends, self._composition.bound_ends(), veto,
             request.language.diction.COMMONEST_OPENING, 1.0 if typical else TEMPERATURE,
-            open_rhymes if request.briefed else None,
+            open_rhymes if request.briefed else None, recalled,
         )  # fmt: skip
         guided = self._guided(passages, model) if request.profile.guides else passages
-        return self._with_prose(self._noted(guided, model, notes), model) if notes else guided
+        if not notes:
+            return guided
+        noted = self._noted(guided, model, notes)
+        if fitted := request.profile.judge:
+            judge = judging(load_file(fitted), speller, taste.doubted_line)
+            return replace(noted, judge=judge, budget=0 if any(request.kept) else EFFORTS[request.effort].budget)
+        return self._with_prose(noted, model)
 
     def _guided(self, passages: Passages, model: LanguageModel) -> Passages:
         guides = line_guides(self._form, (plan.meter for plan in self._plans))
@@ -113,12 +125,13 @@ class PoemSearch:
 
     def _noted(self, passages: Passages, model: LanguageModel, notes: Mapping[int, Sequence[int]]) -> Passages:
         """The break that ends a note is shown as the one before it was."""
-        newline = Speller(model).tokens("\n")[-1]
-        noted, breaks = Noted(passages.network, notes), cache(lambda token: "\n" in model.tokenizer.decode([token]))
+        speller, noted = Speller(model), Noted(passages.network, notes)
+        newline = speller.tokens("\n")[-1]
 
         def show(state: VerseState, token: int) -> int:
             shown, at = passages.show(state, token), len(state.position.done)
-            return noted.before(at, shown, passages.show(state, newline)) if at in notes and breaks(token) else shown
+            due = at in notes and speller.breaks(token) and not state.finished
+            return noted.before(at, shown, passages.show(state, newline)) if due else shown
 
         return replace(passages, network=noted, show=show)
 
@@ -138,14 +151,17 @@ class PoemSearch:
         passages, shown = self.prepare(model), list[str]()
 
         def first(seed: int, tell: Progress) -> Iterator[Poem]:
+            furthest = 0
+
             def report(reached: int, states: Iterable[VerseState]) -> None:
-                tell(reached / self._composition.total)
+                nonlocal furthest
+                tell((furthest := max(furthest, reached)) / self._composition.total)
                 if on_lines and (lines := settled(states)) != shown:
                     shown[:] = lines
                     on_lines(self._stanzas(lines))
 
             own = replace(passages, prompt=self._prompt.tokens(model, seed))
-            found = own.candidates(seed, request.particles, report)
+            found = own.candidates(seed, request.width, report)
             accepted = filter(None, (self.accept(lines, score, seed) for lines, score in found))
             return chain(list(islice(accepted, 1)), accepted)
 

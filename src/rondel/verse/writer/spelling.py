@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,7 @@ class Speller:
     def __init__(self, model: LanguageModel) -> None:
         self._tokenizer = model.tokenizer
         self.tokens = lru_cache(maxsize=2**12)(self._tokens)
+        self.breaks = cache(lambda token: "\n" in model.tokenizer.decode([token]))  # whether a token ends a line
 
     def _tokens(self, text: str, opens_line: bool = False) -> tuple[int, ...]:
         return self.many([text], opens_line)[0]
