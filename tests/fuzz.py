@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["rondel"]):
     from rondel.music.abc.writer import to_abc
     from rondel.music.phrases import melody_form
     from rondel.verse.domain import verse_form
-    from rondel.verse.draft_form import draft_form
+    from rondel.verse.intent import intended_form
 
 LEXICON = EnglishLexicon()
 SELDOM = 16  # analysis is slow, so it follows only one reading in so many
@@ -49,7 +49,7 @@ def poem(text):
     split_words(text)
     if len(text) % SELDOM == 0:
         sung_syllables(Line(read.lines[0], LEXICON), {})
-        draft_form(read, LEXICON) if gaps else rondel.check(read, rondel.analyze(read).form)
+        intended_form(read, LEXICON) if gaps else rondel.check(read, rondel.analyze(read).form)
 
 
 SEEDS = {

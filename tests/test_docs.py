@@ -77,6 +77,8 @@ def hurried(words, model):
         else word
         for word in words
     ]
+    if words[0] in ("rhymes", "suggest"):
+        return [*words, "--model", model, *(["--effort", "fast"] if words[0] == "suggest" else [])]
     if words[0] == "train":
         return [*words, "--steps", "1", "--size", "smoke", *(["--model", model] if words[-1] == "mine" else [])]
     if words[0] in ("poem", "song", "metaphor") and not {"--style", "--words"} & set(words):
@@ -95,4 +97,4 @@ def test_commands(block, folder, run, small, monkeypatch):
     for row in re.findall(r"(?m)^rondel .*", block):
         _, *words = shlex.split(row, comments=True)
         status, _, said = run(*hurried(words, small))
-        assert status == (words[0] == "check"), f"{row}: {said}"
+        assert status == (words[0] == "check" and "--form" in words), f"{row}: {said}"

@@ -7,7 +7,9 @@ from rondel.api.forms import forms, save_form
 from rondel.api.metaphor import metaphor
 from rondel.api.poem import poem
 from rondel.api.reproduce import reproduce
+from rondel.api.rhymes import rhymes
 from rondel.api.song import song
+from rondel.api.suggest import suggest
 from rondel.api.train import train
 from rondel.api.tune import tune
 from rondel.errors import RondelError
@@ -44,9 +46,11 @@ __all__ = [
     "pieces",
     "poem",
     "reproduce",
+    "rhymes",
     "save_form",
     "song",
     "studio",
+    "suggest",
     "synthesize",
     "train",
     "tune",

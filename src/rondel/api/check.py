@@ -1,22 +1,30 @@
 """The verb that judges a piece against a form: `check`."""
 
+from dataclasses import replace
+
+from rondel.api.options import require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form, Report
 from rondel.form import check as judge
 from rondel.form.model import cut
+from rondel.form.named import read_once
 from rondel.formats import Piece, PieceSource, one_piece
 from rondel.languages import Lexicon, language_of, load_lexicon
+from rondel.music.analysis import TuneAnalysis, analyze_tune
 from rondel.music.domain import MELODY
 from rondel.music.phrases import form_at_length
 from rondel.music.tune import Tune
+from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_domain, verse_form
+from rondel.verse.intent import intended_form
 
 
 def check(
     piece: PieceSource,
-    form: Form | StrPath,
+    form: Form | StrPath | None = None,
     *,
+    like: PieceSource | None = None,
     meter: str | None = None,
     time: str | None = None,
     strict: bool = False,
@@ -25,22 +33,39 @@ def check(
 ) -> Report:
     """Judge a poem or a tune against a name, a scheme, a file or a Form. The report is true if the form holds.
 
-    `meter` replaces a poem's meters, and `time` a tune's time. With `strict`, the licences that writers
-    take (an imperfect rhyme, a phrase that runs on) are faults too.
+    `like` is another piece, whose form it is to keep. With neither, the form is the one that the piece is aiming at,
+    and the report's `form` says which that is. `meter` replaces a poem's meters, and `time` a tune's time. With
+    `strict`, the licences that writers take (an imperfect rhyme, a phrase that runs on) are faults too.
     """
-    return check_piece(*one_piece(piece, None, track), form, meter, time, strict, load_lexicon(pronunciations))
+    lexicon = load_lexicon(pronunciations)
+    return check_piece(*one_piece(piece, None, track), asked_form(form, like, lexicon), meter, time, strict, lexicon)
+
+
+def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicon: Lexicon) -> Form | StrPath | None:
+    require_compatible(form, like, None, None)
+    if like is None:
+        return None if form is None else read_once(form)
+    place, pattern = one_piece(like, None)
+    with located(place):
+        return analyze_tune(pattern).form if isinstance(pattern, Tune) else analyze_poem(pattern, lexicon).form
+
+
+def _described(analysis: TuneAnalysis) -> Form:
+    return replace(analysis.form, about=analysis.summary)
 
 
 def check_piece(
-    place: str, piece: Piece, form: Form | StrPath, meter: str | None, time: str | None, strict: bool, lexicon: Lexicon
-) -> Report:
+    place: str, piece: Piece, form: Form | StrPath | None, meter: str | None, time: str | None, strict: bool,
+    lexicon: Lexicon,
+) -> Report:  # fmt: skip
     if isinstance(piece, Tune):
-        wanted = form_at_length(form, piece, meter or time)
+        wanted = form_at_length(form or _described(analyze_tune(piece)), piece, meter or time)
         return judge(
             cut(piece.bars, wanted.shape) if len(piece.bars) == len(wanted) else [piece.bars], wanted, MELODY, strict
         )
     require(time is None, "--time is for a tune; a poem has a --meter")
-    wanted, stanzas = verse_form(form, meter), piece.parts(lexicon)
+    asked, stanzas = None if form is None else verse_form(form, meter), piece.parts(lexicon)
     with located(place):
         language_of(lexicon.code).require_language([line for stanza in stanzas for line in stanza])
+        wanted = asked or verse_form(intended_form(piece, lexicon), meter)
         return judge(stanzas, wanted, verse_domain(lexicon), strict)

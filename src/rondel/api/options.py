@@ -16,7 +16,6 @@ def choose_seeds(seed: int | None, count: int | None, most: int, pieces: str) ->
 def require_compatible(form: object, like: object, fill: object, revise: object) -> None:
     require(form is None or like is None, "give --form or --like, not both")
     require(fill is None or revise is None, "give --fill or --revise, not both")
-    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
 
 
 def refuse_options(reason: str, **options: object) -> None:

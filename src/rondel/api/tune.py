@@ -80,6 +80,7 @@ def tune(
     """
     seeds = choose_seeds(seed, n, MAX_COUNT, "tunes")
     require_compatible(form, like, fill, revise)
+    require(revise is None or form is not None or like is not None, "--revise needs the new form: give --form")
     outputs = Outputs(Tune, len(seeds), output, save_form, (form, *files_among(like, fill, revise)))
     opened, compass = (
         None if style is None else load_style(style, "melody"),

@@ -9,7 +9,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rondel import __version__
-from rondel.cli import analyze, check, evaluate, forms, metaphor, poem, reproduce, song, studio, train, tune
+from rondel.cli import (
+    analyze,
+    check,
+    evaluate,
+    forms,
+    metaphor,
+    poem,
+    reproduce,
+    rhymes,
+    song,
+    studio,
+    suggest,
+    train,
+    tune,
+)
 from rondel.cli.terminal import Teller, complain, say
 from rondel.errors import RondelError, Unsaved
 from rondel.files import printable
@@ -20,7 +34,8 @@ EXAMPLES = """examples:
   rondel song "the harvest moon" --form ballad -o song.musicxml
   rondel metaphor memory -n 5
   rondel analyze ozymandias.txt -o form.toml
-  rondel check my-poem.txt --form villanelle
+  rondel check my-poem.txt
+  rondel rhymes garden --near
   rondel train my-poems/ -o mine
   rondel studio"""
 
@@ -34,7 +49,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (poem, tune, song, metaphor, analyze, check, forms, train, evaluate, reproduce, studio):
+    for module in (
+        poem,
+        tune,
+        song,
+        metaphor,
+        analyze,
+        check,
+        rhymes,
+        suggest,
+        forms,
+        train,
+        evaluate,
+        reproduce,
+        studio,
+    ):
         name = module.__name__.rpartition(".")[2]
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(

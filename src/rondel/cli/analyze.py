@@ -20,7 +20,7 @@ from rondel.api.analyze import analyze_piece
 from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track, given
 from rondel.cli.terminal import Skipped, stages
 from rondel.errors import require
-from rondel.formats.reading import Found, in_path, pieces
+from rondel.formats.reading import Found, in_path, pieces, tell_set_aside
 from rondel.languages import Lexicon, load_lexicon
 from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
@@ -64,6 +64,8 @@ def run(args: Namespace) -> int:
                 reader = in_path if os.path.isdir(path) else pieces
                 for piece in reader(path, skip=errors.append, track=args.track, progress=note):
                     yield from errors
+                    if len(args.files) == 1 and reader is pieces:
+                        tell_set_aside(*piece)
                     yield piece
                     errors.clear()
             except RondelError as error:

@@ -1,8 +1,9 @@
 """Say whether a poem or a tune keeps a form, and for each line or bar what fails and why.
 
-Exits with 0 if the form holds and 1 if it does not.
+With no form, it is the one that the piece is aiming at. Exits with 0 if the form holds and 1 if it does not.
 
 examples:
+  rondel check poem.txt
   rondel check poem.txt --form sonnet
   rondel check poem.txt --form "ABAB CDCD" --meter iambic-tetrameter
   rondel check jig.abc --form AABB --time 6/8"""
@@ -12,17 +13,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rondel import Poem, RondelError, pieces
-from rondel.api.check import check_piece
+from rondel.api.check import asked_form, check_piece
 from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
-from rondel.form.named import read_once
+from rondel.formats.reading import tell_set_aside
 from rondel.languages import load_lexicon
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="text, ABC, MIDI, MusicXML, kern or JSON Lines")
-    add_form(parser, required=True)
+    add_form(parser)
+    parser.add_argument("--like", type=Path, metavar="FILE", help="take the form from this piece")
     parser.add_argument("--strict", action="store_true", help="allow none of the licences that poets and players take")
     parser.add_argument("--time", metavar="T", help="like 6/8, in place of the form's")
     add_track(parser)
@@ -36,16 +38,18 @@ def run(args: Namespace) -> int:
     found = list(pieces(args.file, track=args.track, skip=unread.append))
     for error in unread:
         complain(error)
-    broken, form = False, read_once(args.form)
+    broken, form = False, asked_form(args.form, args.like, lexicon)
     for place, piece in found:
         report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicon)
         broken |= not report
+        tell_set_aside(place * (len(found) > 1), piece)
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")
         if args.json:
             print(json.dumps(report.to_dict()))
             continue
         allowed = [f"allowed: {licence.message}" for licence in report.licences if report and licence.number]
-        for row in (*str(report).split("\n"), *allowed):
+        named = [f"Form: {report.form.about}"] * (form is None)
+        for row in (*named, *str(report).split("\n"), *allowed):
             print(printable(place * (len(found) > 1) + row))
     return 2 if unread else int(broken)

@@ -12,11 +12,10 @@ def given(args: Namespace, *but: str) -> dict[str, Any]:
     return {name: value for name, value in vars(args).items() if name not in ("run", "json", *but)}
 
 
-def add_form(parser: _ActionsContainer, required: bool = False) -> None:
+def add_form(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--form",
         metavar="F",
-        required=required,
         help="a name (see `rondel forms`), a scheme like 'ABAB CDCD', or a file",
     )
     parser.add_argument(

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from rondel.errors import RondelError, unknown
 from rondel.form.domain import HOLDS, Domain, Groups, Part
+from rondel.form.file import to_dict
 from rondel.form.model import Form, Link
 from rondel.form.scheme import variant_forms
 
@@ -62,7 +63,8 @@ class Report:
         def rows(findings: Sequence[Finding]) -> tuple[dict[str, Any], ...]:
             return tuple({"number": one.number, "rule": one.rule, "message": one.message} for one in findings)
 
-        return {"ok": self.ok, "faults": rows(self.faults), "licences": rows(self.licences)}
+        verdict = {"ok": self.ok, "faults": rows(self.faults), "licences": rows(self.licences)}
+        return verdict | {"name": self.form.name or None, "form": to_dict(self.form)}
 
 
 def validate(form: Form, domain: Domain[Part]) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, TypeVar, overload
 
 from rondel.errors import RondelError, Skip, require, tried
@@ -25,6 +26,7 @@ PieceSource = Poem | Tune | Song | Sequence[Sequence[str]] | str | os.PathLike[s
 Found = tuple[str, Piece]  # a piece, after the words that place it in a message
 Kind = TypeVar("Kind", bound=Piece)
 
+TOLD = 8  # of the rows that are set aside
 NOT_PIECES = re.compile(rf"(?i)\.|(readme|licen[cs]e|copying|sources)(\.\w+)?$|({CONTENTS.pattern}|{MANIFEST})$")
 BETWEEN_POEMS = re.compile(r"\n[^\S\n]*\n\* \* \*[^\S\n]*\n[^\S\n]*\n")  # as `rondel poem -n` prints them
 
@@ -56,7 +58,16 @@ def one_piece(
     require(not next(pending, None), f"{name} holds several pieces, and only one can be used here; copy it to a file")
     if kind and not isinstance(piece, kind):
         raise RondelError(f"{name} is a {type(piece).__name__.lower()}, where a {kind.__name__.lower()} is needed")
+    if not isinstance(source, Poem):
+        tell_set_aside(place, piece)
     return place, piece
+
+
+def tell_set_aside(place: str, piece: Piece) -> None:
+    if isinstance(piece, Poem) and (aside := list(dict.fromkeys(piece.set_aside))):
+        listed = "; ".join(shorten(row, 40, placeholder="...") for row in aside[:TOLD])
+        more = f"; and {len(aside) - TOLD} more" * (len(aside) > TOLD)
+        logging.getLogger(__name__).info("%sSet aside, as not verse: %s%s", place, listed, more)
 
 
 def in_path(
@@ -105,7 +116,13 @@ def _of_input(source: Input, several: bool = False) -> Pending:
     found = BY_SUFFIX.get(source.content.suffix.lower(), TEXT) if isinstance(source.content, Path) else TEXT
     if found is TEXT or not found.read:
         text = source.text
-        found = JSON if re.match(r'\s*\{\s*"', text) else ABC if source.kind is Tune or abc.looks_like(text) else TEXT
+        found = (
+            JSON
+            if re.match(r'\s*(\[\s*)?\{\s*"', text)
+            else ABC
+            if source.kind is Tune or abc.looks_like(text)
+            else TEXT
+        )
         if found is TEXT and several and len(texts := BETWEEN_POEMS.split(text)) > 1:
             return ((source.place(f"poem {n}"), partial(parse_poem, one)) for n, one in enumerate(texts, 1))
     assert found.read

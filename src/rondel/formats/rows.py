@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 from rondel.errors import RondelError, require
 from rondel.files import without_controls
@@ -13,17 +13,23 @@ from rondel.form.file import form_of_row
 from rondel.formats.gutenberg import is_gutenberg, passages
 from rondel.formats.json_lines import read_rows
 from rondel.formats.source import Input, Pending, Piece
+from rondel.formats.text.page import parse_poem
 from rondel.music.key import parse_key
 from rondel.music.measures import MAX_MEASURES
 from rondel.music.time import QUARTER, parse_time
 from rondel.music.tune import Note, Span, Tune
 from rondel.verse.poem import Poem
 
+TEXT_FIELDS = ("poem", "text", "lyrics", "lines", "content", "body", "verse")  # where others keep a poem's words
+
 
 def read(source: Input) -> Pending:
     rows = read_rows(source.unread, source.progress)
     if (first := next(rows, None)) is None:
         raise RondelError(f"{source.name} is empty")
+    if not isinstance(first[1], dict) or _listed(first[1]):
+        if listed := _whole(source):
+            return ((source.place(f"item {n}"), partial(from_row, row, source.kind)) for n, row in enumerate(listed, 1))
     if is_gutenberg(first[1]):
         found = passages(row for _, row in chain([first], rows))
         return (
@@ -32,6 +38,23 @@ def read(source: Input) -> Pending:
     return (
         (source.place(f"row {number}"), partial(from_row, row, source.kind)) for number, row in chain([first], rows)
     )
+
+
+def _whole(source: Input) -> list[Any]:
+    """The rows of a file that is one JSON value: a piece, a list of them, or an object with such a list."""
+    try:
+        value = json.loads(source.text)
+    except (ValueError, RecursionError, RondelError):
+        return []
+    if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+        return value
+    if isinstance(value, list):
+        return [{"lines" if _strings(value) else "stanzas": value}]
+    return _listed(value) or [value] if isinstance(value, dict) else []
+
+
+def _listed(row: dict[str, Any]) -> list[Any]:
+    return next((row[name] for name in ("poems", "tunes", "songs", "data") if isinstance(row.get(name), list)), [])
 
 
 def write(values: Sequence[Any]) -> str:
@@ -48,14 +71,18 @@ def from_row(row: Any, kind: type | None = None) -> Piece:
 
 def _poem(row: dict[str, Any]) -> Poem:
     stanzas, title, labels = row.get("stanzas"), row.get("title"), row.get("labels", [])
+    texts = (row.get(name) for name in TEXT_FIELDS if stanzas is None)
+    if text := next(("\n".join(t) if _strings(t) else t for t in texts if isinstance(t, str) or _strings(t)), ""):
+        named = isinstance(title, str) and title.strip()
+        return parse_poem(f"Title: {' '.join(named.split())}\n\n{text}" if named else text)
     if not isinstance(stanzas, list) or not all(map(_strings, stanzas)):
-        raise RondelError('a poem must be given as {"stanzas": [["a line", ...], ...]}')
+        raise RondelError('a poem must be given as {"stanzas": [["a line", ...], ...]}, or as {"text": "..."}')
     kept = [list(map(without_controls, stanza)) for stanza in stanzas if stanza]
     labels = tuple(map(without_controls, labels)) if _strings(labels) and len(labels) == len(kept) else ()
     return Poem(kept, without_controls(title) if isinstance(title, str) else "", labels, form_of_row(row))
 
 
-def _strings(value: object) -> bool:
+def _strings(value: object) -> TypeGuard[list[str]]:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rondel.errors import RondelError
 from rondel.form import Form, to_svg, to_toml
-from rondel.formats import abc, midi, musicxml, rows, scores, svg_poem, svg_score, text, wav
+from rondel.formats import abc, midi, musicxml, rows, scores, sheets, svg_poem, svg_score, text, wav
 from rondel.formats.source import Input, Pending
 from rondel.music.tune import Tune
 from rondel.songs.song import Song
@@ -59,6 +59,7 @@ FORMATS = (
     JSON := Format(
         (".jsonl", ".json", ".ndjson"), rows.read, dict.fromkeys((Poem, Tune, Song, Analysis, Form), rows.write), True
     ),
+    Format((".csv", ".tsv"), sheets.read),
     Format((".gz",), rows.read),
 )
 BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}

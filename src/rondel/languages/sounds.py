@@ -40,6 +40,14 @@ class Ending(NamedTuple):
         return bool(alone or set(self.joined) & {*other.rimes, *other.joined} or set(other.joined) & set(self.rimes))
 
 
+class Rhyming(NamedTuple):
+    """A word that rhymes. `stress` has a digit a syllable, 1 where it is stressed, and `kind` is perfect or near."""
+
+    word: str
+    stress: str
+    kind: str
+
+
 class Sung(NamedTuple):
     """`beat` is the meter's. In a word of several, `accent` marks the main one, `goes_on` all but the last."""
 

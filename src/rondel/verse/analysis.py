@@ -47,12 +47,7 @@ class Analysis:
 
     @property
     def summary(self) -> str:
-        scheme = self.scheme if len(self.scheme) <= 60 else self.scheme[:56].rpartition(" ")[0] + " ..."
-        meters = Counter(str(slot.traits.get("meter")) for slot in self.form.slots)
-        foot = self.meter.partition("-")[0] + "-"
-        usual = [name for name, count in meters.items() if name.startswith(foot) and count > len(self.form) / 3]
-        meter = foot + " and ".join(name.removeprefix(foot) for name in usual) if usual else self.meter
-        return f"{self.name}: " * bool(self.name) + f"{scheme.strip()} in {meter.replace('-', ' ')}"
+        return in_words(self.form, self.name, self.scheme, self.meter)
 
     def __str__(self) -> str:
         return self.summary
@@ -105,6 +100,18 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
         prototype_of=program.prototype_of,
         optimal=program.optimal,
     )
+
+
+def in_words(form: Form, name: str, scheme: str = "", meter: str = "") -> str:
+    """Such as "ballad: ABCB DEFE in iambic tetrameter and trimeter". By default, its own scheme and commonest meter."""
+    meters = Counter(str(slot.traits.get("meter", FREE_VERSE)) for slot in form.slots)
+    scheme, meter = scheme or " ".join(scheme_of(form)), meter or meters.most_common(1)[0][0]
+    scheme = scheme if len(scheme) <= 60 else scheme[:56].rpartition(" ")[0] + " ..."
+    foot = meter.partition("-")[0] + "-"
+    usual = [one for one, count in meters.items() if one.startswith(foot) and count > len(form) / 3]
+    meter = foot + " and ".join(one.removeprefix(foot) for one in usual) if usual else meter
+    meter = "syllabic" if name == "haiku" else meter
+    return f"{name}: " * bool(name) + f"{scheme.strip()} in {meter.replace('-', ' ')}"
 
 
 def scheme_of(form: Form) -> list[str]:

@@ -24,7 +24,7 @@ from rondel.verse.readings import readings
 from rondel.verse.relations import RELATIONS, rhyme_kind
 
 FORMS = Path(__file__).parent / "forms"
-METRICAL = ("meter", "ending", "loose", "steady", "any_meter")  # the traits that go with a line's meter
+METRICAL = ("meter", "ending", "loose", "tight", "steady", "any_meter")  # the traits that go with a line's meter
 
 
 def _review(lines: Sequence[Line | None], slots: Sequence[Slot]) -> list[tuple[int | None, Verdict]]:
@@ -69,6 +69,7 @@ def verse_domain(lexicon: Lexicon) -> Domain[Line]:
             "meter": Trait(lambda value: parse_meter(str(value)), language_of(lexicon.code).judge_meter),
             "ending": Trait(one_of("ending", ENDINGS)),
             "loose": Trait(switch),
+            "tight": Trait(switch),
             "steady": Trait(switch),
             "any_meter": Trait(switch),
             "unrhymed": Trait(switch),

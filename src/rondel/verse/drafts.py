@@ -7,7 +7,7 @@ from itertools import zip_longest
 from rondel.errors import require
 from rondel.languages import Line
 from rondel.verse.domain import verse_form
-from rondel.verse.draft_form import draft_form
+from rondel.verse.intent import intended_form
 from rondel.verse.poem import GAP, Change, Poem
 from rondel.verse.readings import is_limerick, unfolded
 from rondel.verse.request import PoemRequest
@@ -21,7 +21,7 @@ def with_draft(request: PoemRequest, draft: Poem, filling: bool) -> PoemRequest:
     lines = [line for stanza in draft.parts(request.lexicon) for line in stanza]
     if any(line.keys for line in lines):
         request.language.require_language(lines)
-    form = request.form or verse_form(draft_form(draft, request.lexicon), request.meter)
+    form = request.form or verse_form(intended_form(draft, request.lexicon), request.meter)
     texts = [line.text for stanza in _as_judged(draft, replace(request, form=form)) for line in stanza]
     if form.period and (len(texts) > len(form) or any(map(GAP.search, texts))):
         form = form.with_length(-(-len(texts) // form.period) * form.period)

@@ -46,6 +46,7 @@ class Poem:
     places: tuple[int, ...] = field(default=(), compare=False, repr=False)
     said: tuple[Said, ...] = ()
     changes: tuple[Change, ...] | None = None
+    set_aside: tuple[str, ...] = field(default=(), compare=False)  # the words of its page that are not verse
 
     def __post_init__(self) -> None:
         if not self.lines:
@@ -82,6 +83,7 @@ class Poem:
             "labels": list(self.labels),
             "score": self.score,
             "notes": list(self.notes),
+            "set_aside": list(self.set_aside),
             "said": [said._asdict() for said in self.said],
         }
         changes = {} if self.changes is None else {"changes": [change._asdict() for change in self.changes]}

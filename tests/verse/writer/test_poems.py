@@ -9,7 +9,7 @@ import pytest
 import rondel
 from rondel import Link, RondelError, Slot
 from rondel.formats.text.page import parse_poem
-from rondel.verse.draft_form import draft_form
+from rondel.verse.intent import intended_form
 
 DRAFT = """The boats come home before the ___,
 ___
@@ -110,7 +110,7 @@ def test_a_changed_form_rewrites_only_what_it_touches(write, sonnet):
 
 def test_a_draft_shows_its_form(sonnet, lexicon):
     rows = ["___" if row and at % 3 == 1 else row for at, row in enumerate(sonnet.splitlines())]
-    assert draft_form(parse_poem("\n".join(rows), gaps=True), lexicon).name == "sonnet"
+    assert intended_form(parse_poem("\n".join(rows), gaps=True), lexicon).name == "sonnet"
 
 
 def test_gpt2_writes_through_transformers(write):

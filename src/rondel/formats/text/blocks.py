@@ -3,17 +3,28 @@
 import re
 from dataclasses import dataclass, field
 
+from rondel.formats.text.song_sheet import CHORD, SKIPPED, chords_in, is_direction, is_song_sheet
+from rondel.formats.text.web_page import without_styling
 from rondel.verse.poem import GAP
 
-_SECTION = r"(?:verse|chorus|refrain|bridge|pre-?chorus|intro|outro|hook|coda|stanza|part|canto|envoi|envoy|l'envoi)"
-_NAMED = rf"(?:repeat )?{_SECTION}(?: \d+| [IVX]+)?(?: ?\(?x\d\)?)?"
+_SECTION = (
+    r"(?:verse|(?:pre|post)?[- ]?chorus|refrain|bridge|intro|outro|hook|coda|stanza|part|canto|envoi|envoy|l'envoi"
+    r"|interlude|instrumental|middle (?:8|eight)|guitar solo)"
+)
+_WHICH = r"(?:first|second|third|fourth|fifth|sixth|final|last|closing|opening|\d(?:st|nd|rd|th)) "
+_NUMBER = r"(?: ?#?\d+[a-c]?| [IVX]+| [A-D]| (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))"
+_AGAIN = r"(?:,? ?[-(]? ?(?:[x×] ?\d|\d ?[x×]|twice|again|repeat(?:ed)?|reprise|to fade|as before)\)?)"
+_NAMED = rf"(?:(?:repeat (?:the )?)?(?:{_WHICH}(?!part))?{_SECTION}{_NUMBER}?{_AGAIN}?|v\.? ?\d)"
 LABEL = re.compile(
     rf"\[((?!\d+\])[^\]]{{1,60}})\]:?|\(({_SECTION}[^)]{{0,12}}|{_NAMED})\)|({_NAMED})[:.]?", re.IGNORECASE
 )
 _INLINE_LABEL = re.compile(rf"(?:\[({_NAMED})\]:?|({_NAMED}):)\s+", re.IGNORECASE)
 _NUMERAL = re.compile(r"[(\[]?(?:\d+|(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))[.)\]:]?")
-_CHORD = r"[A-G][#b♯♭]?(?:maj|min|m|dim|aug|sus|add)?\d{0,2}(?:sus\d)?(?:/[A-G][#b♯♭]?)?"
-_CHORD_ROW = re.compile(rf"{_CHORD}(?:\s+{_CHORD})*")
+_REPEAT = re.compile(
+    r"(?<=[^\d\s])(?:\s+(?:[x×] ?\d|\d[x×])"
+    r"|\s*[(\[](?:(?:repeat )?(?:[x×] ?\d|\d ?[x×]|\d times)|repeat|twice|bis)[)\]])$",
+    re.IGNORECASE,
+)
 _NOTICE = re.compile(
     r"©|\(c\) \d|copyright (?:©|\(c\)|\d)|all rights reserved|source:|<?https?://|www\.", re.IGNORECASE
 )
@@ -39,9 +50,9 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
     title = ""
     blocks = [Block()]
     plains = list(map(without_markup, rows))
-    chorded = any(len(set(plain.split())) > 1 and _CHORD_ROW.fullmatch(plain) for plain in plains)  # a song sheet
+    chorded = is_song_sheet([_INLINE_LABEL.sub("", plain, count=1) for plain in plains])
     for place, (row, plain, below) in enumerate(zip(rows, plains, [*rows[1:], ""])):
-        if chorded and _CHORD_ROW.fullmatch(plain):
+        if row == SKIPPED or is_direction(plain) or (chorded and chords_in(plain)):
             continue
         at_top = len(blocks) == 1 and not blocks[0].rows
         heading = row.startswith("#") or (at_top and plain and re.fullmatch(r"={3,}|-{3,}", below))
@@ -60,6 +71,8 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
         else:
             if label := _INLINE_LABEL.match(plain):
                 blocks.append(Block(2, label[1] or label[2]))
+                if chorded and chords_in(plain[label.end() :]):
+                    continue
             blocks[-1].rows.append(Row(plain[label.end() :] if label else plain))
             blocks[-1].rows[-1].place = place
     return title, [block for block in blocks if block.rows or block.label]
@@ -70,8 +83,12 @@ def without_markup(row: str) -> str:
     if row.startswith(("```", "~~~")):
         return ""
     row = re.sub(r"^(?:>\s*)+|^#+\s*|\s#+$|\s*<br\s*/?>$|\s*\\$|^(?:&[a-z]+sp;)+", "", row.replace("\\_", "_"))
+    row = without_styling(row)
     row = re.sub(r"\[([^\]]{1,200})\]\([^\s)]+\)", r"\1", row)
-    row = row if LABEL.fullmatch(row.strip()) else re.sub(rf"\[{_CHORD}\]", "", row).rstrip()
-    row = re.sub(r"(?<=.)(?:\[\^?\d+\]|[⁰¹²³⁴-⁹†]+| [(\[](?:[xX×] ?\d|\d ?[xX×])[)\]]$)", "", row)
+    if LABEL.fullmatch(row.strip()) and not re.fullmatch(rf"\[{CHORD}\]", row.strip()):
+        return row.strip()
+    row = re.sub(rf"\[{CHORD}\]", "", row).rstrip()
+    row = re.sub(r"(?<=.)(?:\[\^?\d+\]|[⁰¹²³⁴-⁹†]+)", "", row)
+    row = _REPEAT.sub("", row)
     row = re.sub(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,200}?)(?<=[^\s*_])\1(?![\w*])", r"\2", row)
     return row.strip()

@@ -5,11 +5,14 @@ from collections import Counter
 
 from rondel.formats.text.blocks import LABEL, without_markup
 
+AT_START = r"^[(\[]?(\d{1,5})(?:[.:)\]|]\s*|\s+|$|(?=[A-Z][a-z' ]))"
+AT_END = r"(?:(?<=\s)|(?<=[a-z]{2})|(?<=[^\d\s][,.;:!?—'’\"”)]))[(\[]?(\d{1,5})[)\]]?$"
+
 
 def without_numbers(rows: list[str]) -> list[str]:
     """Drop numbers at either end of the rows, where they keep step with the rows and so count them."""
-    rows = [row.strip().replace("\u200b", "") for row in rows]
-    for pattern in (r"^[(\[]?(\d{1,5})(?:[.:)\]|]\s*|\s+|$)", r"(?<=\s)[(\[]?(\d{1,5})[)\]]?$"):
+    rows = list(rows)
+    for pattern in (AT_START, AT_END):
         found = {at: hit for at, row in enumerate(rows) if (hit := re.search(pattern, row[:2000]))}
         # Not "Verse 1", and not "2 little ducks" unless there are too many such rows for a counting rhyme.
         found = {
@@ -39,4 +42,4 @@ def without_numbers(rows: list[str]) -> list[str]:
 def _set_apart(hit: re.Match[str]) -> bool:
     """Whether a number stands outside the sentence beside it."""
     before, after = hit.string[: hit.start()], hit.string[hit.end() :]
-    return bool(re.search(r"\s\s$|\t$|[,.;:!?]\s$", before) or after[:1].isupper() or not hit[0].strip().isdigit())
+    return bool(re.search(r"\s\s$|\t$|[,.;:!?]\s$|\S$", before) or after[:1].isupper() or not hit[0].strip().isdigit())

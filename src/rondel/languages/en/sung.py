@@ -10,23 +10,21 @@ from rondel.languages import Line, Pronunciation, Sung
 from rondel.languages.en.hyphens import divide
 from rondel.languages.en.scansion import read_in
 from rondel.languages.en.scansion.exact import exact_reading
-from rondel.languages.en.words import fold, spelled_out
+from rondel.languages.en.words import LETTER, fold, spelled_out
 from rondel.languages.meter import parse_meter
 
 LONGEST_WORD = 60
 TITLES = {"Mr": "Mister", "Mrs": "Missus", "Dr": "Doctor"}
-MONEY = {"$": "dollar", "£": "pound", "€": "euro"}
 
 
 def sung_syllables(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
     """A singer has time for each syllable that a reader would slur. Only a `steady` line is held to its count."""
     text = re.sub(r"\b(Mrs?|Dr)\b\.?", lambda found: TITLES[found[1]], line.text)
-    text = re.sub(r"([$£€])(\d+)\b", lambda found: f"{found[2]} {MONEY[found[1]]}{'s' * (found[2] != '1')}", text)
-    line = Line(spelled_out(re.sub(r"(?<=\d):(?=\d)", " ", text)), line.lexicon)
+    line = Line(spelled_out(text), line.lexicon)
     marks: list[tuple[int, Sung]] = []  # each with the count of the line's letters before it
     before, waiting = 0, None
     for key, (sound, beats) in zip(line.keys, _said(line, traits)):
-        letters = key.replace("'", "")
+        letters = key.replace("'", "").replace(LETTER, "")
         starts = [0, *divide(letters, sound.phones)] if len(letters) <= LONGEST_WORD else [0]
         main = min(sound.stress.find("1"), len(starts) - 1)
         for at, start in enumerate(starts if sound.stress else ()):

@@ -7,7 +7,8 @@ from anyascii import anyascii
 
 from rondel.languages import Word
 from rondel.languages.en.numbers import spell_number
-from rondel.languages.en.tables import table
+from rondel.languages.en.signs import with_signs_said
+from rondel.languages.en.tables import look_up, table
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -28,8 +29,11 @@ FUNCTION_WORDS = ARTICLES | word_set(
     beneath beside between beyond within without until because any every"""
 )
 
+LETTER = "·"  # in a key, follows each letter that is said by its name
+# Said as letters, though they spell a word or could be taken for one. Those with no vowel always are.
+_INITIALS = word_set("diy faq eta icu ocd uae oap pta rsvp ymca ywca rspca aa ba ma pa la id un am")
 _NUMBER = r"\d+(?:[,.]\d+)*(?:(?:st|nd|rd|th|'?s)\b)?"
-_TOKEN = re.compile(rf"({_NUMBER}|'?[a-zè]+(?:'[a-zè]+)*'?|[&%])")
+_TOKEN = re.compile(rf"({_NUMBER}|(?:[a-z]{LETTER})+(?:'?s\b)?|'?[a-zè]+(?:'[a-zè]+)*'?|[&%])")
 _PAUSE = re.compile(r"[,;:.!?()]|--| - ")
 _SHORTENED = word_set(
     "'tis 'twas 'twere 'twill 'twould 'twixt 'neath 'gainst 'mongst 'mong 'em 't 's th' t' o' i' a' wi' an' tho' thro'"
@@ -46,7 +50,8 @@ def fold(text: str) -> str:
 
 
 def split_words(text: str) -> tuple[Word, ...]:
-    folded = fold(text).lower().replace("`", "'")
+    folded = fold(with_signs_said(text)).replace("`", "'")
+    folded = (folded if folded.islower() or folded.istitle() else _with_letters_marked(folded)).lower()
     if "'t " in folded:
         folded = re.sub(r"(?<![a-z])'t (?=(is|was|were|will|would)\b)", "'t", folded)
     pieces = _TOKEN.split(folded)
@@ -55,7 +60,7 @@ def split_words(text: str) -> tuple[Word, ...]:
         if token[0].isdigit():
             *ahead, token = spell_number(token)
             words += map(Word, ahead)
-        key = token if token.isalpha() else _unquoted(token)
+        key = token if token.isalpha() or LETTER in token else _unquoted(token)
         if words and words[-1].hyphen and words[-1].key in ("to", "a", "re", "un", "good"):
             if words[-1].key + key in table("words"):  # to-day
                 key = words.pop().key + key
@@ -63,8 +68,31 @@ def split_words(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+def _with_letters_marked(text: str) -> str:
+    """Capitals are a sign of an initialism only among words that have none."""
+    shouted = " " in text.strip() and len(re.findall(r"\b[A-Z]{2,}\b", text)) > len(
+        re.findall(r"\b[A-Z]?[a-z]+\b", text)
+    )
+
+    def marked(found: re.Match[str]) -> str:
+        word, before = found[1].lower(), text[: found.start()].lower()
+        if word == "am" or word == "us":
+            lettered = bool(re.search(r"\d $" if word == "am" else r"\bthe $", before))
+        elif word in _INITIALS:
+            lettered = len(word) > 2 or not shouted
+        else:
+            known = word in table("words") or word.capitalize() in table("words") or look_up("pronunciations", word)
+            sayable = re.fullmatch(r"([^aeiouy]{0,2}[aeiouy]{1,2})+[^aeiouy]{0,2}", word) and len(word) > 3
+            lettered = not (shouted or known or sayable)
+        return "".join(letter + LETTER for letter in word) + found[2] if lettered else found[0]
+
+    return re.sub(r"(?<![\w'])([A-Z]{2,6})('?s|)(?![\w'])", marked, text)
+
+
 def spelled_out(text: str) -> str:
     """With its numbers and signs as the words that `split_words` reads them as."""
+
+    text = with_signs_said(text)
 
     def words(found: re.Match[str]) -> str:
         said = " ".join(word.key for word in split_words(found[0]))

@@ -1,7 +1,7 @@
 """Look a word up. Every word gets a pronunciation."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from platformdirs import user_config_path
@@ -14,6 +14,7 @@ from rondel.languages.en.lexicon.elision import licences, sounded_ending
 from rondel.languages.en.lexicon.guess import sound_out
 from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.tables import table
+from rondel.languages.en.words import LETTER
 
 # Written so, these are said with the next word and have no syllable of their own.
 CLITICS = {"th'": ("DH",), "t'": ("T",), "'t": ("T",), "'s": ("Z",)}
@@ -36,15 +37,18 @@ class EnglishLexicon:
     def knows(self, word: str) -> bool:
         """Whether this is an English word, or is made of some, so that its sound is no guess."""
         bare = word.replace("è", "e")
-        return word in self.corrections or bare in table("words") or bool(derive(bare))
+        return word in self.corrections or LETTER in word or bare in table("words") or bool(derive(bare))
 
     def _plain(self, word: str) -> tuple[Phones, ...]:
         """The pronunciations of ordinary speech, the usual one first."""
-        bare = word.replace("è", "e")
+        bare = word.replace("è", "e").replace(LETTER, "")
         if own := self.corrections.get(word) or self.corrections.get(bare):
             return own
         if bare.endswith("'s") and bare[:-2] in self.corrections:
             return tuple(map(plural, self.corrections[bare[:-2]]))
+        if LETTER in word:
+            letters, _, ending = word.rpartition(LETTER)
+            return (plural(_initials(letters.split(LETTER))) if ending else _initials(letters.split(LETTER)),)
         if word in CLITICS:
             return (CLITICS[word],)
         if word.endswith("èd"):
@@ -56,10 +60,7 @@ class EnglishLexicon:
         if "'" in bare and not ordinary(bare):
             found.reverse()
         if not found and not re.search("[aeiouy]", bare):  # initials
-            found = [
-                tuple(p.replace("1", "2") for c in bare[:-1] if c != "'" for p in listed(c)[0])
-                + self.plain(bare[-1])[0]
-            ]
+            found = [_initials(bare.replace("'", ""))]
         # An account that runs through affixes or old spellings may be a false one, so the guess stays in play.
         if not found or not (listed(bare) or "'" in bare or inflected(bare) or not re.search("[aeiouy]", bare)):
             found.append(well_formed(sound_out(bare)))
@@ -82,6 +83,12 @@ class EnglishLexicon:
                 for phones in ordinary(word.replace("'", "e")):
                     ways.setdefault(phones, Pronunciation(phones, "sounded"))
         return tuple(ways.values())
+
+
+def _initials(letters: Sequence[str]) -> Phones:
+    """The last has the main stress."""
+    names = [("EY1",) if letter == "a" else listed(letter)[0] for letter in letters]
+    return (*(phone.replace("1", "2") for name in names[:-1] for phone in name), *names[-1])
 
 
 @lru_cache(maxsize=4)

@@ -26,6 +26,8 @@ SMOOTHING = 6.0
 HABIT = 1.3  # the weight of the schemes against the sounds
 OWN = 1.0  # how many of the poem's own stanzas the corpus is worth
 RAREST = 0.02  # no scheme is so rare that a clear answer to a lone line goes unheard
+MISSED = -2.5  # the score of a rhyme that was meant and missed
+OWN_IF_MISSED = 0.1  # OWN, where such rhymes are sought
 
 Score = Callable[[Codes, Codes], Array]
 
@@ -57,19 +59,20 @@ def _next_step(length: int, history: str) -> tuple[float, ...]:
     return _chances(tuple(contexts(length, history)))
 
 
-def rhyming_pairs(stanzas: Sequence[Sequence[Line]], draft: bool = False) -> list[tuple[int, int]]:
+def rhyming_pairs(stanzas: Sequence[Sequence[Line]], meant: bool = False) -> list[tuple[int, int]]:
     """Each line that answers another in its stanza, after that one. They are numbered through the poem, from 0."""
-    schemes = zip(accumulate(map(len, stanzas), initial=0), hear_schemes(stanzas, draft=draft))
+    schemes = zip(accumulate(map(len, stanzas), initial=0), hear_schemes(stanzas, meant=meant))
     return [(start + i, start + j) for start, scheme in schemes for i, j in ties(scheme)]
 
 
-def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, draft: bool = False) -> list[str]:
+def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, meant: bool = False) -> list[str]:
     """The scheme of each stanza. Each is read twice, the second time in the light of the others.
 
-    In a `draft`, a line with no words is one whose end is still to be written, and may rhyme with any.
+    The scheme that was `meant` may have a rhyme that is missed, where habit calls for one strongly enough. There a line
+    with no words is one whose end is still to be written, and may rhyme with any.
     """
-    evidence = _evidence(stanzas, score or scorer(), np.nan if draft else -np.inf)
-    first = [_decode(scores, {}) for scores in evidence]
+    evidence = _evidence(stanzas, score or scorer(), np.nan if meant else -np.inf)
+    first = [_decode(scores, {}, meant) for scores in evidence]
     seen: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
 
     def count(scheme: str, times: int) -> None:
@@ -83,7 +86,7 @@ def hear_schemes(stanzas: Sequence[Sequence[Line]], score: Score | None = None, 
     for scores, scheme in zip(evidence, first):
         count(scheme, -1)
         agreed = kinds[scheme] == lengths[len(scheme)]
-        second.append(scheme if agreed else _decode(scores, seen))
+        second.append(scheme if agreed else _decode(scores, seen, meant))
         count(scheme, 1)
     return second
 
@@ -101,11 +104,11 @@ def _evidence(stanzas: Sequence[Sequence[Line]], score: Score, wordless: float) 
     return [[next(rows) for _ in stanza] for stanza in stanzas]
 
 
-def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]) -> str:
-    length = len(scores)
+def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]], meant: bool) -> str:
+    length, corpus = len(scores), OWN_IF_MISSED if meant else OWN
     beam = [(0.0, "")]
     for place, row in enumerate(scores):
-        audible = [step for step, value in enumerate(row) if not value < AUDIBLE]
+        audible = [step for step, value in enumerate(row) if not value < AUDIBLE or (meant and value > -np.inf)]
         extended = []
         for total, history in beam:
             chances = _next_step(length, history)
@@ -116,8 +119,8 @@ def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]
                     continue
                 chance = chances[step]
                 if own:
-                    chance = (own[STEPS[step]] + OWN * chance) / (own.total() + OWN)
-                sound = _joining(row, history, step)
+                    chance = (own[STEPS[step]] + corpus * chance) / (own.total() + corpus)
+                sound = _joining(row, history, step, meant)
                 floor = RAREST if sound > 4 and history[-step] == "0" else 1e-9
                 extended.append((total + sound + HABIT * log(max(chance, floor)), history + STEPS[step]))
         beam = heapq.nlargest(BEAM, extended)
@@ -125,7 +128,7 @@ def _decode(scores: list[list[float]], seen: dict[tuple[int, str], Counter[str]]
     return beam[0][1]
 
 
-def _joining(row: list[float], history: str, step: int) -> float:
+def _joining(row: list[float], history: str, step: int, meant: bool) -> float:
     """A line's score with the last known line of the rhyme that it joins, helped by the one before that."""
     known: list[float] = []
     back = step
@@ -134,7 +137,7 @@ def _joining(row: list[float], history: str, step: int) -> float:
         step = STEPS.index(history[-back])
         back += step
     if known and known[0] < AUDIBLE:
-        return -np.inf
+        return max([MISSED, *known[1:]]) if meant else -np.inf
     return max(known[0], sum(known) / len(known)) if known else 0.0
 
 

@@ -6,12 +6,15 @@ from functools import cache, lru_cache
 import numpy as np
 
 from rondel.form import Slot, TraitValue, Verdict
-from rondel.languages import Line
-from rondel.languages.beats import CLASHES
+from rondel.form.model import cut
+from rondel.languages import Line, Word
+from rondel.languages.beats import fits
+from rondel.languages.en.scansion.complaints import too_far, wrenched
 from rondel.languages.en.scansion.evidence import kinds
 from rondel.languages.en.scansion.exact import exact_reading
 from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
 from rondel.languages.en.scansion.meter_types import METER_TYPES
+from rondel.languages.en.words import FUNCTION_WORDS
 from rondel.languages.meter import FEET, LENGTHS, Meter, parse_meter
 
 # Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
@@ -20,6 +23,7 @@ LINE_LIMIT = (7.5, 0.4)
 POEM_LIMIT = (1.6, 0.25)
 LOOSE = 1.5  # more for the average line, where it may be loose
 OTHER_LENGTH = 0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
+WRENCHING = 2.0  # the strain from which a word against its stress is heard in a tight meter
 
 
 def line_limit(syllables: int) -> float:
@@ -76,7 +80,7 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
             return Verdict(1, f"has {name}")
         if exact_reading(line, "x" * meter.length, ["", "elided", "drawn"]):
             return Verdict(0.8, f"{has}, which can be said as {meter.length}")
-        return Verdict(0, f"{has}, not {meter.length}")
+        return Verdict(0, f"{has}, not {meter.length}: {too_far(count, [meter.length])}")
     ending = str(traits.get("ending", ""))
     patterns = meter.patterns(ending)
     if traits.get("steady"):
@@ -87,25 +91,37 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
             return Verdict(1, f"scans as {name}")
         if ending and path.stress.endswith("0") != (ending == "feminine"):
             return Verdict(0, f"does not have a {ending} ending")
-        return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
+        if not (traits.get("tight") and _takes_liberties(line, path, meter)):
+            return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
+        patterns += (path.stress,) * (path.stress in meter.patterns("feminine"))
     lengths = sorted({len(pattern) for pattern in patterns})
     if not lengths[0] <= count <= lengths[-1]:
-        return Verdict(0, f"{has}, where {name} has {' or '.join(map(str, lengths))}")
+        return Verdict(0, f"{has}, where {name} has {' or '.join(map(str, lengths))}: {too_far(count, lengths)}")
     nearest = next((pattern for pattern in patterns if len(pattern) == count), patterns[0])
-    return Verdict(0, f"does not scan as {name}: {_wrenched(line, nearest)}")
+    return Verdict(0, f"does not scan as {name}: {wrenched(line, nearest)}")
 
 
-def _wrenched(line: Line, pattern: str) -> str:
-    beats = iter(pattern)
-    long, short = [], []
-    for word in line.keys:
-        placed = set(zip(kinds(word, line.lexicon.pronunciations(word)[0].stress), beats))
-        if placed & CLASHES:
-            long.append(word)
-        elif placed & {("function", "1"), ("content", "0")}:
-            short.append(word)
-    named = ", ".join(f"'{word}'" for word in (long or short)[:3])
-    return f"the beat goes against the stress of {named}" if named else "its stresses fall off the beat"
+def _takes_liberties(line: Line, path: Scanned, meter: Meter) -> bool:
+    """Whether it has a syllable more or fewer before its last beat, or a word said against its stress in mid-phrase."""
+    patterns = (*meter.patterns(), *meter.patterns("feminine"))
+    sure = all(word in FUNCTION_WORDS or line.lexicon.knows(word) for word in line.keys)
+    if not sure or any(exact_reading(line, pattern) for pattern in patterns):
+        return False
+    body = path.stress.rstrip("0")
+    plain = next((pattern for pattern in patterns if len(pattern.rstrip("0")) == len(body)), None)
+    if plain is None:
+        return True
+    beats = cut(plain + "00", map(len, path.by_word))
+    inside = (not word.pause for word in (Word("", True), *line.words))
+    return path.strain > WRENCHING and any(
+        within and word not in FUNCTION_WORDS and len(own) > 1 and not _can_stand(line, word, "".join(own))
+        for word, own, within in zip(line.keys, beats, inside)
+    )
+
+
+def _can_stand(line: Line, word: str, beats: str) -> bool:
+    stresses = (sound.stress for sound in line.lexicon.pronunciations(word) if sound.change != "shifted")
+    return any(len(stress) == len(beats) and fits(kinds(word, stress), beats) for stress in stresses)
 
 
 def review_meter(lines: Sequence[Line], slots: Sequence[Slot]) -> list[Verdict]:

@@ -1,0 +1,34 @@
+"""Say in plain words why a line does not keep its meter."""
+
+from collections.abc import Sequence
+
+from rondel.languages import Line
+from rondel.languages.beats import CLASHES
+from rondel.languages.en.numbers import spell_number
+from rondel.languages.en.scansion.evidence import kinds
+
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+def too_far(count: int, lengths: Sequence[int]) -> str:
+    """`lengths` are those that would do, in order."""
+    off = count - lengths[-1] if count > lengths[-1] else count - lengths[0]
+    return (
+        f"{' '.join(spell_number(str(abs(off))))} syllable{'s' * (abs(off) > 1)} too {'long' if off > 0 else 'short'}"
+    )
+
+
+def wrenched(line: Line, pattern: str) -> str:
+    """The first words that stand against the beats of the pattern. A line may open on an inverted foot."""
+    beats = iter(pattern)
+    long, short = [], []
+    for at, word in enumerate(line.keys):
+        stress = line.lexicon.pronunciations(word)[0].stress
+        placed = set(zip(kinds(word, stress), beats))
+        if len(stress) > 1 and placed & CLASHES and "1" in stress[: len(PLACES)]:
+            long.append((not at, f"'{word}' is stressed on its {PLACES[stress.index('1')]} syllable"))
+        elif placed & {("function", "1"), ("content", "0")}:
+            short.append(f"the beat {'falls on' if ('function', '1') in placed else 'misses'} '{word}'")
+    if named := [text for opens, text in long if not opens or len(long) == 1]:
+        return " and ".join(named[:2]) + ", against the beat"
+    return ", and ".join(short[:2]) or "its stresses fall off the beat"

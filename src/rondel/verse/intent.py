@@ -1,0 +1,120 @@
+"""The form that a poem is aiming at: the most regular one that it nearly keeps. It may be a draft with gaps."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rondel.form import Form, Group, Link, Slot, named_forms
+from rondel.form.model import components, cut
+from rondel.form.scheme import variant_forms
+from rondel.languages import Lexicon, Line
+from rondel.languages.meter import parse_meter
+from rondel.verse.analysis import FREE_VERSE, in_words
+from rondel.verse.domain import FORMS
+from rondel.verse.echoes import echoes
+from rondel.verse.measures import Measures
+from rondel.verse.naming import name_form
+from rondel.verse.poem import GAP, Poem
+from rondel.verse.relations import ECHOES, near_rhyme, rhyme, rhyme_kind
+
+KEPT = 0.75  # the share of a named form's links that a poem must keep
+SLANT = 0.2  # the share of its rhymes from which near ones are a poet's habit
+MISSED = 0.3  # the share of them that may be missed
+CHANCE = 0.12  # the share of a poem's lines that may answer another by chance
+
+
+def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
+    """Its `about` says what it is. Free verse has that name, and asks nothing of the lines that are written."""
+    ends = [Line(GAP.split(text)[-1], lexicon) for text in poem.lines]
+    whole = {at: ends[at] for at, text in enumerate(poem.lines) if not GAP.search(text) and ends[at].keys}
+    shape = tuple(map(len, poem.stanzas))
+    links = _links(poem, ends, whole)
+    own = Form("verse", tuple(map(Group, cut([Slot(links=links.get(at, ())) for at in range(len(ends))], shape))))
+    measures = Measures(whole, shape, rhymed=bool(links))
+    named = [(support, form) for form in _named(shape) if (support := _support(form, ends, measures)) >= 0]
+    best = max(named, key=lambda one: (one[0], one[1].name == "sonnet"), default=(0, own))[1]
+    form = best.with_slots(replace(slot, traits=traits) for slot, traits in zip(best.slots, measures.traits(best)))
+    if poem.labels and form.shape == shape:
+        form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
+    meters = [parse_meter(str(slot.traits["meter"])) for slot in form.slots if "meter" in slot.traits]
+    name = form.name or (name_form(ends, form, meters)[0] if len(meters) == len(whole) == len(ends) else "")
+    if not (name or links or measures.foot):
+        return replace(form, name=FREE_VERSE, about="free verse")
+    return replace(form, name=name, about=in_words(form, name), variants=(), period=0)
+
+
+def _links(poem: Poem, ends: Sequence[Line], whole: dict[int, Line]) -> dict[int, tuple[Link, ...]]:
+    """Each line's link to the nearest earlier one that it answers, or that it was meant to."""
+    stanzas = cut(ends, map(len, poem.stanzas))
+    heard = list(echoes(stanzas)) if len(whole) == len(ends) else []
+    meant = ends[0].language.rhyming_pairs(stanzas, meant=True)
+    alone = set(range(len(ends))).difference(*meant)
+    heard = [(i, j) for i, j in heard if i in alone or j in alone or ends[i].keys == ends[j].keys]
+    rhymes: dict[int, list[int]] = defaultdict(list)
+    pairs = []
+    for at, first in enumerate(components(len(ends), [*heard, *meant])):
+        if earlier := rhymes[first][:-9:-1]:
+            pairs.append((max(earlier, key=lambda other: _closeness(ends[other], ends[at])), at))
+        rhymes[first].append(at)
+    known = [(ends[i], ends[j]) for i, j in pairs if ends[i].keys and ends[j].keys]
+    exact, near = (sum(bool(relation(*pair)) for pair in known) for relation in (rhyme, near_rhyme))
+    written = sum(bool(end.keys) for end in ends)
+    if written >= 5 and written > 0.6 * len(ends) and near < CHANCE * written:  # none was meant to rhyme
+        pairs = [(i, j) for i, j in pairs if {i, j} <= whole.keys() and ends[i].keys == ends[j].keys]
+    elif len(known) - near > min(near, max(MISSED * len(known), 2)):  # there is no scheme to have missed
+        pairs = [(i, j) for i, j in pairs if not (ends[i].keys and ends[j].keys) or near_rhyme(ends[i], ends[j])]
+    slant = near - exact > max(SLANT * len(known), 1)
+    links = {j: (Link(i, (_relation(ends[i], ends[j], {i, j} <= whole.keys(), slant),)),) for i, j in pairs}
+    numbers, labels = cut(range(len(ends)), map(len, stanzas)), poem.labels or ("",) * len(stanzas)
+    firsts: dict[object, Sequence[int]] = {}
+    for stanza, label, own in zip(poem.stanzas, labels, numbers):  # a chorus is filled once
+        if (first := firsts.setdefault((label, *stanza), own)) != own and (label or any(ends[at].keys for at in own)):
+            links |= {j: (Link(i, ("identical",)),) for i, j in zip(first, own)}
+    return links
+
+
+def _closeness(a: Line, b: Line) -> tuple[float, ...]:
+    return bool(a.keys) and a.keys == b.keys, rhyme_kind(a, b) != "identical" and rhyme(a, b), near_rhyme(a, b)
+
+
+def _relation(a: Line, b: Line, whole: bool, slant: bool) -> str:
+    if whole and a.keys == b.keys:
+        return "identical"
+    if rhyme_kind(a, b) == "identical":
+        return "same-end-word"
+    return "near-rhyme" if slant and near_rhyme(a, b) and not rhyme(a, b) else "rhyme"
+
+
+def _named(shape: tuple[int, ...]) -> Iterator[Form]:
+    """Those that a poem of this shape could be. The schemes that poets use cover the common stanzas."""
+    for form in named_forms(FORMS).values():
+        if not form.period or form.name == "limerick":
+            form = form.with_length(sum(shape))
+            if len(form) == sum(shape) and (len(shape) == 1 or shape == form.shape or len(form) == 14):
+                yield from (form, *variant_forms(form))
+
+
+def _support(form: Form, ends: Sequence[Line], measures: Measures) -> int:
+    """The form's rhymes that the poem keeps, less those that it misses; -1 if it does not look like this form."""
+    if not measures.could_be(form):
+        return -1
+    known = [at for at, end in enumerate(ends) if end.keys]
+    rhymes, words = form.classes(ECHOES), form.classes(ECHOES[:2])
+    pairs = [(i, j) for j in known for i in known[max(known.index(j) - 40, 0) : known.index(j)]]
+    kept = [
+        ends[i].end_word == ends[j].end_word if words[i] == words[j] else rhyme(ends[i], ends[j]) > 0
+        for i, j in pairs
+        if rhymes[i] == rhymes[j]
+    ]
+    unexplained = sum(
+        rhymes[i] != rhymes[j] and j - i < 4 and rhyme_kind(ends[i], ends[j]) == "perfect" for i, j in pairs
+    )
+    repeats = [ends[i].end_word == ends[j].end_word for i, j in pairs if words[i] == words[j]]
+    evident = 2 * sum(repeats) > len(repeats) if repeats else len(set(measures.shape)) > 1
+    if (
+        unexplained
+        or sum(kept) < min(KEPT * len(kept), len(kept) - 2)
+        or (len(set(words)) < len(words) and not evident)
+    ):
+        return -1
+    return 2 * sum(kept) - len(kept)

@@ -1,0 +1,117 @@
+"""The form that a poem is aiming at."""
+
+import json
+
+import pytest
+
+import rondel
+
+SOUND = """The kettle sings upon the stove,
+The cat is sleeping by the door,
+The wind is walking through the grove,
+And soon the rain begins to pour.
+
+I set the table, light the lamp,
+And cut a slice of morning bread;
+My coat is hanging, dark and damp,
+Beside the little narrow bed.
+"""
+LIMERICK = """There once was a baker from Kent
+Who baked all his bread in a tent.
+When the wind gave a blow
+He was covered in dough,
+And that is how all of it went.
+"""
+FREE = """I left the window open
+and the whole of October came in, smelling of diesel and wet leaves.
+Nobody asked it to.
+My grandmother would have known what to do with so much weather,
+but I only stood there
+holding a spoon.
+"""
+
+
+def faults(text):
+    return [(fault.number, fault.rule) for fault in rondel.check(text).faults]
+
+
+def test_a_long_line_and_a_missed_rhyme_are_two_faults_and_no_new_form(run, tmp_path):
+    slipped = SOUND.replace("is walking", "is slowly walking").replace("narrow bed", "narrow chair")
+    (path := tmp_path / "poem.txt").write_text(slipped)
+    status, out, _ = run("check", path)
+    assert (status, out.splitlines()) == (1, [
+        "Form: quatrain: ABAB CDCD in iambic tetrameter",
+        "line 3: has 10 syllables, where iambic tetrameter has 8: two syllables too long",
+        "line 8: 'chair' does not rhyme with 'bread' (line 6)",
+    ])  # fmt: skip
+    row = json.loads(run("check", path, "--json")[1])
+    assert (row["name"], row["form"]["name"]) == ("quatrain", "quatrain")
+    assert rondel.analyze(slipped).schemes == ["ABAB", "CDCE"]
+    assert rondel.check(SOUND, rondel.check(slipped).form)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("dark and damp", "dark and wet", (7, "rhyme")),  # alone, that stanza would be a sound ABCB
+        ("the stove", "the fire", (3, "rhyme")),
+        ("is sleeping by", "is by", (2, "meter")),
+        ("a slice of", "a big slice of", (6, "meter")),
+        ("the table, light", "the guitar, light", (5, "meter")),
+    ],
+)
+@pytest.mark.parametrize("blocks", [1, 2])
+def test_only_the_line_that_slips_is_faulted(old, new, fault, blocks):
+    text = SOUND if blocks == 2 else SOUND.replace("\n\n", "\n")
+    assert faults(text) == []
+    assert faults(text.replace(old, new)) == [fault]
+
+
+def test_a_word_against_its_stress_is_named():
+    (fault,) = rondel.check(SOUND.replace("table,", "guitar,")).faults
+    assert "'guitar' is stressed on its second syllable" in fault.message
+
+
+def test_a_named_form_is_known_through_its_slips(sonnet):
+    lines = rondel.analyze(sonnet).poem.lines
+    lines[2], lines[8] = lines[2].rpartition(" ")[0] + " pipe,", "And truly, " + lines[8]
+    report = rondel.check([lines])
+    assert (report.form.name, [fault.number for fault in report.faults]) == ("sonnet", [3, 9])
+    report = rondel.check(LIMERICK.replace("gave a blow", "gave a terrible blow"))
+    assert (report.form.name, [fault.number for fault in report.faults]) == ("limerick", [3])
+    report = rondel.check("After the long rain\nOne red apple drops through the leaves\nAnd wakes the old dog.")
+    assert (report.form.name, [fault.number for fault in report.faults]) == ("haiku", [2])
+
+
+def test_lines_of_two_lengths_by_turns_are_a_pattern():
+    ballad = """We took the boat across the bay
+    Before the break of light,
+    And fished until the sun went down
+    And never had a bite."""
+    assert (faults(ballad), rondel.check(ballad).form.name) == ([], "ballad")
+
+
+def test_free_verse_is_called_so_and_left_alone():
+    report = rondel.check(FREE)
+    assert (report.ok, report.form.name, report.form.about) == (True, "free-verse", "free verse")
+    assert rondel.poem(revise=FREE, model="/no/such/model").changes == ()
+
+
+def test_revising_with_no_form_mends_what_check_faults(small):
+    slipped = SOUND.replace("is walking", "is slowly walking")
+    poem = rondel.poem(revise=slipped, model=small, particles=3, seed=0)
+    assert [change.line for change in poem.changes] == [3]
+    assert rondel.check(poem)
+
+
+def test_a_poem_is_checked_against_another():
+    assert rondel.check(SOUND, like=SOUND)
+    assert not rondel.check(SOUND.replace("narrow bed", "narrow chair"), like=SOUND)
+    with pytest.raises(rondel.RondelError, match="not both"):
+        rondel.check(SOUND, "quatrain", like=SOUND)
+
+
+def test_a_tune_with_no_form_is_described(jigs):
+    report = rondel.check(jigs[0])
+    assert report
+    assert "32 bars of 6/8" in report.form.about
