@@ -7,27 +7,17 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 
 from rondel import __version__
-from rondel.cli import (
-    analyze,
-    check,
-    evaluate,
-    forms,
-    metaphor,
-    poem,
-    reproduce,
-    rhymes,
-    song,
-    studio,
-    suggest,
-    train,
-    tune,
-)
 from rondel.cli.terminal import Teller, complain, say
 from rondel.errors import RondelError, Unsaved
 from rondel.files import printable
 
+COMMANDS = (
+    "poem", "tune", "song", "metaphor", "analyze", "check", "rhymes", "suggest", "forms", "train", "evaluate",
+    "reproduce", "studio", "mcp",
+)  # fmt: skip
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet
   rondel tune --form AABB --time 6/8 --key Dmix -o jig.mid
@@ -49,22 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"rondel {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (
-        poem,
-        tune,
-        song,
-        metaphor,
-        analyze,
-        check,
-        rhymes,
-        suggest,
-        forms,
-        train,
-        evaluate,
-        reproduce,
-        studio,
-    ):
-        name = module.__name__.rpartition(".")[2]
+    argv = sys.argv[1:] if argv is None else argv
+    for name in argv[:1] if set(argv[:1]) & set(COMMANDS) else COMMANDS:  # the others would only slow its start
+        module = import_module(f"rondel.cli.{name}")
         summary, _, examples = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
             name, help=summary, description=summary, epilog=examples, formatter_class=parser.formatter_class

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -117,8 +118,8 @@ class OnnxModel:
         for layer in range(self._shape.layers):
             feed[f"keys{layer}"] = self._keys[layer]
             feed[f"values{layer}"] = self._values[layer]
-        logits, keys, values, states = self._sessions(self._threads).run(None, feed)
-        self._states.update(zip(slots.tolist(), states))
+        logits, keys, values, *states = self._sessions(self._threads).run(None, feed)  # the melody model has none
+        self._states.update(zip(slots.tolist(), chain(*states)))
         self._keys[..., slots] = keys.swapaxes(2, 3)
         self._values[:, :, slots] = values
         return slots, logits

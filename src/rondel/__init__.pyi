@@ -1,0 +1,32 @@
+from .api.analyze import analyze as analyze
+from .api.check import check as check
+from .api.evaluate import evaluate as evaluate
+from .api.forms import forms as forms
+from .api.forms import save_form as save_form
+from .api.metaphor import metaphor as metaphor
+from .api.poem import poem as poem
+from .api.reproduce import reproduce as reproduce
+from .api.rhymes import rhymes as rhymes
+from .api.song import song as song
+from .api.suggest import suggest as suggest
+from .api.train import train as train
+from .api.tune import tune as tune
+from .assistant import mcp as mcp
+from .errors import RondelError as RondelError
+from .form import Form as Form
+from .form import Group as Group
+from .form import Link as Link
+from .form import Report as Report
+from .form import Slot as Slot
+from .form import load_form as load_form
+from .formats import pieces as pieces
+from .music.analysis import TuneAnalysis as TuneAnalysis
+from .music.tune import Tune as Tune
+from .songs.song import Song as Song
+from .synthesis import Solution as Solution
+from .synthesis import synthesize as synthesize
+from .verse.analysis import Analysis as Analysis
+from .verse.poem import Poem as Poem
+from .web import studio as studio
+
+__version__: str
