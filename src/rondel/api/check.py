@@ -15,9 +15,9 @@ from rondel.music.analysis import TuneAnalysis, analyze_tune
 from rondel.music.domain import MELODY
 from rondel.music.phrases import form_at_length
 from rondel.music.tune import Tune
-from rondel.verse.analysis import analyze_poem
 from rondel.verse.domain import verse_domain, verse_form
 from rondel.verse.intent import intended_form
+from rondel.verse.parody import form_like
 
 
 def check(
@@ -47,7 +47,7 @@ def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicon: L
         return None if form is None else read_once(form)
     place, pattern = one_piece(like, None)
     with located(place):
-        return analyze_tune(pattern).form if isinstance(pattern, Tune) else analyze_poem(pattern, lexicon).form
+        return analyze_tune(pattern).form if isinstance(pattern, Tune) else form_like(pattern, lexicon)
 
 
 def _described(analysis: TuneAnalysis) -> Form:

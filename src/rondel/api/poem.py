@@ -15,9 +15,9 @@ from rondel.formats.text.page import set_in_page
 from rondel.languages import Line, load_lexicon
 from rondel.models.profile import choose_profile
 from rondel.style import load_style
-from rondel.verse.analysis import analyze_poem
-from rondel.verse.domain import verse_form
+from rondel.verse.domain import verse_form, with_acrostic
 from rondel.verse.drafts import refolded, with_changes, with_draft
+from rondel.verse.parody import form_like
 from rondel.verse.poem import Poem
 from rondel.verse.request import Drafter, PoemRequest
 from rondel.writers import OWN, Listener, choose_writer, load_writer
@@ -51,6 +51,7 @@ class WordsOptions(TypedDict, total=False):
 
 class PoemOptions(WordsOptions, total=False):
     like: PieceSource | None
+    acrostic: str | None
     fill: PieceSource | None
     revise: PieceSource | None
     free: bool
@@ -72,6 +73,7 @@ def poem(
     form: Form | StrPath | None = None,
     meter: str | None = None,
     like: PieceSource | None = None,
+    acrostic: str | None = None,
     fill: PieceSource | None = None,
     revise: PieceSource | None = None,
     free: bool = False,
@@ -99,7 +101,9 @@ def poem(
     OpenAI-compatible server, whose `drafter_model` drafts the poem for Rondel to mend.
 
     The form is `form` (a name, a scheme, a file or a Form), or that of the poem `like`, or else drawn from the prior
-    for each poem. `save_form` saves the first one's. `fill` is a draft whose `___` gaps are written. `revise` is a
+    for each poem. `save_form` saves the first one's. The lines' first letters spell `acrostic`.
+
+    `fill` is a draft whose `___` gaps are written. `revise` is a
     poem of which only the lines that break the form are rewritten. `style` is a folder made by `train`; one that has a
     generator can write `free` of any form, and such poems are not ranked. `voice` is modern, light, warm or classic,
     and `effort` fast, normal or best. `progress` is called with the share of the work that is done, and `on_lines` with
@@ -116,6 +120,7 @@ def poem(
     name = "free" if free else choose_writer("verse", request.style, writer)
     own_words = {
         "say": say,
+        "acrostic": acrostic,
         "drafter": drafter,
         "fill": fill,
         "revise": revise,
@@ -138,7 +143,9 @@ def poem(
     if like is not None:
         place, pattern = one_piece(like, Poem)
         with located(place):
-            form = analyze_poem(pattern, request.lexicon).form
+            form = form_like(pattern, request.lexicon)
+    if acrostic is not None:
+        form = with_acrostic(None if form is None else verse_form(form), acrostic)
     wanted = None if form is None else verse_form(form, meter)
     request = replace(request, form=wanted, include=_words(include), avoid=_words(avoid), particles=particles)
     draft = None

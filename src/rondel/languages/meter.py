@@ -23,22 +23,29 @@ MAX_SYLLABLES = 500
 
 @dataclass(frozen=True)
 class Meter:
-    """So many feet of one kind or, with no `foot`, so many syllables."""
+    """So many feet of one kind or, with no `foot`, so many syllables. One with a `pattern` has exactly those beats."""
 
     foot: str
     length: int
+    pattern: str = ""
+
+    @classmethod
+    def of_pattern(cls, pattern: str) -> "Meter":
+        return cls("stress", pattern.count("1"), pattern)
 
     def __str__(self) -> str:
+        if self.pattern:
+            return f"stress-{self.pattern}"
         return f"{self.foot}-{LENGTHS[self.length - 1]}" if self.foot else f"{self.length}-syllables"
 
     @property
     def triple(self) -> bool:
-        return self.foot in ("anapestic", "dactylic")
+        return self.foot in ("anapestic", "dactylic") or 2 * self.pattern.count("00") > self.length > 0
 
     def patterns(self, ending: str = "") -> tuple[str, ...]:
         """A character a syllable: 1 on the beat, 0 off it, x either. The plainest pattern comes first."""
-        if not self.foot:
-            return ("x" * self.length,)
+        if self.pattern or not self.foot:
+            return (self.pattern or "x" * self.length,)
         body = ("00" if self.triple else "0").join("1" * self.length)
         openings = {
             "iambic": ["0" + body] + ["100" + body[2:]] * (self.length > 2),
@@ -54,8 +61,11 @@ DEFAULT_METER = Meter("iambic", 5)  # for a line that is to be written, where no
 
 @cache
 def parse_meter(name: str) -> Meter:
-    """Read "iambic-pentameter" or "8-syllables", with spaces for hyphens if need be, in any case."""
+    """Read "iambic-pentameter", "8-syllables" or "stress-10010", with spaces for hyphens if need be, in any case."""
     plain = re.sub(r"[\s_-]+", "-", name.strip().lower()).replace("anapaest", "anapest")
+    if given := re.fullmatch(rf"stress-([01x]{{1,{MAX_SYLLABLES}}})|([01x]{{4,{MAX_SYLLABLES}}})", plain):
+        pattern = given[1] or given[2]
+        return Meter.of_pattern(pattern) if "1" in pattern else Meter("", len(pattern))
     if counted := re.fullmatch(r"(?:syllables-)?([0-9]{1,9})(?:-?syllables?)?", plain):
         if not 1 <= int(counted[1]) <= MAX_SYLLABLES:
             raise RondelError(f"a line may have from 1 to {MAX_SYLLABLES} syllables, not {counted[1]}")
@@ -63,6 +73,7 @@ def parse_meter(name: str) -> Meter:
     foot, _, length = plain.partition("-")
     if foot in FEET and length in LENGTHS:
         return Meter(foot, LENGTHS.index(length) + 1)
-    hint = f"A meter is a foot ({', '.join(FEET)}) and a length (monometer to octameter), or like '8-syllables'."
+    hint = f"A meter is a foot ({', '.join(FEET)}) and a length (monometer to octameter), or like '8-syllables'"
+    hint += " or 'stress-10010'."
     usual_first = [f"{foot}-{length}" for foot in FEET for length in LENGTHS]
     raise unknown("meter", name, usual_first, hint)

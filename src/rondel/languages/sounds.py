@@ -65,13 +65,14 @@ class Entry(NamedTuple):
     """One way in which the writer may say a word.
 
     `shape` is the kinds of its syllables. `rime` runs from its last stress on, after the consonant `onset`, and has
-    `tail` weak syllables; it is empty where the word is not fit to rhyme on. `rarity` is in nats. A `variant` is not
-    the usual pronunciation, and a `padded` one has a syllable that speakers drop.
+    `tail` weak syllables; it is empty where the word is not fit to rhyme on. `first` is its first sound, and `rarity`
+    is in nats. A `variant` is not the usual pronunciation, and a `padded` one has a syllable that speakers drop.
     """
 
     shape: str
     rime: str
     onset: str
+    first: str
     tail: int
     rarity: float
     elided: bool

@@ -4,10 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from anyascii import anyascii
+
+from rondel.errors import require
 from rondel.files import StrPath
 from rondel.form import (
     Domain,
     Form,
+    Group,
+    Link,
     Slot,
     Trait,
     TraitValue,
@@ -17,13 +22,15 @@ from rondel.form import (
     validate,
 )
 from rondel.form.domain import one_of, switch
-from rondel.form.model import components
+from rondel.form.model import components, cut
 from rondel.languages import Lexicon, Line, language_of, load_lexicon
 from rondel.languages.meter import ENDINGS, parse_meter
+from rondel.verse.inside import INNER_TRAITS
 from rondel.verse.readings import readings
-from rondel.verse.relations import RELATIONS, rhyme_kind
+from rondel.verse.relations import RELATIONS, SAME_LINE, rhyme_kind
 
 FORMS = Path(__file__).parent / "forms"
+MAX_ACROSTIC = 400
 METRICAL = ("meter", "ending", "loose", "tight", "steady", "any_meter")  # the traits that go with a line's meter
 
 
@@ -74,6 +81,7 @@ def verse_domain(lexicon: Lexicon) -> Domain[Line]:
             "any_meter": Trait(switch),
             "unrhymed": Trait(switch),
             "text": Trait(str, _judge_text),
+            **INNER_TRAITS,
         },
         centre=0.4,
         part="line",
@@ -87,14 +95,44 @@ def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
     """The form that `spec` names. `meter` replaces its meters; several, with commas, take turns in a stanza."""
     form = find_form(spec, named_forms(FORMS), "verse", "rhyme")
     validate(form, verse_domain(load_lexicon()))
-    if meter is None:
-        return form
-    meters = [str(parse_meter(name)) for name in meter.split(",")]
-    return form.with_slots(
-        replace(
-            slot,
-            traits={k: v for k, v in slot.traits.items() if k not in METRICAL} | {"meter": meters[at % len(meters)]},
+    if meter is not None:
+        meters = [str(parse_meter(name)) for name in meter.split(",")]
+        form = form.with_slots(
+            slot if is_rentrement(slot) else replace(slot, traits=_in_meter(slot.traits, meters[at % len(meters)]))
+            for group in form.groups
+            for at, slot in enumerate(group.slots)
         )
-        for group in form.groups
-        for at, slot in enumerate(group.slots)
+    long = {end for *ends, _ in form.requiring({"long-rhyme"}) for end in ends}  # it takes a syllable after the beat
+    slots = (
+        replace(s, traits={"ending": "feminine", **s.traits}) if at in long else s for at, s in enumerate(form.slots)
     )
+    return form.with_slots(slots) if long else form
+
+
+def _in_meter(traits: Mapping[str, TraitValue], meter: str) -> dict[str, TraitValue]:
+    return {name: value for name, value in traits.items() if name not in METRICAL} | {"meter": meter}
+
+
+def is_rentrement(slot: Slot) -> bool:
+    """A short line that is the opening of another, whatever the poem's meter."""
+    return any("opening-words" in link.must for link in slot.links)
+
+
+def with_acrostic(form: Form | None, text: str) -> Form:
+    """Each line begins with a letter of the text. With no form, it is in couplets, and a space ends a stanza."""
+    words = ["".join(filter(str.isalpha, word)) for word in anyascii(text).upper().split()]
+    initials = "".join(words)
+    require(0 < len(initials) <= MAX_ACROSTIC, f"an acrostic needs from 1 to {MAX_ACROSTIC} letters")
+    if form is None:
+        answers = (at % 2 or (at and at + 1 == len(word)) for word in words for at in range(len(word)))
+        slots = [Slot(links=(Link(at - 1, ("rhyme",)),) if answer else ()) for at, answer in enumerate(answers)]
+        form = Form("verse", tuple(map(Group, filter(None, cut(slots, map(len, words))))))
+    form = form.with_length(len(initials))
+    require(len(form) == len(initials), f"the acrostic has {len(initials)} letters, and the form {len(form)} lines")
+    firsts = form.classes(SAME_LINE)
+    clash = next((at for at, first in enumerate(firsts) if initials[at] != initials[first]), 0)
+    require(
+        not clash, f"line {clash + 1} repeats line {firsts[clash] + 1}, so they cannot begin with different letters"
+    )
+    slots = [replace(slot, traits={**slot.traits, "initial": letter}) for slot, letter in zip(form.slots, initials)]
+    return replace(form.with_slots(slots), period=0)

@@ -15,8 +15,9 @@ from rondel.verse.echoes import echoes
 from rondel.verse.measures import Measures
 from rondel.verse.naming import name_form
 from rondel.verse.poem import GAP, Poem
-from rondel.verse.relations import ECHOES, near_rhyme, rhyme, rhyme_kind
+from rondel.verse.relations import ECHOES, SAME_WORD, near_rhyme, rhyme, rhyme_kind
 
+UNCOMMON = ("limerick", "ghazal", "sapphics", "spenserian-stanza")  # among the forms of any length
 KEPT = 0.75  # the share of a named form's links that a poem must keep
 SLANT = 0.2  # the share of its rhymes from which near ones are a poet's habit
 MISSED = 0.3  # the share of them that may be missed
@@ -88,7 +89,7 @@ def _relation(a: Line, b: Line, whole: bool, slant: bool) -> str:
 def _named(shape: tuple[int, ...]) -> Iterator[Form]:
     """Those that a poem of this shape could be. The schemes that poets use cover the common stanzas."""
     for form in named_forms(FORMS).values():
-        if not form.period or form.name == "limerick":
+        if not form.period or form.name in UNCOMMON:
             form = form.with_length(sum(shape))
             if len(form) == sum(shape) and (len(shape) == 1 or shape == form.shape or len(form) == 14):
                 yield from (form, *variant_forms(form))
@@ -99,7 +100,7 @@ def _support(form: Form, ends: Sequence[Line], measures: Measures) -> int:
     if not measures.could_be(form):
         return -1
     known = [at for at, end in enumerate(ends) if end.keys]
-    rhymes, words = form.classes(ECHOES), form.classes(ECHOES[:2])
+    rhymes, words = form.classes(ECHOES), form.classes(SAME_WORD)
     pairs = [(i, j) for j in known for i in known[max(known.index(j) - 40, 0) : known.index(j)]]
     kept = [
         ends[i].end_word == ends[j].end_word if words[i] == words[j] else rhyme(ends[i], ends[j]) > 0

@@ -9,6 +9,7 @@ from rondel.form import HOLDS, Form, Slot, TraitValue
 from rondel.form.model import cut
 from rondel.languages import Line
 from rondel.languages.meter import DEFAULT_METER, Meter, parse_meter
+from rondel.verse.domain import is_rentrement
 from rondel.verse.relations import ECHOES
 
 OWN_LENGTH = 1.2  # the slips that must be saved to give some lines a length of their own
@@ -36,7 +37,7 @@ class Measures:
         """Whether enough lines keep a named form's meters, where it insists on them."""
         asked = {at: _meter(slot) for at, slot in enumerate(form.slots) if not slot.traits.get("any_meter")}
         if not self._whole:
-            return _meter(form.slots[0]).foot == "iambic"
+            return _meter(form.slots[0]).foot == "iambic" and not form.period
         judged = [at for at in asked if at in self._whole]
         missed = [at for at in judged if not self._keeps(at, asked[at], "")]
         far = (abs(self._syllables(at) - asked[at].length) > 2 for at in missed if not asked[at].foot)
@@ -48,6 +49,7 @@ class Measures:
             meters: list[Meter | None] = list(map(_meter, form.slots))
         elif self._usual:
             meters = self._pattern(form, self._usual)
+            meters = [_meter(slot) if is_rentrement(slot) else meter for slot, meter in zip(form.slots, meters)]
         else:
             counted = Meter("", max(round(median(map(self._syllables, self._whole))), 1))
             meters = [None if at in self._whole else counted for at in range(len(form))]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle, pairwise
 
-from rondel.form import Form, letters, named_forms
+from rondel.form import HOLDS, Form, letters, named_forms
 from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
 from rondel.languages import Line
@@ -46,12 +46,16 @@ def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters:
     if form.period > 2 and len(shape) > 1 and set(shape) != {form.period}:
         return False
     agreeing = 0
-    for slot, line, heard in zip(cycle(form.slots), lines, meters):
+    for number, (slot, line, heard) in enumerate(zip(cycle(form.slots), lines, meters)):
         asked = parse_meter(str(slot.traits["meter"]))
-        agreeing += "any_meter" in slot.traits or (
-            heard == asked if asked.foot else line.language.spoken_syllables(line) == asked.length
-        )
-    return agreeing >= 0.8 * len(lines)
+        if asked.pattern:
+            agreeing += line.language.judge_meter(line, slot.traits).degree >= HOLDS
+        else:
+            counted = heard == asked if asked.foot else line.language.spoken_syllables(line) == asked.length
+            agreeing += "any_meter" in slot.traits or counted
+        if number + 1 - agreeing > 0.2 * len(lines):
+            return False
+    return True
 
 
 def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, ...] | None:
@@ -89,8 +93,6 @@ def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int]
     chained = [classes[at] == classes[at + 2] != classes[at + 1] == classes[at + 3] for at in tercets]
     if len(lines) >= 7 and mostly(chained):
         return "terza-rima"
-    if mostly([scheme == "ABABBCBCC" for scheme in schemes]) and pentameter:
-        return "spenserian-stanza"
     if mostly([scheme[:2] + scheme[3:] == "AAA" and len(unfolded(s)) == 5 for s, scheme in zip(stanzas, schemes)]):
         return "limerick" if mostly([meter.triple for meter in meters]) else ""
     if len(lines) == 14 and pentameter and len(set(classes)) <= 8 and letters(classes)[:6] != "AABBCC":

@@ -2,9 +2,13 @@
 
 from rondel.form import Relation
 from rondel.languages import Line
+from rondel.verse.inside import INNER_RELATIONS
 
-# The relations that give two lines the same letter in a scheme.
-ECHOES = ("identical", "same-end-word", "rhyme", "near-rhyme")
+# The relations that give two lines the same words, the same last word, the same rhyme, and the same letter in a scheme.
+SAME_LINE = ("identical",)
+SAME_WORD = (*SAME_LINE, "same-end-word", "same-closing", "rhyme-before")
+SAME_RHYME = (*SAME_WORD, "rhyme", "long-rhyme")
+ECHOES = (*SAME_RHYME, "near-rhyme")
 
 
 def identical(a: Line, b: Line) -> float:
@@ -65,4 +69,5 @@ RELATIONS: dict[str, Relation[Line]] = {
     "rhyme": Relation(rhyme, 1.0, _explain_rhyme, ("near-rhyme",), transitive=True),
     "near-rhyme": Relation(near_rhyme, 1.0, _explain_near, transitive=True),
     "meter": Relation(lambda a, b: a.language.shared_meter(a, b), 0.25, _explain_meter, transitive=True),
+    **INNER_RELATIONS,
 }

@@ -44,6 +44,7 @@ class Taste:
     repeated_word: float = 4.5
     repeated_small_word: float = 1.2  # within one line
     repeated_pair: float = 2.5
+    missed_alliteration: float = 2.0  # a word with another first sound, while the line still needs some
     repeated_opening: float = 2.0  # for each of the last four lines that opened with the same word
 
     # A syllable against the beat, in a meter of two-syllable feet and then of three.

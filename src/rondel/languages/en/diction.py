@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
-from rondel.languages import Entry, Lexicon, Line
+from rondel.languages import Entry, Lexicon, Line, Phones
 from rondel.languages.en.barred import barred
 from rondel.languages.en.known_lines import is_known
 from rondel.languages.en.lexicon.elision import CHANGE_COSTS
@@ -81,6 +81,10 @@ def may_be_noun(key: str) -> bool:
     return not (key in SMALL_WORDS or key in ADJECTIVES or key.endswith(("ly", "'s")) or stem(key) in _LEADING_STEMS)
 
 
+def first_sound(phones: Phones) -> str:
+    return phones[0].rstrip("012")
+
+
 def may_precede(key: str, vowel: bool) -> bool:
     """Whether the word may stand before one that opens with a vowel, or with a consonant."""
     return key != ("a" if vowel else "an")
@@ -111,7 +115,8 @@ def entries(key: str, lexicon: Lexicon) -> Iterator[Entry]:
             seen |= {(shape, ending), (shape, "")}
             onset, tail = " ".join(phones[before + 1 : start][-1:]), len(vowel_places(phones[start + 1 :]))
             padded = len(stress) > shortest and (len(stress) > 2 or key.endswith("ed"))  # ev-er-y, learn-ed
-            yield Entry(shape, ending, onset, tail, rarity, bool(sound.change), place > 0, padded, is_vowel(phones[0]))
+            manner = bool(sound.change), place > 0, padded, is_vowel(phones[0])
+            yield Entry(shape, ending, onset, first_sound(sounds[0].phones), tail, rarity, *manner)
 
 
 def strain(line: Line, meter: Meter) -> tuple[float, int] | None:

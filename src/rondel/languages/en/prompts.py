@@ -143,7 +143,7 @@ def example(voice: str, meter: Meter) -> str:
         "iambic": "short iambic" if meter.length < 5 else "",
         "anapestic": "limerick" if meter.length < 4 else "",
     }
-    kind = short.get(meter.foot) or meter.foot
+    kind = ("anapestic" if meter.triple else "iambic") if meter.pattern else short.get(meter.foot) or meter.foot
     poem = EXAMPLES[kind]
     if title := SAMPLES.get(voice, {}).get(kind):
         poem = "\n".join([heading(title), "", *chain(*dict(anthology(voice))[title])])

@@ -24,7 +24,7 @@ from rondel.research.verse.gpt2 import MOST_LINES, TOP, Gpt2
 from rondel.research.verse.words import LINES, assembled, load_lines, save_lines
 from rondel.training.loop import seeded
 from rondel.verse.poem import Poem
-from rondel.verse.relations import ECHOES
+from rondel.verse.relations import ECHOES, SAME_WORD
 
 WORTH = 12  # nats that the solver gives up to keep one relation
 RIMES = 5  # that a set of rhyming lines chooses among
@@ -142,7 +142,7 @@ class Solver(Gpt2):
         problem.set("rlimit", 5_000_000)
         taken = [{token: z3.Bool(f"{at}:{token}") for token in own} for at, own in enumerate(options)]
         uses: dict[str, list[z3.BoolRef]] = defaultdict(list)
-        for stem, own, same in zip(stems, taken, form.classes(ECHOES[:2])):
+        for stem, own, same in zip(stems, taken, form.classes(SAME_WORD)):
             problem.add(z3.PbEq([(flag, 1) for flag in own.values()], 1))
             for token, flag in own.items():
                 problem.add_soft(z3.Not(flag), 1 + round(float(stem.scores.max() - stem.scores[token])))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from rondel.files import without_controls
+from rondel.form.model import describe_link
 from rondel.form.scheme import letters
+from rondel.verse.inside import INNER_RELATIONS, INNER_TRAITS
 from rondel.verse.poem import GAP
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.plan import LinePlan
@@ -33,6 +35,8 @@ def task(request: PoemRequest, plans: Sequence[LinePlan]) -> str:
         asked = [f"{str(plan.meter).replace('-', ' ')}, {len(plan.meter.patterns(plan.ending)[0])} syllables"]
         asked += [f"ending on the last word of line {plan.word_class + 1}"] * (plan.word_class < at)
         asked += [f"rhyming with line {plan.rhyme_class + 1}"] * (plan.rhyme_class < plan.word_class)
+        asked += [f"{name.replace('_', ' ')}: {plan.traits[name]}" for name in INNER_TRAITS if plan.traits.get(name)]
+        asked += [describe_link(link) for link in plan.links if not INNER_RELATIONS.keys().isdisjoint(link.must)]
         if plan.copy_of is not None:
             asked = [f"the same as line {plan.copy_of + 1}"]
         elif plan.draft:

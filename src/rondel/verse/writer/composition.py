@@ -17,8 +17,8 @@ from rondel.verse.request import PoemRequest
 from rondel.verse.writer.briefing import Briefing
 from rondel.verse.writer.diction import UsedWords
 from rondel.verse.writer.endings import Endings, FinishedLine
-from rondel.verse.writer.gaps import Frame
 from rondel.verse.writer.inclusion import Inclusion
+from rondel.verse.writer.insides import Insides, Rule
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.prompt import Prompt
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
@@ -50,6 +50,7 @@ class Position(NamedTuple):
     entry: int = -1  # the last word, if the writer chose it and no mark has followed
     owed: frozenset[str] = frozenset()  # the roots of what the line is to say, that have not come yet
     spent: frozenset[tuple[int, str]] = frozenset()  # lines, each with a last word that was tried and led nowhere good
+    middle: str = ""  # the word at the line's stop, if it has one
 
     @property
     def casing(self) -> int:
@@ -102,7 +103,7 @@ class Composition:
         runs = (keys[at : at + QUOTATION] for keys in quoted for at in range(len(keys) - QUOTATION + 1))
         self._quoted = {run for run in runs if not diction.SMALL_WORDS.issuperset(run)} | set(quoted)
         self._title = Line(prompt.title, lexicon).keys
-        self.briefing = Briefing(request, self._plans)
+        self.briefing, self.insides = Briefing(request, self._plans), Insides(endings, vocabulary, request)
         self._answered = {plan.rhyme_class: at for at, plan in enumerate(self._plans)}  # by the last line of each class
 
     @property
@@ -177,6 +178,10 @@ class Composition:
     def takes_word(self, position: Position) -> bool:
         return any(way.rest[:1] not in ("", KEPT) for way in position.cursor)
 
+    def rule(self, position: Position) -> Rule | None:
+        rest = min(position.cursor, key=lambda way: (way.cost, -len(way.rest))).rest
+        return self.insides.rule(position.done, position.keys, rest, position.middle)
+
     def end_weights(self, position: Position, entries: Entries) -> Floats:
         weights = self._endings.weights(position.done, entries)
         if spent := [key for at, key in position.spent if at == len(position.done)]:
@@ -223,6 +228,7 @@ class Composition:
         nats -= position.used.cost(position.keys, key)
         if not (onward or ending) or nats == -np.inf:
             return
+        inner, last = self.insides.weights(rule)[:, entry].tolist() if (rule := self.rule(position)) else (1, 1)
         spaced = " " * bool(position.keys and not position.text.endswith(("—", "-", "(", "“")))
         after = position._replace(
             used=position.used.after(position.keys, key),
@@ -231,14 +237,15 @@ class Composition:
             text=position.text + spaced + spell(word, position.casing).lstrip(),
             keys=keys,
             entry=entry,
+            middle=key if rule and rule.room == len(self.rhythm.shapes[shape]) else position.middle,
         )
-        if onward:
-            yield exp(nats - onward[0]), self._moved(after, onward[1])
-        if ending:
+        if onward and inner:
+            yield inner * exp(nats - onward[0]), self._moved(after, onward[1])
+        if ending and last:
             if plan.given_word or plan.word_class < len(position.done):  # this repeat is the form's own
                 nats = max(nats, 0)
             if weight := float(self.end_weights(position, np.array([entry]))[0]):
-                yield weight * exp(nats - min(ending)), self._moved(after, ENDED)
+                yield last * weight * exp(nats - min(ending)), self._moved(after, ENDED)
 
     def moves(self, position: Position) -> Iterator[Move]:
         if not position.cursor:
@@ -267,13 +274,17 @@ class Composition:
         plan = self.plan(position)
         if plan.given:
             text = plan.draft or ""
-            if plan.copy_of is not None:  # a refrain keeps its words, and is punctuated for its new place
-                text = re.sub(r"[\s,;:.!?—]+$", "", position.done[plan.copy_of].line.text)
+            if not plan.kept:  # a refrain keeps its words, and is punctuated for its new place
+                text = (
+                    self.insides.opening(position.done)
+                    if plan.copy_of is None
+                    else position.done[plan.copy_of].line.text
+                )
+                text = re.sub(r"[\s,;:.!?—]+$", "", text)
             yield Move.to(self._moved(self._given(position, text), ENDED), text, 1.0)
             return
-        frame: Frame = self._inclusion.frame(len(position.done), position.missing) or plan.frame(
-            self._lexicon, self._taste
-        )
+        frame = self.insides.frame(position.done) or self._inclusion.frame(len(position.done), position.missing)
+        frame = frame or plan.frame(self._lexicon, self._taste)
         ways = tuple(way for way in frame.cursor if not (plan.steady and way.last == INVERTING)) or frame.cursor
         if cursor := self._endings.open_ways(position.done, ways):
             yield Move.to(position._replace(text=frame.lead, cursor=cursor, segments=frame.segments), frame.lead, 1.0)
@@ -366,11 +377,9 @@ class Composition:
     def _links_hold(self, position: Position, line: Line) -> bool:
         """The masks only approximate the relations, so each line that the writer chose is judged by those too."""
         plan = self.plan(position)
-        if (
-            plan.copy_of is None
-            and any(line.keys == written.line.keys for written in position.done)
-            and not plan.refrain
-        ):
+        if not plan.given and any(line.keys == written.line.keys for written in position.done) and not plan.refrain:
+            return False
+        if plan.free and not self.insides.keeps(len(position.done), line):
             return False
         for link in plan.links if plan.draft is None or position.entry >= 0 else ():
             other = self._prototypes[link.to] if isinstance(link.to, str) else position.done[link.to].line

@@ -17,6 +17,7 @@ import numpy as np
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats, Integers
 from rondel.verse.writer.composition import Composition, Move, Position, Prices
+from rondel.verse.writer.insides import Rule
 from rondel.verse.writer.rhythm import Cursor
 from rondel.verse.writer.spelling import LINE, Entries, Node, Speller, Trie, spell
 
@@ -162,23 +163,30 @@ class VerseConstraint:
     def _onward(self, position: Position, node: Node) -> tuple[Entries, Floats, int]:
         """The tokens that can go on with a word, their weights, and the fewest syllables that it could then have."""
         by_shape = self._poem.rhythm.weights(position.cursor, self._poem.plan(position).meter.triple)
-        inner, last = by_shape[:, self._poem.vocabulary.shape[node.longer]]
+        both = by_shape[:, self._poem.vocabulary.shape[node.longer]]
+        inner, last = (
+            both * self._poem.insides.weights(rule)[:, node.longer] if (rule := self._poem.rule(position)) else both
+        )
         if last.any():
             inner = np.maximum(inner, last * self._poem.end_weights(position, node.longer))
         least = self._tries[position.casing].lengths[node.longer[inner > 0]].min(initial=99)
         return node.tokens, node.next_weights(self._weights[node.longer] * inner), int(least)
 
-    def _inner_weights(self, cursor: Cursor, triple: bool, casing: int) -> tuple[Floats, Entries, Floats]:
+    def _inner_weights(
+        self, cursor: Cursor, triple: bool, casing: int, rule: Rule | None
+    ) -> tuple[Floats, Entries, Floats]:
         """The tokens' weights for words inside the line; and the entries that could end it, with theirs."""
-        inner, last = self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
+        both = self._poem.rhythm.weights(cursor, triple)[:, self._poem.vocabulary.shape] * self._weights
+        inner, last = both * self._poem.insides.weights(rule) if rule else both
         enders = np.flatnonzero(last)
         return self._tries[casing].first_weights(slice(None), inner), enders, last[enders]
 
     def _first_weights(self, branch: InWord) -> Floats:
         position, casing = branch.position, branch.position.casing
-        weights, enders, last = self._inner(position.cursor, self._poem.plan(position).meter.triple, casing)
+        rule = self._poem.rule(position)
+        weights, enders, last = self._inner(position.cursor, self._poem.plan(position).meter.triple, casing, rule)
         if len(enders):
-            key = position.cursor, casing, self._poem.ending_key(position)
+            key = position.cursor, casing, rule, self._poem.ending_key(position)
             if (known := self._ending.get(key)) is None:
                 if len(self._ending) > REMEMBERED:
                     self._ending.clear()

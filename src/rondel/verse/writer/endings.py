@@ -110,6 +110,15 @@ class Endings:
         possible = self._vocabulary.tail[entries[self.weights(done, entries) > 0]]
         return tuple(way for way in cursor if len(way.rest) - len(way.rest.rstrip("0")) in possible) or cursor
 
+    def openers(self, beats: str, partners: int) -> Floats:
+        """The weight of each entry as a rhyme that ends these beats, and is to be answered so many times."""
+        return self._opening(frozenset([(beats,)]), True, partners + 1, False)
+
+    def rhyming(self, words: Sequence[str]) -> NDArray[np.bool_]:
+        """The entries that rhyme with the first of these words, and are none of them."""
+        rimes = self._rimes_of(Line(words[0], self._lexicon))[:1]
+        return np.asarray(np.isin(self._vocabulary.rime, rimes) & ~self._vocabulary.entries(words) & ~self._doubtful)
+
     def _rimes_of(self, line: Line) -> list[int]:
         found = self._ending(line)
         sounds = found.rimes + found.joined + found.finals * (found.weak > 1)

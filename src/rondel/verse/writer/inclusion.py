@@ -61,14 +61,17 @@ class Inclusion:
 
     def _frame(self, at: int, keys: list[str]) -> Frame | None:
         plan = self._plans[at]
-        if not plan.free:
+        if not plan.free or any(
+            plan.linked(name) is not None for name in ("same-opening", "same-closing", "rhyme-before")
+        ):
             return None
         spaced = " ___ ".join(self._spelling[key] for key in keys)
         joined = " ".join(self._spelling[key] for key in keys)
         rhymed = plan.near or plan.given_rhymes or sum(p.rhyme_class == plan.rhyme_class for p in self._plans) > 1
         tails = [" ___"] if rhymed else [" ___", ""]
+        leads = ["___ "] if "initial" in plan.traits else ["___ ", ""]
         for words in (spaced, joined):
-            drafts = [lead + words + tail for lead in ("___ ", "") for tail in tails if lead or tail or "_" in words]
+            drafts = [lead + words + tail for lead in leads for tail in tails if lead or tail or "_" in words]
             frames = [frame(draft, plan.meter, plan.ending, self._lexicon, self._taste) for draft in drafts]
             ways = [way for found in frames if not found.overfull for way in found.cursor]
             if ways := [

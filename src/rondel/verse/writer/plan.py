@@ -1,26 +1,23 @@
 """Turn a form, and what the poet has already written, into what each line must be. Refuse what cannot be met."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import accumulate
 
 from rondel.errors import RondelError
-from rondel.form import Form, Link, refuse_contradictions
+from rondel.form import Form, Link, TraitValue, refuse_contradictions
 from rondel.languages import Lexicon, Line
 from rondel.languages.meter import DEFAULT_METER, Meter
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import GAP
-from rondel.verse.relations import ECHOES
+from rondel.verse.relations import SAME_LINE, SAME_RHYME, SAME_WORD
 from rondel.verse.taste import Taste
 from rondel.verse.writer.conflicts import line_meters, refuse_unlike_copies
 from rondel.verse.writer.gaps import Frame, frame
 
 MAX_LINES = 400
-
-# Each relation's class holds those of the ones before it: lines that are the same also end in the same word.
-SAME_LINE, SAME_WORD, SAME_RHYME = ECHOES[:1], ECHOES[:2], ECHOES[:3]
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,8 @@ class LinePlan:
 
     `draft` is the poet's text for the line, with its gaps; `copy_of` an earlier line that it repeats.
     `word_class` and `rhyme_class` are the first lines with its end word and its rhyme. `given_word` and
-    `given_rhymes` hold what the poet or the form has already settled about those.
+    `given_rhymes` hold what the poet or the form has already settled about those. `opening_of` is an earlier line whose
+    opening words it is.
     """
 
     meter: Meter
@@ -45,6 +43,8 @@ class LinePlan:
     links: tuple[Link, ...]
     closes_stanza: bool
     refrain: bool
+    opening_of: int | None
+    traits: Mapping[str, TraitValue]
 
     @property
     def kept(self) -> bool:
@@ -54,12 +54,16 @@ class LinePlan:
     @property
     def given(self) -> bool:
         """Whether none of its words is to be chosen."""
-        return self.kept or self.copy_of is not None
+        return self.kept or self.copy_of is not None or self.opening_of is not None
 
     @property
     def free(self) -> bool:
         """Whether all of them are."""
-        return self.draft is None and self.copy_of is None
+        return self.draft is None and not self.given
+
+    def linked(self, relation: str) -> int | str | None:
+        """The line or the prototype with which it must have the relation."""
+        return next((link.to for link in self.links if relation in link.must), None)
 
     def frame(self, lexicon: Lexicon, taste: Taste) -> Frame:
         return frame(self.draft or "___", self.meter, self.ending, lexicon, taste)
@@ -95,6 +99,11 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
             endings[same_line[at]] = str(slot.traits["ending"])
 
     steady = {first for first, slot in zip(same_line, form.slots) if slot.traits.get("steady")}
+    openings = {at: to for at, to, _ in form.requiring({"opening-words"}) if to < at and texts[at] is None}
+    steady |= set(openings.values())
+    copies = defaultdict(list)
+    for at, first in enumerate(same_line):
+        copies[first].append(at)
     closing = set(accumulate(form.shape))
     return [
         LinePlan(
@@ -111,6 +120,8 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
             links=form.slots[at].links,
             closes_stanza=at + 1 in closing,
             refrain=same_line.count(same_line[at]) > 1,
+            opening_of=openings.get(at),
+            traits={name: value for other in copies[at] for name, value in form.slots[other].traits.items()},
         )
         for at, meter in enumerate(line_meters(form, _usual_meter(texts, lexicon)))
     ]

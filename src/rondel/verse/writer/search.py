@@ -86,7 +86,9 @@ class PoemSearch:
         rarity = taste.briefed_rarity_bonus if request.briefed else rarity
         bonuses = word_bonuses(model, request, self._prompt)
         weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste, rarity)
-        if not all(plan.meter.foot for plan in self._plans):  # with no beat to lead them, readers do not elide
+        if any(
+            plan.meter.pattern or not plan.meter.foot for plan in self._plans
+        ):  # with no steady beat, readers do not elide
             weights[self._vocabulary.elided] = 0
         spellings = tries(model, speller, self._vocabulary, request.lexicon.code, taste)
         constraint = VerseConstraint(self._composition, spellings, speller, weights)

@@ -19,7 +19,7 @@ GIVEN_COUNT = 300  # a word of the user's is taken to be a common one
 class Vocabulary:
     """`word` and `key` are per word; the other arrays are per entry, and `of` gives each entry's word.
 
-    Those have the fields of `Entry`, but `shape`, `rime` and `onset` are indices into `shapes`, `rimes` and `onsets`.
+    Those have the fields of `Entry`, but `shape` is an index into `shapes`, and so are `rime`, `onset` and `first`.
     """
 
     word: NDArray[np.str_]
@@ -35,9 +35,11 @@ class Vocabulary:
     shape: NDArray[np.int32]
     rime: NDArray[np.int32]
     onset: NDArray[np.int32]
+    first: NDArray[np.int32]
     shapes: NDArray[np.str_]
     rimes: NDArray[np.str_]
     onsets: NDArray[np.str_]
+    firsts: NDArray[np.str_]
 
     def __len__(self) -> int:
         return len(self.of)
@@ -59,7 +61,7 @@ class Vocabulary:
         stale = np.isin(self.word, added["word"]) | np.isin(self.key, list(lexicon.corrections))
         own = {field.name: getattr(self, field.name) for field in fields(self)}
         added["of"] += len(self.word)
-        for name in ("shape", "rime", "onset"):
+        for name in ("shape", "rime", "onset", "first"):
             known = {text: at for at, text in enumerate(own[f"{name}s"].tolist())}
             renumbered = [known.setdefault(text, len(known)) for text in added.pop(f"{name}s").tolist()]
             added[name] = np.array(renumbered, np.int32)[added[name]]
@@ -89,7 +91,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
     rows = [(at, *entry) for at, key in enumerate(keys) for entry in language.diction.entries(key, lexicon)]
     columns = dict(zip(("of", *Entry._fields), zip(*rows)))
     arrays = {"word": np.array(list(counts)), "key": np.array(keys), "count": np.array([*counts.values()], np.float32)}
-    for name in ("shape", "rime", "onset"):
+    for name in ("shape", "rime", "onset", "first"):
         numbers = {"": 0} if name == "rime" else {}
         arrays[name] = np.array([numbers.setdefault(text, len(numbers)) for text in columns.pop(name)], np.int32)
         arrays[f"{name}s"] = np.array(list(numbers))

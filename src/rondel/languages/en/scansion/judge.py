@@ -10,7 +10,7 @@ from rondel.form.model import cut
 from rondel.languages import Line, Word
 from rondel.languages.beats import fits
 from rondel.languages.en.scansion.complaints import too_far, wrenched
-from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.en.scansion.evidence import kinds, readings
 from rondel.languages.en.scansion.exact import exact_reading
 from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
 from rondel.languages.en.scansion.meter_types import METER_TYPES
@@ -67,12 +67,23 @@ def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bo
 
 @lru_cache(maxsize=2**12)
 def read_as(line: Line, meter: Meter, loose: bool) -> Scanned | None:
-    return read_all([line], meter.foot, [meter.length], loose)[0]
+    return _in_pattern(line, meter) if meter.pattern else read_all([line], meter.foot, [meter.length], loose)[0]
+
+
+def _in_pattern(line: Line, meter: Meter) -> Scanned | None:
+    found = []
+    for reading in readings(line):
+        odds = [both[meter.triple] for way in reading.ways for both in way.odds]
+        if len(odds) == len(meter.pattern):
+            beats = "".join("01"[one > 0] if beat == "x" else beat for beat, one in zip(meter.pattern, odds))
+            against = sum(abs(one) for beat, one in zip(beats, odds) if (one > 0) != (beat == "1"))
+            found.append(Scanned(beats, reading, reading.cost + against))
+    return min(found, key=lambda path: path.strain, default=None)
 
 
 def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
     meter = parse_meter(str(traits["meter"]))
-    name = str(meter).replace("-", " ")
+    name = f"the pattern {meter.pattern}" if meter.pattern else str(meter).replace("-", " ")
     count = spoken_syllables(line)
     has = f"has {count} syllable{'s' * (count != 1)}"
     if not meter.foot:
