@@ -1,6 +1,7 @@
 """The form that a poem is aiming at."""
 
 import json
+from xml.etree import ElementTree
 
 import pytest
 
@@ -115,3 +116,15 @@ def test_a_tune_with_no_form_is_described(jigs):
     report = rondel.check(jigs[0])
     assert report
     assert "32 bars of 6/8" in report.form.about
+
+
+def test_a_sheet_shows_beats_feet_letters_and_faults(run, tmp_path):
+    text = "# $5 <script>x</script> & $\\frac$\n" + SOUND.replace("narrow bed", "narrow chair")
+    (path := tmp_path / "poem.txt").write_text(text)
+    assert run("check", path, "-o", tmp_path / "sheet.svg")[0] == 1
+    shown = [one.text for one in ElementTree.parse(tmp_path / "sheet.svg").iter("{http://www.w3.org/2000/svg}text")]
+    assert (shown.count("/"), shown.count("˘"), shown.count("|"), shown.count("D")) == (32, 32, 24, 2)
+    assert {"$5 <script>x</script> & $\\frac$", "'chair' does not rhyme with 'bread' (line 6)"} <= set(shown)
+    rondel.check("\n".join([SOUND] * 3), output=tmp_path / "sheet.pdf")
+    assert b"/Count 2" in (tmp_path / "sheet.pdf").read_bytes()
+    assert run("check", path, "-o", tmp_path / "sheet.txt")[0] == 2

@@ -31,13 +31,14 @@ def analyze(
 @overload
 def analyze(
     piece: PieceSource, *, solver: str = ..., track: str | int | None = ..., pronunciations: StrPath | None = ...,
-    output: StrPath | None = ..., prototypes: bool = ...,
+    accent: str | None = ..., output: StrPath | None = ..., prototypes: bool = ...,
 ) -> Analysis | TuneAnalysis: ...  # fmt: skip
 def analyze(
     piece: PieceSource,
     *,
     solver: str = "auto",
     track: str | int | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     prototypes: bool = False,
@@ -51,7 +52,7 @@ def analyze(
         Output(output, Tune, Analysis, Form, inputs=(*files_among(piece), pronunciations))  # before any reading
     place, found = one_piece(piece, None, track)
     saved = None if output is None else Output(output, Tune if isinstance(found, Tune) else Analysis, Form)
-    analysis = analyze_piece(place, found, load_lexicon(pronunciations), solver)
+    analysis = analyze_piece(place, found, load_lexicon(pronunciations, accent), solver)
     if saved:
         saved.save([_as(saved.kind, analysis, prototypes)])
     return analysis

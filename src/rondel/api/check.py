@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from rondel.api.options import require_compatible
+from rondel.api.options import files_among, require_compatible
 from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form, Report
 from rondel.form import check as judge
 from rondel.form.model import cut
 from rondel.form.named import read_once
-from rondel.formats import Piece, PieceSource, one_piece
+from rondel.formats import Output, Piece, PieceSource, one_piece
+from rondel.formats.marked_sheet import Sheet
 from rondel.languages import Lexicon, language_of, load_lexicon
 from rondel.music.analysis import TuneAnalysis, analyze_tune
 from rondel.music.domain import MELODY
@@ -18,6 +19,7 @@ from rondel.music.tune import Tune
 from rondel.verse.domain import verse_domain, verse_form
 from rondel.verse.intent import intended_form
 from rondel.verse.parody import form_like
+from rondel.verse.poem import Poem
 
 
 def check(
@@ -29,16 +31,24 @@ def check(
     time: str | None = None,
     strict: bool = False,
     track: str | int | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
+    output: StrPath | None = None,
 ) -> Report:
     """Judge a poem or a tune against a name, a scheme, a file or a Form. The report is true if the form holds.
 
     `like` is another piece, whose form it is to keep. With neither, the form is the one that the piece is aiming at,
     and the report's `form` says which that is. `meter` replaces a poem's meters, and `time` a tune's time. With
-    `strict`, the licences that writers take (an imperfect rhyme, a phrase that runs on) are faults too.
+    `strict`, the licences that writers take (an imperfect rhyme, a phrase that runs on) are faults too. `output` saves
+    a poem with its beats, feet, rhymes and faults marked, as .svg or .pdf.
     """
-    lexicon = load_lexicon(pronunciations)
-    return check_piece(*one_piece(piece, None, track), asked_form(form, like, lexicon), meter, time, strict, lexicon)
+    saved = None if output is None else Output(output, Sheet, inputs=(form, *files_among(piece, like), pronunciations))
+    lexicon, (place, found) = load_lexicon(pronunciations, accent), one_piece(piece, None, track)
+    require(not saved or isinstance(found, Poem), "-o marks up a poem; to draw a tune, use `rondel analyze -o`")
+    report = check_piece(place, found, asked_form(form, like, lexicon), meter, time, strict, lexicon)
+    if saved and isinstance(found, Poem):
+        saved.save([Sheet(found, report, lexicon)])
+    return report
 
 
 def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicon: Lexicon) -> Form | StrPath | None:

@@ -42,6 +42,7 @@ class WordsOptions(TypedDict, total=False):
     effort: str
     seed: int | None
     cluster: str | None
+    accent: str | None
     pronunciations: StrPath | None
     output: StrPath | None
     save_form: StrPath | None
@@ -54,6 +55,7 @@ class PoemOptions(WordsOptions, total=False):
     acrostic: str | None
     fill: PieceSource | None
     revise: PieceSource | None
+    strict: bool
     free: bool
     include: str | Sequence[str]
     avoid: str | Sequence[str]
@@ -76,6 +78,7 @@ def poem(
     acrostic: str | None = None,
     fill: PieceSource | None = None,
     revise: PieceSource | None = None,
+    strict: bool = False,
     free: bool = False,
     include: str | Sequence[str] = (),
     avoid: str | Sequence[str] = (),
@@ -89,6 +92,7 @@ def poem(
     particles: int | None = None,
     seed: int | None = None,
     cluster: str | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
@@ -113,7 +117,7 @@ def poem(
     seeds = choose_seeds(seed, n, MAX_COUNT, "poems")
     require_compatible(form, like, fill, revise)
     outputs = Outputs(Poem, len(seeds), output, save_form, (form, *files_among(like, fill, revise), pronunciations))
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say)
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say, accent)
     request = with_drafter(request, drafter, drafter_model)
     allowed = particles is None or 1 <= particles <= MAX_PARTICLES
     require(allowed, f"the number of particles must be from 1 to {MAX_PARTICLES}")
@@ -147,7 +151,9 @@ def poem(
     if acrostic is not None:
         form = with_acrostic(None if form is None else verse_form(form), acrostic)
     wanted = None if form is None else verse_form(form, meter)
-    request = replace(request, form=wanted, include=_words(include), avoid=_words(avoid), particles=particles)
+    request = replace(
+        request, form=wanted, include=_words(include), avoid=_words(avoid), particles=particles, strict=strict
+    )
     draft = None
     if (source := revise if fill is None else fill) is not None:
         place, draft = one_piece(source, Poem, gaps=fill is not None)
@@ -176,7 +182,7 @@ def poem(
 def words_request(
     topic: str | None, meter: str | None = None, model: StrPath | None = None, style: StrPath | None = None,
     voice: str | None = None, effort: str = "normal", cluster: str | None = None, pronunciations: StrPath | None = None,
-    say: str | Sequence[str] = (),
+    say: str | Sequence[str] = (), accent: str | None = None,
 ) -> PoemRequest:  # fmt: skip
     """What a poem and a song's words have in common. It has no form yet."""
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
@@ -185,7 +191,7 @@ def words_request(
     require(len(facts) <= MAX_FACTS, f"a brief may have at most {MAX_FACTS} facts")
     require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(
-        load_lexicon(pronunciations), profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
+        load_lexicon(pronunciations, accent), profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
         effort=effort, cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
     )  # fmt: skip
     for fact in request.say:

@@ -17,6 +17,7 @@ def rhymes(
     near: bool = False,
     meaning: str | None = None,
     model: StrPath | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
 ) -> list[Rhyming]:
     """The perfect rhymes for a word, a name or the end of a phrase, the most useful first.
@@ -25,7 +26,7 @@ def rhymes(
     follow. `meaning` puts first those that have most to do with it, and is the only option that needs a `model`.
     """
     require(max(len(word), len(meaning or "")) <= MAX_TEXT, f"a phrase may have at most {MAX_TEXT} characters")
-    line = Line(word, load_lexicon(pronunciations))
+    line = Line(word, load_lexicon(pronunciations, accent))
     require(bool(line.keys), f"there is no word to rhyme with in '{printable(word)}'")
     pattern = "".join(str(stress).lower().split()) if stress is not None else None
     known = pattern is None or re.fullmatch("[01x]{1,20}", pattern)

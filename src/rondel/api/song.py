@@ -61,6 +61,7 @@ def song(
     effort: str = "normal",
     seed: int | None = None,
     cluster: str | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
     save_form: StrPath | None = None,
@@ -81,7 +82,7 @@ def song(
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
     require(track is None or tune is not None, "--track chooses the melody of a --tune")
     outputs = Outputs(Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations))
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say)
+    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say, accent)
     request = with_drafter(request, drafter, drafter_model)
     signs = None if key is None else parse_key(key), None if time is None else parse_time(time)
     compass = None if range is None else parse_range(range)

@@ -31,6 +31,7 @@ def suggest(
     model: StrPath | None = None,
     effort: str = "normal",
     seed: int | None = None,
+    accent: str | None = None,
     pronunciations: StrPath | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> list[Suggestion]:
@@ -41,7 +42,9 @@ def suggest(
     """
     seeds = choose_seeds(seed, (LINES if word is None else WORDS) if n is None else n, MAX_COUNT, "suggestions")
     place, poem = one_piece(piece, Poem, gaps=True)
-    request = words_request(poem.title[:MAX_TOPIC], model=model, effort=effort, pronunciations=pronunciations)
+    request = words_request(
+        poem.title[:MAX_TOPIC], model=model, effort=effort, pronunciations=pronunciations, accent=accent
+    )
     at, lexicon = line - 1, request.lexicon
     with located(place):
         require(0 <= at < len(poem.lines), f"the poem has {len(poem.lines)} lines, and so no line {line}")

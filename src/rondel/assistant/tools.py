@@ -29,6 +29,7 @@ Shape = Annotated[
 Meter = Annotated[str | None, Field(description="Like iambic-pentameter; several, with commas, take turns")]
 Facts = Annotated[tuple[str, ...], Field(description="Facts for it to say, in order, each a short sentence")]
 Voice = Literal["modern", "light", "warm", "classic"] | None
+Accent = Literal["american", "british"] | None
 Key = Annotated[str | None, Field(description="Like G, Em or Ddor")]
 Time = Annotated[str | None, Field(description="Like 3/4 or 6/8")]
 HINTS = 24  # rhymes that come with a fault
@@ -40,38 +41,41 @@ class Tools:
     def __init__(self, model: StrPath | None, effort: str) -> None:
         self._model, self._effort, self._busy = model, effort, Lock()
 
-    def check(self, text: Piece, form: Shape = None, meter: Meter = None, strict: bool = False) -> Result:
+    def check(
+        self, text: Piece, form: Shape = None, meter: Meter = None, strict: bool = False, accent: Accent = None
+    ) -> Result:
         """Say whether a poem or a tune keeps a form, and for each line or bar at fault, what to change.
 
         With no form, it is the one that the piece is aiming at. A scheme alone checks only rhymes, so give a meter too.
         `strict` allows none of the licences that poets take. A missed rhyme comes with words that would do.
         """
         _, piece = one_piece(text)
-        report = rondel.check(piece, _form(form), meter=meter, strict=strict)
+        report = rondel.check(piece, _form(form), meter=meter, strict=strict, accent=accent)
         lines = piece.lines if isinstance(piece, rondel.Poem) and len(piece.lines) == len(report.form) else []
         result = report.to_dict() | {"about": report.form.about, "set_aside": getattr(piece, "set_aside", ())}
-        faults = [row | _help(fault, lines) for row, fault in zip(result.pop("faults"), report.faults)]
+        faults = [row | _help(fault, lines, accent) for row, fault in zip(result.pop("faults"), report.faults)]
         return {name: value for name, value in result.items() if name != "form"} | {"faults": faults}
 
-    def analyze(self, text: Piece) -> Result:
+    def analyze(self, text: Piece, accent: Accent = None) -> Result:
         """Describe a poem or a tune as it is: its meter, stresses and rhymes, or its phrases; and its `form`."""
-        analysis = rondel.analyze(text)
+        analysis = rondel.analyze(text, accent=accent)
         return {"summary": analysis.summary} | analysis.to_dict()
 
     def rhymes(
-        self, word: str, stress: str | None = None, near: bool = False, meaning: str | None = None, n: int = 40
-    ) -> Result:
+        self, word: str, stress: str | None = None, near: bool = False, meaning: str | None = None, n: int = 40,
+        accent: Accent = None,
+    ) -> Result:  # fmt: skip
         """List up to `n` perfect rhymes for a word, a name or a phrase, the most useful first, and as many `near` ones.
 
         `stress` has a digit a syllable, such as 010. `meaning` puts first those that have most to do with it.
         """
-        found = rondel.rhymes(word, stress=stress, near=near, meaning=meaning, model=self._model)
+        found = rondel.rhymes(word, stress=stress, near=near, meaning=meaning, accent=accent, model=self._model)
         kinds = ([one._asdict() for one in found if one.kind == kind] for kind in ("perfect", "near"))
         return {"rhymes": [row for rows in kinds for row in rows[: max(n, 0)]]}
 
     def suggest(
         self, context: Context, text: Piece, line: int, word: int | None = None, form: Shape = None,
-        meter: Meter = None, n: int | None = None, seed: int | None = None,
+        meter: Meter = None, n: int | None = None, seed: int | None = None, accent: Accent = None,
     ) -> Result:  # fmt: skip
         """Offer other lines for one line of a poem, or other words for one `word` of it. Each keeps the form.
 
@@ -79,7 +83,15 @@ class Tools:
         """
         with self._busy:
             found = rondel.suggest(
-                text, line, word=word, form=_form(form), meter=meter, n=n, seed=seed, **self._writing(context)
+                text,
+                line,
+                word=word,
+                form=_form(form),
+                meter=meter,
+                n=n,
+                seed=seed,
+                accent=accent,
+                **self._writing(context),
             )
         return {"suggestions": [one._asdict() for one in found]}
 
@@ -95,7 +107,8 @@ class Tools:
     def poem(
         self, context: Context, topic: str | None = None, say: Facts = (), form: Shape = None, meter: Meter = None,
         like: Piece | None = None, fill: Draft = None, revise: Faulty = None, include: tuple[str, ...] = (),
-        avoid: tuple[str, ...] = (), voice: Voice = None, seed: int | None = None,
+        avoid: tuple[str, ...] = (), voice: Voice = None, seed: int | None = None, accent: Accent = None,
+        acrostic: str | None = None, strict: bool = False,
     ) -> Result:  # fmt: skip
         """Write a poem that keeps a form, fill a draft's gaps, or mend a poem. It may take a minute.
 
@@ -105,7 +118,8 @@ class Tools:
         with self._busy:
             poem = rondel.poem(
                 topic, say=say, form=_form(form), meter=meter, like=like, fill=fill, revise=revise, include=include,
-                avoid=avoid, voice=voice, seed=seed, **self._writing(context),
+                avoid=avoid, voice=voice, seed=seed, accent=accent, acrostic=acrostic, strict=strict,
+                **self._writing(context),
             )  # fmt: skip
         return {"text": str(poem)} | poem.to_dict()
 
@@ -122,13 +136,13 @@ class Tools:
     def song(
         self, context: Context, topic: str | None = None, say: Facts = (), form: Shape = None, meter: Meter = None,
         words: Piece | None = None, tune: Piece | None = None, key: Key = None, time: Time = None, voice: Voice = None,
-        seed: int | None = None,
+        seed: int | None = None, accent: Accent = None,
     ) -> Result:  # fmt: skip
         """Write a song as ABC with lyrics: set your `words` to a new tune, give your `tune` words, or write both."""
         with self._busy:
             song = rondel.song(
                 topic, say=say, form=_form(form), meter=meter, words=words, tune=tune, key=key, time=time, voice=voice,
-                seed=seed, **({} if words else self._writing(context)),
+                seed=seed, accent=accent, **({} if words else self._writing(context)),
             )  # fmt: skip
         return {"abc": as_text([song]), "text": str(song.poem)} | song.to_dict()
 
@@ -147,11 +161,11 @@ def _form(given: str | dict[str, Any] | None) -> Form | str | None:
     return from_phrases(given) if "'" in given else given
 
 
-def _help(fault: Finding, lines: list[str]) -> Result:
+def _help(fault: Finding, lines: list[str], accent: Accent) -> Result:
     if not (fault.number and lines):
         return {}
     missed = fault.rule == "rhyme" and fault.link and "rhyme" in fault.link.must and isinstance(fault.link.to, int)
-    rhymes = rondel.rhymes(lines[int(fault.link.to)][-100:])[:HINTS] if missed and fault.link else []
+    rhymes = rondel.rhymes(lines[int(fault.link.to)][-100:], accent=accent)[:HINTS] if missed and fault.link else []
     return {"line": lines[fault.number - 1]} | ({"end_it_on": [one.word for one in rhymes]} if rhymes else {})
 
 

@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         require(len(args.files) == 1, "-o saves the form of one piece; give one file")
         print(_shown(analyze(args.files[0], **given(args, "files", "cluster")), args.json), end="")
         return 0
-    work = partial(_analyze, load_lexicon(args.pronunciations), args.solver)
+    work = partial(_analyze, load_lexicon(args.pronunciations, args.accent), args.solver)
     skip, read = Skipped(), [0.0]
 
     def found() -> Iterator[Found | RondelError]:

@@ -12,9 +12,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rondel import Poem, RondelError, pieces
+from rondel import Poem, Report, RondelError, check, pieces
 from rondel.api.check import asked_form, check_piece
-from rondel.cli.options import add_form, add_json, add_pronunciations, add_track
+from rondel.cli.options import add_form, add_json, add_pronunciations, add_track, given
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
 from rondel.formats.reading import tell_set_aside
@@ -30,26 +30,34 @@ def configure(parser: ArgumentParser) -> None:
     add_track(parser)
     add_pronunciations(parser)
     add_json(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="save the poem marked up, as .svg or .pdf")
 
 
 def run(args: Namespace) -> int:
-    lexicon = load_lexicon(args.pronunciations)
+    if args.output is not None:
+        return _show(check(args.file, **given(args, "file")), "", args)
+    lexicon = load_lexicon(args.pronunciations, args.accent)
     unread: list[RondelError] = []
     found = list(pieces(args.file, track=args.track, skip=unread.append))
     for error in unread:
         complain(error)
-    broken, form = False, asked_form(args.form, args.like, lexicon)
+    status, form = 2 * bool(unread), asked_form(args.form, args.like, lexicon)
     for place, piece in found:
         report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicon)
-        broken |= not report
         tell_set_aside(place * (len(found) > 1), piece)
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")
-        if args.json:
-            print(json.dumps(report.to_dict()))
-            continue
+        status = max(status, _show(report, place * (len(found) > 1), args))
+    return status
+
+
+def _show(report: Report, place: str, args: Namespace) -> int:
+    """Print the report, and return its exit status."""
+    if args.json:
+        print(json.dumps(report.to_dict()))
+    else:
+        named = [f"Form: {report.form.about}"] * (args.form is None and args.like is None)
         allowed = [f"allowed: {licence.message}" for licence in report.licences if report and licence.number]
-        named = [f"Form: {report.form.about}"] * (form is None)
         for row in (*named, *str(report).split("\n"), *allowed):
-            print(printable(place * (len(found) > 1) + row))
-    return 2 if unread else int(broken)
+            print(printable(place + row))
+    return int(not report)

@@ -3,6 +3,7 @@
 from argparse import Namespace, _ActionsContainer
 from typing import Any
 
+from rondel.languages.en.lexicon.lookup import ACCENTS
 from rondel.languages.en.prompts import VOICES
 from rondel.models.profile import DEFAULT_MODEL, EFFORTS
 
@@ -26,6 +27,9 @@ def add_form(parser: _ActionsContainer) -> None:
 
 
 def add_pronunciations(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--accent", type=str.lower, choices=ACCENTS, help=f"for rhymes, stresses and spellings (default: {ACCENTS[0]})"
+    )
     parser.add_argument("--pronunciations", metavar="FILE", help="your own, in lines like 'Siobhan: shiv-AWN'")
 
 

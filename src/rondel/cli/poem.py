@@ -41,6 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     add_say(words)
     words.add_argument("--fill", metavar="FILE", type=Path, help="keep this draft, and write each ___ in it")
     words.add_argument("--revise", metavar="FILE", type=Path, help="mend the lines of this poem that break the form")
+    words.add_argument("--strict", action="store_true", help="hold your own lines to what `check --strict` asks")
     for name, text in (("--include", "must appear"), ("--avoid", "must not appear")):
         words.add_argument(name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}")
     add_pronunciations(words)

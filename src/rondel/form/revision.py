@@ -22,18 +22,18 @@ class Revision(NamedTuple):
 
 def plan_revision(
     parts: Sequence[Part | None], form: Form, domain: Domain[Part], locked: Collection[int] = (),
-    unwanted: Collection[int] = (), earlier: bool = False,
+    unwanted: Collection[int] = (), earlier: bool = False, strict: bool = False,
 ) -> Revision:  # fmt: skip
     """`parts` has None for each slot that is still to be written. `locked` parts stay, and `unwanted` ones go.
 
     A part is rewritten together with its copies. Of two parts that break a link, the one that first appears later goes,
-    or else the `earlier`, unless it is locked.
+    or else the `earlier`, unless it is locked. With `strict`, a licence is a fault.
     """
-    form = check(cut(parts, form.shape), form, domain).form
+    form = check(cut(parts, form.shape), form, domain, strict).form
     plan = _Plan(parts, form, domain, locked, earlier)
     for at in unwanted:
         plan.free_one_of(at)
-    plan.mend_faults()
+    plan.mend_faults(strict)
     while any(plan.free_one_of(*pair) for pair in plan.hidden_conflicts()):
         pass
     plan.mend_whole()
@@ -82,10 +82,10 @@ class _Plan(Generic[Part]):
             self._freed.add(at)
         return True
 
-    def mend_faults(self) -> None:
+    def mend_faults(self, strict: bool) -> None:
         """A part's own faults come first, since rewriting it for those may mend its links too."""
         targets = {(at, link): to for at, to, link in self._form.edges}
-        found = findings(cut(self._parts, self._form.shape), self._form, self._domain)
+        found = findings(cut(self._parts, self._form.shape), self._form, self._domain, strict)
         for fault in sorted((one for one in found if one.state == "fault"), key=lambda one: bool(one.link)):
             if fault.number:
                 at = fault.number - 1

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from rondel.errors import RondelError
 from rondel.form import Form, to_svg, to_toml
-from rondel.formats import abc, midi, musicxml, rows, scores, sheets, svg_poem, svg_score, text, wav
+from rondel.formats import abc, marked_sheet, midi, musicxml, rows, scores, spreadsheet, svg_poem, svg_score, text, wav
+from rondel.formats.marked_sheet import Sheet
 from rondel.formats.source import Input, Pending
 from rondel.music.tune import Tune
 from rondel.songs.song import Song
@@ -53,19 +54,21 @@ FORMATS = (
             Song: lambda song: svg_score.to_svg(song.tune),
             Analysis: svg_poem.to_svg,
             Form: to_svg,
+            Sheet: marked_sheet.to_svg,
         },
     ),
+    Format((".pdf",), write={Sheet: marked_sheet.to_pdf}),
     Format((".wav",), write={Tune: wav.to_wav}),
     JSON := Format(
         (".jsonl", ".json", ".ndjson"), rows.read, dict.fromkeys((Poem, Tune, Song, Analysis, Form), rows.write), True
     ),
-    Format((".csv", ".tsv"), sheets.read),
+    Format((".csv", ".tsv"), spreadsheet.read),
     Format((".gz",), rows.read),
 )
 BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
 READABLE = tuple(suffix for suffix, one in BY_SUFFIX.items() if one.read)
 # For stdout, and for a name with no suffix.
-USUAL: dict[type, Format] = {Poem: TEXT, Tune: ABC, Song: ABC, Form: TOML}
+USUAL: dict[type, Format] = {Poem: TEXT, Tune: ABC, Song: ABC, Form: TOML, Sheet: BY_SUFFIX[".svg"]}
 
 
 def format_to_write(path: Path, *kinds: type) -> tuple[Format, type]:

@@ -34,6 +34,7 @@ class Ending(NamedTuple):
     joined: tuple[str, ...]
     spelling: str
     weak: int  # syllables after the last stress
+    usual: str  # its first rime in the language's usual accent, in which `finals` are too
 
     def perfect_with(self, other: "Ending") -> bool:
         alone = set(self.rimes) & set(other.rimes) if self.word != other.word else None

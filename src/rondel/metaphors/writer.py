@@ -9,6 +9,7 @@ from rondel.errors import RondelError
 from rondel.form import Form, Group, Slot
 from rondel.languages import Language, en
 from rondel.languages.en.diction import EVERYDAY_WORDS, SMALL_WORDS, stem, with_inflections
+from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.words import split_words
 from rondel.metaphors.sentence import SentenceConstraint
 from rondel.metaphors.subject import may_be_people, subject_of, verb_for
@@ -48,9 +49,10 @@ ATTEMPTS = 4
 def write_metaphors(profile: Profile, topic: str, seeds: Sequence[int], progress: Progress | None = None) -> list[Poem]:
     """A metaphor for each seed, the best first. No two name the same thing."""
     subject = subject_of(topic)
-    model, vocabulary = profile.load(), standard_vocabulary("en")
+    lexicon = standard_lexicon()
+    model, vocabulary = profile.load(), standard_vocabulary(lexicon.code, lexicon.accent)
     speller, verb = Speller(model), verb_for(subject, model if profile.prompts else None)
-    trie = tries(model, speller, vocabulary, "en", TASTE)[INSIDE]
+    trie = tries(model, speller, vocabulary, lexicon, TASTE)[INSIDE]
     examples = EXAMPLES * profile.prompts
     leads = [speller.tokens(text, True) for text in (subject, {"is": "It", "are": "They", "am": "I"}[verb])]
     network = Blend(model.network, model.encode(examples), leads, [1 + CONTRAST, -CONTRAST])

@@ -54,6 +54,7 @@ class PoemRequest:
     spans: Sequence[Sequence[int]] = ()
     instead: frozenset[int] = frozenset()
     drafter: Drafter | None = None
+    strict: bool = False  # whether the poet's own lines may take no licence
 
     @property
     def language(self) -> Language:
@@ -104,7 +105,9 @@ class PoemRequest:
         assert self.form
         lines, avoided = [None if GAP.search(text) else Line(text, self.lexicon) for text in draft], self.avoided
         unwanted = [at for at, line in enumerate(lines) if line and (at in unwanted or avoided & set(line.keys))]
-        plan = partial(plan_revision, lines, self.form, verse_domain(self.lexicon), locked, unwanted)
+        plan = partial(
+            plan_revision, lines, self.form, verse_domain(self.lexicon), locked, unwanted, strict=self.strict
+        )
         revision, other = plan(), plan(earlier=True).choices[0]
         return replace(self.revising(draft, revision), instead=frozenset() if other == revision.choices[0] else other)
 

@@ -59,6 +59,7 @@ def other_words(request: PoemRequest, at: int, old: re.Match[str], count: int) -
     capital = not WORD.search(head) and not old[0].islower()
     before, taken = Line(head, request.lexicon).end_word, {old[0].lower(), *request.avoided}
     words = [word[0].upper() + word[1:] if capital else word for word in words if word.lower() not in taken]
+    words = list(filter(request.lexicon.spells, words))
     tried = ((word, _licences(request, at, head + word + tail)) for word in words if _may_follow(before, word, request))
     kept = dict(islice(((word, licences) for word, licences in tried if licences is not None), max(WEIGHED, 2 * count)))
     after = "".join(re.findall(r"\s*\S+", GAP.split("\n".join([tail, *draft[at + 1 : at + 2]]))[0])[:AFTER])

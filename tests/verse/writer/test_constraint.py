@@ -183,7 +183,7 @@ def test_a_rhyme_does_not_rest_on_a_second_way_to_say_a_word(model, noise, lexic
 
 
 def test_the_vocabulary_has_no_slurs_or_fragments():
-    words = set(standard_vocabulary("en").word.tolist())
+    words = set(standard_vocabulary("en", "american").word.tolist())
     assert len(words) > 50_000
     assert not words & {"ing", "th", "st", "re", "un", "ll", "tion", "negro", "Negroes", "whore", "retard", "Jap"}
     assert not any(map(barred, ["night", "class", "assist", "cockle", "title", "grape", "spice", "raccoon"]))

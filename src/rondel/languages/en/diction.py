@@ -109,7 +109,7 @@ def entries(key: str, lexicon: Lexicon) -> Iterator[Entry]:
             continue
         start = (stresses(phones) or vowel_places(phones))[0]
         before = max((p for p in vowel_places(phones) if p < start), default=-1)
-        ending = rime(phones, start) if stresses(phones) and not sound.change else ""
+        ending = rime(phones, start, lexicon.accent) if stresses(phones) and not sound.change else ""
         shape = "article" if key in ARTICLES else " ".join(kinds(key, stress))
         if (shape, ending) not in seen:
             seen |= {(shape, ending), (shape, "")}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from math import log
 
-from rondel.languages import Ending, Line, Pronunciation, Rhyming
+from rondel.languages import Ending, Lexicon, Line, Phones, Pronunciation, Rhyming
 from rondel.languages.en.barred import barred
 from rondel.languages.en.diction import HOMOGRAPHS, NEVER_LAST
 from rondel.languages.en.lexicon.sound import vowel_places
@@ -25,44 +25,49 @@ _MANNERS = [(re.compile(rf"\b({sounds})\b"), manner) for sounds, manner in [
 ]]  # fmt: skip
 # What the vowel of a rime may be in the dictionary, where the ear merges some.
 _SPELLED = {"IH": ["IH", "IY"], "AO": ["AO", "OW"], "EH": ["EH", "EY"], "UH": ["UH", "UW"]}
+_IN_BRITAIN = {"AA": ["AA", "AE", "EY", "ER"], "AO": ["AO", "OW", "AA"], "OH": ["AA", "AO", "AH", "OW"]}
 
 
 def find_rhymes(line: Line, near: bool = False) -> list[Rhyming]:
     """For the line's end: perfect rhymes, and then, if `near`, the closest of the others."""
     own = ending(line)
     sounds = {sound: -2.0 * at for at, sound in enumerate(own.rimes[:2])} | dict.fromkeys(own.joined, 6.0)
-    onsets = {_onset(phones) for phones in line.lexicon.plain(line.end_word)[:1]}
+    onsets = {_onset(line.lexicon.plain(line.end_word)[0])}  # "light" and "delight" are one sound said twice
     perfect, close = {}, {}
-    for vowel in {spelled for sound in sounds for spelled in _SPELLED.get(sound[:2], [sound[:2]])}:
-        for word, count, phones in _words(rf"{vowel}[12](?: [A-Z]+0?)*"):
-            if (sound := rime(phones, stresses(phones)[0])) in sounds:  # "light" and "delight" are one sound twice
+    spellings = _SPELLED | (_IN_BRITAIN if line.lexicon.accent == "british" else {})
+    for vowel in {spelled for sound in sounds for spelled in spellings.get(sound[:2], [sound[:2]])}:
+        for word, count, phones in _words(rf"{vowel}[12](?: [A-Z]+0?)*", line.lexicon):
+            if (sound := rime(phones, stresses(phones)[0], line.lexicon.accent)) in sounds:
                 perfect[word] = _usefulness(word, count, phones) + sounds[sound] - 4 * (_onset(phones) in onsets)
             elif near and count >= KNOWN_IF_NEAR and (likeness := max(_likeness(sound, one) for one in sounds)):
                 close[word] = _usefulness(word, count, phones) / 2 + likeness
-    if near and (coda := "".join(own.rimes[:1]).partition(" ")[2]):  # another vowel before the same sounds
+    if near and (coda := own.usual.partition(" ")[2]):  # another vowel before the same sounds
         spelled = re.sub(r"\b(ER|IY|OW)\b", r"\g<1>0", coda).replace("@", "(?:AH|IH)0")
-        alike = (one for one in _words(f"[12] {spelled}") if one[1] >= KNOWN_IF_NEAR and one[0] not in perfect)
+        alike = (
+            one for one in _words(f"[12] {spelled}", line.lexicon) if one[1] >= KNOWN_IF_NEAR and one[0] not in perfect
+        )
         close |= {word: _usefulness(word, count, phones) / 2 for word, count, phones in alike}
     found = _ranked(perfect, "perfect", line) + _ranked(_as_poets_hear(close, own, line), "near", line)[:MOST_NEAR]
     return [one for one in found if one.word.lower() != line.end_word]
 
 
-def _words(last_sounds: str) -> Iterator[tuple[str, int, tuple[str, ...]]]:
-    """Each word whose usual pronunciation ends so, with its count. Names have their capital."""
-    counts, ends = table("words"), re.compile(f"{last_sounds}$")
+def _words(last_sounds: str, lexicon: Lexicon) -> Iterator[tuple[str, int, Phones]]:
+    """Each word that ends so in the dictionary, with its count and its usual sound. Names have their capital."""
+    counts, plain = table("words"), lexicon.accent == "american"
     for key, said in rows_matching("pronunciations", rf"{last_sounds}(?=[|\n])"):
         word = key if key in counts else key.capitalize()
-        if int(counts.get(word, 0)) >= KNOWN and "'" not in word:
-            ways = filter(ends.search, said.split("|")[: 2 if key in HOMOGRAPHS else 1])
-            yield from ((word, int(counts[word]), tuple(way.split())) for way in ways)
+        if int(counts.get(word, 0)) >= KNOWN and "'" not in word and lexicon.spells(word):
+            listed = plain and key not in lexicon.corrections  # the lexicon would say the same, more slowly
+            ways = [tuple(way.split()) for way in said.split("|")] if listed else lexicon.plain(key)
+            yield from ((word, int(counts[word]), way) for way in ways[: 1 + (key in HOMOGRAPHS)] if stresses(way))
 
 
-def _onset(phones: tuple[str, ...]) -> tuple[str, ...]:
+def _onset(phones: Phones) -> Phones:
     start = (stresses(phones) or [0])[0]
     return phones[max((at + 1 for at in vowel_places(phones[:start])), default=0) : start][-1:]
 
 
-def _usefulness(word: str, count: int, phones: tuple[str, ...]) -> float:
+def _usefulness(word: str, count: int, phones: Phones) -> float:
     """Common, short, present-day words that a line can end on, with their main stress on the rhyme."""
     awkward = (word in DATED or word in NEVER_LAST or not word.islower()) + 0.3 * (word in FUNCTION_WORDS)
     lesser = phones[stresses(phones)[0]].endswith("2")

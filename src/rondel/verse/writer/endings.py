@@ -36,6 +36,7 @@ class FinishedLine(NamedTuple):
 class Endings:
     def __init__(self, plans: Sequence[LinePlan], vocabulary: Vocabulary, request: PoemRequest) -> None:
         self._vocabulary, self._lexicon, self._taste = vocabulary, request.lexicon, request.taste
+        self._strict = request.strict
         diction, self._ending = request.language.diction, request.language.ending
         self._rime_ids = {text: at for at, text in enumerate(vocabulary.rimes.tolist())}
         self._codas = np.unique([text.partition(" ")[2] for text in self._rime_ids], return_inverse=True)[1]
@@ -214,7 +215,7 @@ class Endings:
                 word = Line(str(vocabulary.key[vocabulary.of[entry]]), self._lexicon)
                 if (near_rhyme if near else rhyme)(word, given[0]):
                     weights[entry] = exp(-self._taste.imperfect_rhyme * (rhyme_kind(word, given[0]) != "perfect"))
-            if (weights == 1).any() and not near:
+            if ((weights == 1).any() or self._strict) and not near:
                 weights[weights < 1] = 0
             if weights.any():
                 break

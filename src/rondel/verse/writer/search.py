@@ -55,7 +55,7 @@ class PoemSearch:
         named = spellings([request.title]) if request.briefed else own_words([request.topic])
         given += spellings([request.title, *request.facts, *request.mended.values()]) if request.briefed else []
         given += request.style.manifest.words if request.style else []
-        self._vocabulary = standard_vocabulary(lexicon.code).extended(given, lexicon)
+        self._vocabulary = standard_vocabulary(lexicon.code, lexicon.accent).extended(given, lexicon)
         endings = Endings(plans, self._vocabulary, request)
         self._plans = endings.plans
         inclusion = Inclusion(include, named, self._plans, request)
@@ -90,7 +90,7 @@ class PoemSearch:
             plan.meter.pattern or not plan.meter.foot for plan in self._plans
         ):  # with no steady beat, readers do not elide
             weights[self._vocabulary.elided] = 0
-        spellings = tries(model, speller, self._vocabulary, request.lexicon.code, taste)
+        spellings = tries(model, speller, self._vocabulary, request.lexicon, taste)
         constraint = VerseConstraint(self._composition, spellings, speller, weights)
         recites = recital_test(model.tokenizer)
 
@@ -186,7 +186,9 @@ class PoemSearch:
         score = round(score / self._composition.total, 3)
         poem = Poem(self._stanzas(lines), request.topic, labels if any(labels) else (), form, seed, score)
         alone = all(plan.draft is None and not plan.given_rhymes for plan in self._plans)
-        faults = check(poem.parts(request.lexicon), form, verse_domain(request.lexicon), strict=alone).faults
+        faults = check(
+            poem.parts(request.lexicon), form, verse_domain(request.lexicon), strict=alone or request.strict
+        ).faults
         if any(alone or not self._poets(fault) for fault in faults):
             return None
         return replace(poem, notes=tuple(fault.message for fault in faults))

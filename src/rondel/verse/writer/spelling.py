@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.decoding.interface import Floats
+from rondel.languages import Lexicon
 from rondel.models.load import LanguageModel
 from rondel.verse.taste import Taste
 from rondel.verse.writer.vocabulary import Vocabulary, standard_vocabulary
@@ -122,10 +123,13 @@ class Trie:
         return Node(depth, whole.tolist(), longer, tokens, group, share)
 
 
-def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary, code: str, taste: Taste) -> list[Trie]:
-    """A trie for each casing. `vocabulary` is the standard one of the language `code`, or an extension of it."""
-    standard = standard_vocabulary(code).word
-    known = cached_arrays(f"spellings-{code}", model.tokenizer.to_str(), lambda: speller.matrices(standard.tolist()))
+def tries(model: LanguageModel, speller: Speller, vocabulary: Vocabulary, lexicon: Lexicon, taste: Taste) -> list[Trie]:
+    """A trie for each casing. `vocabulary` is the standard one for the lexicon, or an extension of it."""
+    standard, name = (
+        standard_vocabulary(lexicon.code, lexicon.accent).word,
+        f"spellings-{lexicon.code}-{lexicon.accent}",
+    )
+    known = cached_arrays(name, model.tokenizer.to_str(), lambda: speller.matrices(standard.tolist()))
     added = speller.matrices(vocabulary.word[len(standard) :].tolist())
     result = []
     for casing in map(str, (INSIDE, SENTENCE, LINE)):

@@ -73,16 +73,16 @@ class Vocabulary:
 
 
 @cache
-def standard_vocabulary(code: str) -> Vocabulary:
-    """Of the language `code`, with none of the user's corrections."""
+def standard_vocabulary(code: str, accent: str) -> Vocabulary:
+    """Of the language `code` in an accent, with none of the user's corrections."""
     language = language_of(code)
 
     def build() -> Arrays:
         logging.getLogger(__name__).info("Indexing the lexicon. This happens once.")
-        counts = language.diction.word_counts()
-        return _build({w: counts[w] for w in counts if not language.diction.barred(w)}, language.standard_lexicon())
+        counts, lexicon = language.diction.word_counts(), language.standard_lexicon(accent)
+        return _build({w: counts[w] for w in counts if lexicon.spells(w) and not language.diction.barred(w)}, lexicon)
 
-    return Vocabulary(**cached_arrays(f"vocabulary-{code}", "", build))
+    return Vocabulary(**cached_arrays(f"vocabulary-{code}", accent, build))
 
 
 def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:

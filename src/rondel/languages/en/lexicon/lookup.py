@@ -6,8 +6,10 @@ from functools import lru_cache
 
 from platformdirs import user_config_path
 
+from rondel.errors import unknown
 from rondel.files import StrPath
 from rondel.languages import Phones, Pronunciation
+from rondel.languages.en.lexicon import british
 from rondel.languages.en.lexicon.corrections import read_corrections
 from rondel.languages.en.lexicon.derive import derive, inflected, listed, ordinary, plural, well_formed
 from rondel.languages.en.lexicon.elision import licences, sounded_ending
@@ -16,6 +18,7 @@ from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import LETTER
 
+ACCENTS = ("american", "british")  # the default first
 # Written so, these are said with the next word and have no syllable of their own.
 CLITICS = {"th'": ("DH",), "t'": ("T",), "'t": ("T",), "'s": ("Z",)}
 
@@ -25,22 +28,40 @@ class EnglishLexicon:
 
     code = "en"
 
-    def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None) -> None:
-        self.corrections = corrections or {}
+    def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None, accent: str = ACCENTS[0]) -> None:
+        self.corrections, self.accent = corrections or {}, accent
         self.plain = lru_cache(maxsize=2**14)(self._plain)
         self.pronunciations = lru_cache(maxsize=2**14)(self._pronunciations)
 
     def __reduce__(self) -> tuple[object, ...]:
         """For another process, which then keeps one for all the work that it is sent."""
-        return _shared, (tuple(self.corrections.items()),)
+        return _shared, (tuple(self.corrections.items()), self.accent)
 
     def knows(self, word: str) -> bool:
         """Whether this is an English word, or is made of some, so that its sound is no guess."""
         bare = word.replace("è", "e")
         return word in self.corrections or LETTER in word or bare in table("words") or bool(derive(bare))
 
+    def is_restressed(self, word: str) -> bool:
+        """Whether the user or the accent gives it other stresses than the dictionary does."""
+        if word in self.corrections or self.accent == ACCENTS[0]:
+            return word in self.corrections
+        return Pronunciation(self.plain(word)[0]).stress != Pronunciation(standard_lexicon().plain(word)[0]).stress
+
+    def spells(self, word: str) -> bool:
+        """Whether the writer may spell a word so."""
+        return self.accent == ACCENTS[0] or not british.is_american(word, table("words"))
+
     def _plain(self, word: str) -> tuple[Phones, ...]:
         """The pronunciations of ordinary speech, the usual one first."""
+        bare = word.replace("è", "e").replace(LETTER, "")
+        if self.accent == ACCENTS[0] or {word, bare, bare.removesuffix("'s")} & self.corrections.keys():
+            return self._american(word)
+        if own := british.OWN.get(bare) or tuple(map(plural, british.OWN.get(re.sub("'?s$", "", bare), ()))):
+            return own
+        return british.in_british(bare, standard_lexicon().plain(word))
+
+    def _american(self, word: str) -> tuple[Phones, ...]:
         bare = word.replace("è", "e").replace(LETTER, "")
         if own := self.corrections.get(word) or self.corrections.get(bare):
             return own
@@ -92,18 +113,20 @@ def _initials(letters: Sequence[str]) -> Phones:
 
 
 @lru_cache(maxsize=4)
-def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...]) -> EnglishLexicon:
-    return EnglishLexicon(dict(corrections))
+def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...], accent: str) -> EnglishLexicon:
+    return EnglishLexicon(dict(corrections), accent)
 
 
-def standard_lexicon() -> EnglishLexicon:
+def standard_lexicon(accent: str | None = None) -> EnglishLexicon:
     """With no corrections."""
-    return _shared(())
+    return _shared((), accent or ACCENTS[0])
 
 
-def load_lexicon(pronunciations: StrPath | None = None) -> EnglishLexicon:
+def load_lexicon(pronunciations: StrPath | None = None, accent: str | None = None) -> EnglishLexicon:
+    if (accent := (accent or ACCENTS[0]).lower()) not in ACCENTS:
+        raise unknown("accent", accent, ACCENTS)
     standing = user_config_path("rondel") / "pronunciations.txt"
     corrections = read_corrections(standing) if standing.is_file() and standing.stat().st_size else {}
     if pronunciations is not None:
         corrections |= read_corrections(pronunciations)
-    return _shared(tuple(corrections.items()))
+    return _shared(tuple(corrections.items()), accent)

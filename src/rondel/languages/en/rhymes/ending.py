@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 from rondel.languages import Ending, Lexicon, Line, Phones
+from rondel.languages.en.lexicon import standard_lexicon
+from rondel.languages.en.lexicon.british import without_r
 from rondel.languages.en.lexicon.sound import vowel_places
 from rondel.languages.en.words import word_set
 
@@ -21,8 +23,9 @@ _MERGERS = [
 ]  # fmt: skip
 
 
-def rime(phones: Phones, start: int) -> str:
-    return _merged(" ".join(phones[start:]))
+def rime(phones: Phones, start: int, accent: str = "") -> str:
+    sounds = " ".join(phones[start:])
+    return _merged(without_r(sounds) if accent == "british" else sounds)
 
 
 @lru_cache(maxsize=2**12)
@@ -48,27 +51,34 @@ def ending(line: Line) -> Ending:
 @lru_cache(maxsize=2**14)
 def word_ending(word: str, before: str, lexicon: Lexicon) -> Ending:
     ways = lexicon.plain(word) if word else ()
-    voiced = [(phones, vowel_places(phones)) for phones in ways if vowel_places(phones)]
+    # The corpus's rhymes were counted in the dictionary's accent.
+    listed = (
+        standard_lexicon().plain(word)
+        if word and lexicon.accent == "british" and word not in lexicon.corrections
+        else ways
+    )
+    voiced = [(phones, vowel_places(phones)) for phones in listed if vowel_places(phones)]
     joined = [
-        rime(host + tail, start)
+        rime(host + tail, start, lexicon.accent)
         for host in (lexicon.plain(before) if before else ())
         for tail in _unstressed(ways[0])
         for start in stresses(host)
     ]
     plain = re.sub("(?<=[^aeiou])ie$", "y", word.replace("'d", "ed").replace("'", "").replace("è", "e"))
     spelling = re.search(r"[aeiouy]+[^aeiouy]+e[sd]?$|[aeiouy]+[^aeiouy]*$|$", plain)
-    first = voiced[0][0] if voiced else ()
+    first = next((phones for phones in ways if vowel_places(phones)), ())
     return Ending(
         word,
-        tuple(dict.fromkeys(rime(phones, start) for phones in ways for start in stresses(phones))),
+        tuple(dict.fromkeys(rime(phones, start, lexicon.accent) for phones in ways for start in stresses(phones))),
         tuple(dict.fromkeys(rime((*p[: v[-1]], p[v[-1]][:-1] + "1", *p[v[-1] + 1 :]), v[-1]) for p, v in voiced)),
         tuple(dict.fromkeys(joined)),
         spelling[0] if spelling else "",
         len(vowel_places(first[stresses(first)[0] + 1 :])) if stresses(first) else 0,
+        next((rime(phones, start) for phones in listed for start in stresses(phones)), ""),
     )
 
 
 def _unstressed(phones: Phones) -> list[Phones]:
     weak = tuple(re.sub("[12]", "0", phone) for phone in phones)
-    reduced = tuple("AH0" if phone in ("AA0", "AE0", "AO0") else phone for phone in weak)
+    reduced = tuple("AH0" if phone in ("AA0", "AE0", "AO0", "OH0") else phone for phone in weak)
     return [weak, reduced[reduced[0] == "HH" :]]

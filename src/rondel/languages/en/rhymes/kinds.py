@@ -16,8 +16,8 @@ KINDRED = [
     set(vowels.split())
     for vowels in (
         "IY IH EY EH AY @",
-        "AH UW UH OW AO AA AW @",
-        "AE AA AO @",
+        "AH UW UH OW AO AA OH AW @",
+        "AE AA AO OH @",
         "AE EY EH",
         "AY OY",
         "ER EH IH AA AO UH",

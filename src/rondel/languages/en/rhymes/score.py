@@ -28,7 +28,7 @@ Array = NDArray[np.float64]
 def _codes(ending: Ending) -> list[int]:
     final = (*ending.finals, "")[0]
     vowel, _, coda = final.partition(" ")
-    views = [ending.word, (*ending.rimes, "")[0], f"{final} {ending.weak}", ending.spelling, vowel, coda]
+    views = [ending.word, ending.usual, f"{final} {ending.weak}", ending.spelling, vowel, coda]
     named = [f"{view} {text}" for view, text in enumerate(views)]
     for sounds in (ending.rimes, ending.finals, ending.joined or ending.rimes):
         named += ((sounds or (ending.word,)) * WAYS)[:WAYS]

@@ -75,7 +75,7 @@ def prior_ways(word: str, pronunciations: tuple[Pronunciation, ...]) -> list[Wor
 
 @lru_cache(maxsize=2**14)
 def ways(word: str, lexicon: Lexicon) -> tuple[WordStress, ...]:
-    if word not in lexicon.corrections and (learned := look_up("beats", word)):
+    if (learned := look_up("beats", word)) and not lexicon.is_restressed(word):
         rows = ((stress, [*map(float, figures)]) for stress, *figures in (row.split(" ") for row in learned.split("|")))
         found = [WordStress(stress, "", row[0], tuple(zip(row[1::2], row[2::2]))) for stress, row in rows]
     else:

@@ -1,0 +1,78 @@
+"""British beside the default, American."""
+
+import pytest
+
+import rondel
+from rondel.languages import Line, load_lexicon
+
+
+def perfect(pair, accent):
+    a, b = (Line(word, load_lexicon(accent=accent)) for word in pair.split())
+    return a.language.rhyme_kind(a, b) == "perfect"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["dawn morn", "half scarf", "farmer drama", "law four", "caught short", "father rather", "pass farce", "calm farm",
+     "plant aren't", "sauce horse", "shone gone", "clerk dark", "idea near", "vase cars",
+     "tuner tuna", "walk fork", "poor paw"],
+)  # fmt: skip
+def test_only_the_british_rhyme_these(pair):
+    assert (perfect(pair, "british"), perfect(pair, None)) == (True, False)
+
+
+@pytest.mark.parametrize("pair", ["father bother", "calm bomb", "pass gas", "plant ant", "hurry furry", "path math"])
+def test_only_americans_rhyme_these(pair):
+    assert (perfect(pair, "british"), perfect(pair, "american")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("pair", "rhymes"),
+    [("last past", True), ("fire higher", True), ("song long", True), ("watch notch", True), ("off cough", True),
+     ("all fall", True), ("story glory", True), ("sorry lorry", True), ("pot part", False), ("cod card", False),
+     ("caught cot", False), ("bed bared", False), ("bid beard", False), ("sorry starry", False), ("hat heart", False)],
+)  # fmt: skip
+def test_what_the_british_keep_together_or_apart(pair, rhymes):
+    assert perfect(pair, "british") == rhymes
+
+
+def test_checking_in_each_accent(run, tmp_path):
+    text = "We left the garage door at dawn,\nAnd saw the ballet in the morn."
+    (path := tmp_path / "poem.txt").write_text(text)
+    asked = ["check", path, "--form", "AA", "--meter", "iambic-tetrameter", "--strict"]
+    assert run(*asked, "--accent", "British")[0] == 0
+    assert [one.rule for one in rondel.check(text, "AA", meter="iambic-tetrameter", strict=True).faults].count(
+        "meter"
+    ) == 2
+    assert "'morn'" in run(*asked)[1]
+    assert rondel.analyze(text, accent="british").rhymes[0].kind == "perfect"
+    with pytest.raises(rondel.RondelError, match="accent"):
+        rondel.analyze(text, accent="martian")
+
+
+def test_rhymes_and_spellings():
+    assert {"morn", "lawn"} <= {one.word for one in rondel.rhymes("dawn", accent="british")}
+    assert "scarf" in {one.word for one in rondel.rhymes("half", accent="british")}
+    assert {"neighbour", "neighbor"} & {one.word for one in rondel.rhymes("sabre", accent="british")} == {"neighbour"}
+    spells = load_lexicon(accent="british").spells
+    assert not any(map(spells, ["color", "center", "traveled", "gray", "realize", "favorite", "theater"]))
+    assert all(map(spells, ["for", "morning", "doctor", "mirror", "size", "prize", "filed", "enter", "healed", "tire"]))
+
+
+def test_writing_in_british(small):
+    draft = "She wore a long and yellow scarf,\n___"
+    options = {"form": "AA", "meter": "iambic-tetrameter", "model": small, "particles": 4, "seed": 0}
+    poem = rondel.poem(fill=draft, accent="british", **options)
+    assert rondel.check(poem, "AA", strict=True, accent="british")
+    assert not rondel.check(poem, "AA", strict=True)
+
+
+def test_strict_holds_the_poets_own_lines_too(small):
+    draft = "I bring you all my heart and love,\nAnd there is nothing more to prove."
+    options = {"form": "AA", "meter": "iambic-tetrameter", "model": small, "particles": 4, "seed": 0}
+    assert rondel.poem(revise=draft, **options).changes == ()
+    poem = rondel.poem(revise=draft, strict=True, **options)
+    assert len(poem.changes) == 1
+    assert rondel.check(poem, poem.form, strict=True)
+    filled = rondel.poem(fill=f"{draft}\n___", strict=True, **options | {"form": "AAB"})
+    assert "historical" in filled.notes[0]
