@@ -42,12 +42,24 @@ PASTED = {
         "{0}\n{1}\n[Illustration: A cat]\n{2}[Pg 4]\n{3}\n\nTHE END\n\nEnd of Project Gutenberg's Verses\nIts licence."
     ),
     "repeats": laid_out("{0} X2\n{1} (repeat)\n{2} 3x\n{3} [repeat x2]"),
+    "marks": above_each("Em D (hold)", "G  C (let ring)", "A-7  D-7-9", "C  G") + "\nRepeat x2\n(Repeat and fade)",
+    "credits": laid_out(
+        "Arranged by Ann Lee\nDifficulty: easy\n\n" + PLAIN + "\n\nAlbum: Kitchen songs\nReleased: 1999"
+    ),
+    "psalm": laid_out("23:1 {0}\n23:2 {1}\n23:3 {2}\n23:4 {3}"),
     "one number": laid_out("{0}\n{1}\n{2}\n{3}4"),
     "styled": laid_out("<i>{0}</i>\n<span class='l'>{1}</span>\n{2}&nbsp;\nIt&#32;pours."),
 }
 PASTED_TWO = {
     "labels": laid_out("1st Verse\n" + PLAIN + "\n\nLast chorus (x2)\n{4}\n{5}\n{6}\n{7}"),
     "more labels": laid_out("V1:\n" + PLAIN + "\nPost-Chorus\n{4}\n{5}\n{6}\n{7}\n\nInstrumental"),
+    "singers": laid_out("Verse 2 - Mary\n" + PLAIN + "\n\nSolo:\n\nChorus (all):\n{4}\n{5}\n{6}\n{7}"),
+    "ruled labels": laid_out(
+        "-- Bridge --\n" + PLAIN + "\n\n== Coda ==\n{4}\n{5}\n{6}\n{7}\n\n(Repeat intro and fade)"
+    ),
+    "an open head": laid_out(
+        "<html><head><title>A</title><body><p>{0}<br>{1}<br>{2}<br>{3}<p>{4}<br>{5}<br>{6}<br>{7}"
+    ),
     "numbers": laid_out("{0}\n{1}\n{2}\n{3}4\n\n{4}\n{5}\n{6}\n{7}8"),
     "paragraphs": laid_out("<h1>Kettle</h1><p>{0}<br/>{1}<BR>{2}<br />\n{3}</p>\n<p>{4}<br>{5}<br>{6}<br>{7}</p>"),
     "a page": laid_out(
@@ -70,7 +82,18 @@ def test_a_turned_line_is_one_line():
         "And the fishing boats had all of them been counted",
     ]
     for tail in ("          and the day was done,", "\t[and the day was done,"):
-        assert parse_poem("\n".join([*long, tail, *ONE[:2]])).lines[1] == f"{long[1]} and the day was done,"
+        poem = parse_poem("\n".join([*long, tail, *ONE[:2]]))
+        assert (poem.lines[1], poem.turned) == (f"{long[1]} and the day was done,", ("and the day was done,",))
+
+
+def test_the_words_around_a_web_page_are_reported():
+    poem = parse_poem(laid_out("<p>If a<b and b>c<br><i am lost><br>{2}</p><footer>And one line more</footer>"))
+    assert (poem.lines, poem.set_aside) == (["If a<b and b>c", "<i am lost>", ONE[2]], ("And one line more",))
+
+
+@pytest.mark.parametrize("row", ["-".join(["A-7-9"] * 30) + "q", "-".join(["C7-9"] * 38) + "q"])
+def test_a_row_that_is_nearly_chords_is_verse(row):
+    assert row in parse_poem(f"# Title\nG C D\n{ONE[0]}\n{row}\n{ONE[1]}").lines
 
 
 @pytest.mark.parametrize(
@@ -80,6 +103,10 @@ def test_a_turned_line_is_one_line():
         "10:30 and the train is late,\nWe built it out of 2 x 4\nAnd could not find the lyrics",
         "I never learned the lyrics\nYou might also like the rain,\nThe end",
         "the long wet evening comes on over the hill\n    and the rain\nfalls on the roof of the barn\n    again",
+        "Arranged by height the children stand\nTranscribed by monks in failing light\nOpen a tuning fork of sound",
+        "We woke.\nTime: 3 in the morning\nDifficulty: getting up\nReleased: the moth\n{and all the while she sang}",
+        "The ferry boat was late that long and dreary day,\n    and rain was on the sea,\n"
+        "And all the other passengers had gone away,\n    but no one came for me.",
         "If a < b and b > c\nThen love & war are both at sea,\nAnd so are we.",
     ],
 )
@@ -94,7 +121,7 @@ def test_what_is_set_aside_is_reported(run, tmp_path, caplog):
         caplog.clear()
         run(verb, path)
         assert "Set aside, as not verse: Capo 2; G C; x2; by Ann Lee" in caplog.text
-    assert json.loads(run("analyze", path, "--json")[1])["set_aside"] == ["Capo 2", "G C", "x2", "by Ann Lee"]
+        assert json.loads(run(verb, path, "--json")[1])["set_aside"] == ["Capo 2", "G C", "x2", "by Ann Lee"]
 
 
 def test_the_verse_of_the_corpora_is_not_set_aside(data):

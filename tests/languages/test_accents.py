@@ -15,13 +15,15 @@ def perfect(pair, accent):
     "pair",
     ["dawn morn", "half scarf", "farmer drama", "law four", "caught short", "father rather", "pass farce", "calm farm",
      "plant aren't", "sauce horse", "shone gone", "clerk dark", "idea near", "vase cars",
-     "tuner tuna", "walk fork", "poor paw"],
+     "tuner tuna", "walk fork", "poor paw", "wrath cloth"],
 )  # fmt: skip
 def test_only_the_british_rhyme_these(pair):
     assert (perfect(pair, "british"), perfect(pair, None)) == (True, False)
 
 
-@pytest.mark.parametrize("pair", ["father bother", "calm bomb", "pass gas", "plant ant", "hurry furry", "path math"])
+@pytest.mark.parametrize(
+    "pair", ["father bother", "calm bomb", "pass gas", "plant ant", "hurry furry", "Murray blurry", "path math"]
+)
 def test_only_americans_rhyme_these(pair):
     assert (perfect(pair, "british"), perfect(pair, "american")) == (False, True)
 
@@ -76,3 +78,18 @@ def test_strict_holds_the_poets_own_lines_too(small):
     assert rondel.check(poem, poem.form, strict=True)
     filled = rondel.poem(fill=f"{draft}\n___", strict=True, **options | {"form": "AAB"})
     assert "historical" in filled.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [("frustrated", "F R AH0 S T R EY1 T IH0 D"), ("donating", "D OW0 N EY1 T IH0 NG"), ("courage", "K AH1 R AH0 JH"),
+     ("tomatoes", "T AH0 M AA1 T OW0 Z"), ("laughable", "L AA1 F AH0 B AH0 L"), ("hurried", "HH AH1 R IY0 D")],
+)  # fmt: skip
+def test_a_word_is_said_as_its_british_stem_is(word, said):
+    assert " ".join(load_lexicon(accent="british").plain(word)[0]) == said
+
+
+def test_hurry_has_its_british_rhymes():
+    found = {one.word for one in rondel.rhymes("hurry", accent="british")}
+    assert {"worry", "flurry"} <= found
+    assert "furry" not in found

@@ -128,3 +128,53 @@ def test_a_sheet_shows_beats_feet_letters_and_faults(run, tmp_path):
     rondel.check("\n".join([SOUND] * 3), output=tmp_path / "sheet.pdf")
     assert b"/Count 2" in (tmp_path / "sheet.pdf").read_bytes()
     assert run("check", path, "-o", tmp_path / "sheet.txt")[0] == 2
+
+
+WELL_KNOWN = {
+    "lamb": """Mary had a little lamb,
+Its fleece was white as snow;
+And everywhere that Mary went
+The lamb was sure to go.
+
+It followed her to school one day,
+Which was against the rule;
+It made the children laugh and play
+To see a lamb at school.""",
+    "mouse": """Wee, sleekit, cowrin, tim'rous beastie,
+O, what a panic's in thy breastie!
+Thou need na start awa sae hasty,
+Wi' bickering brattle!
+I wad be laith to rin an' chase thee,
+Wi' murd'ring pattle!""",
+    "tyger": """Tyger Tyger, burning bright,
+In the forests of the night;
+What immortal hand or eye,
+Could frame thy fearful symmetry?
+
+In what distant deeps or skies
+Burnt the fire of thine eyes?
+On what wings dare he aspire?
+What the hand, dare seize the fire?""",
+    "knight": """O what can ail thee, knight-at-arms,
+Alone and palely loitering?
+The sedge has withered from the lake,
+And no birds sing.
+
+O what can ail thee, knight-at-arms,
+So haggard and so woe-begone?
+The squirrel's granary is full,
+And the harvest's done.""",
+}
+
+
+@pytest.mark.parametrize("name", WELL_KNOWN)
+def test_well_known_poems_have_no_slips(name):
+    assert faults(WELL_KNOWN[name]) == []
+
+
+def test_a_lone_quatrain_in_a_ballads_meter_is_meant_to_rhyme():
+    ballad = """We took the boat across the bay
+    Before the break of light,
+    And fished until the sun went down
+    And never had a catch."""
+    assert faults(ballad) == [(4, "rhyme")]

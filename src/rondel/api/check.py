@@ -78,4 +78,4 @@ def check_piece(
     with located(place):
         language_of(lexicon.code).require_language([line for stanza in stanzas for line in stanza])
         wanted = asked or verse_form(intended_form(piece, lexicon), meter)
-        return judge(stanzas, wanted, verse_domain(lexicon), strict)
+        return replace(judge(stanzas, wanted, verse_domain(lexicon), strict), set_aside=piece.set_aside)

@@ -52,7 +52,7 @@ class Tools:
         _, piece = one_piece(text)
         report = rondel.check(piece, _form(form), meter=meter, strict=strict, accent=accent)
         lines = piece.lines if isinstance(piece, rondel.Poem) and len(piece.lines) == len(report.form) else []
-        result = report.to_dict() | {"about": report.form.about, "set_aside": getattr(piece, "set_aside", ())}
+        result = report.to_dict() | {"about": report.form.about}
         faults = [row | _help(fault, lines, accent) for row, fault in zip(result.pop("faults"), report.faults)]
         return {name: value for name, value in result.items() if name != "form"} | {"faults": faults}
 

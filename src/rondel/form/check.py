@@ -33,10 +33,12 @@ class Report:
     """True when the form holds. Licences are departures that a good writer may take.
 
     `findings` also has what holds. `form` is the variant of the form, and the meter, that the piece comes closest to.
+    `set_aside` has any words of its page that were not taken for verse.
     """
 
     findings: tuple[Finding, ...]
     form: Form
+    set_aside: tuple[str, ...] = ()
 
     @property
     def faults(self) -> tuple[Finding, ...]:
@@ -64,7 +66,8 @@ class Report:
             return tuple({"number": one.number, "rule": one.rule, "message": one.message} for one in findings)
 
         verdict = {"ok": self.ok, "faults": rows(self.faults), "licences": rows(self.licences)}
-        return verdict | {"name": self.form.name or None, "form": to_dict(self.form)}
+        aside = {"set_aside": list(self.set_aside)} if self.set_aside else {}
+        return verdict | {"name": self.form.name or None, "form": to_dict(self.form)} | aside
 
 
 def validate(form: Form, domain: Domain[Part]) -> None:

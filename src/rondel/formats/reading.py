@@ -64,10 +64,13 @@ def one_piece(
 
 
 def tell_set_aside(place: str, piece: Piece) -> None:
-    if isinstance(piece, Poem) and (aside := list(dict.fromkeys(piece.set_aside))):
-        listed = "; ".join(shorten(row, 40, placeholder="...") for row in aside[:TOLD])
-        more = f"; and {len(aside) - TOLD} more" * (len(aside) > TOLD)
-        logging.getLogger(__name__).info("%sSet aside, as not verse: %s%s", place, listed, more)
+    if not isinstance(piece, Poem):
+        return
+    for what, found in (("Set aside, as not verse", piece.set_aside), ("Joined to the line above", piece.turned)):
+        if rows := list(dict.fromkeys(found)):
+            listed = "; ".join(shorten(row, 40, placeholder="...") for row in rows[:TOLD])
+            more = f"; and {len(rows) - TOLD} more" * (len(rows) > TOLD)
+            logging.getLogger(__name__).info("%s%s: %s%s", place, what, listed, more)
 
 
 def in_path(

@@ -64,7 +64,7 @@ def write(values: Sequence[Any]) -> str:
 def from_row(row: Any, kind: type | None = None) -> Piece:
     """A song's row is read as its tune, unless the `kind` that is wanted is a poem."""
     require(row is not None, "not valid JSON; JSON Lines has one object to a line")
-    row = row if isinstance(row, dict) else {}
+    row = {str(name).lower(): value for name, value in row.items()} if isinstance(row, dict) else {}
     pitched = isinstance(notes := row.get("notes"), list) and any(isinstance(note, list) for note in notes)
     return _tune(row) if kind is Tune or (pitched and kind is None) else _poem(row)
 

@@ -110,7 +110,7 @@ def in_words(form: Form, name: str, scheme: str = "", meter: str = "") -> str:
     foot = meter.partition("-")[0] + "-"
     usual = [one for one, count in meters.items() if one.startswith(foot) and count > len(form) / 3]
     meter = foot + " and ".join(one.removeprefix(foot) for one in usual) if usual else meter
-    meter = "syllabic" if name == "haiku" else "patterns of its own" if foot == "stress-" else meter
+    meter = "counted syllables" if name == "haiku" else "set patterns of stress" if foot == "stress-" else meter
     return f"{name}: " * bool(name) + f"{scheme.strip()} in {meter.replace('-', ' ')}"
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rondel.form import Form, Group, Link, Slot, named_forms
 from rondel.form.model import components, cut
@@ -35,6 +36,7 @@ def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
     named = [(support, form) for form in _named(shape) if (support := _support(form, ends, measures)) >= 0]
     best = max(named, key=lambda one: (one[0], one[1].name == "sonnet"), default=(0, own))[1]
     form = best.with_slots(replace(slot, traits=traits) for slot, traits in zip(best.slots, measures.traits(best)))
+    form = form if form.name else _as_ballad(form, ends)
     if poem.labels and form.shape == shape:
         form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
     meters = [parse_meter(str(slot.traits["meter"])) for slot in form.slots if "meter" in slot.traits]
@@ -57,13 +59,16 @@ def _links(poem: Poem, ends: Sequence[Line], whole: dict[int, Line]) -> dict[int
         if earlier := rhymes[first][:-9:-1]:
             pairs.append((max(earlier, key=lambda other: _closeness(ends[other], ends[at])), at))
         rhymes[first].append(at)
+    sounding = {(i, j) for i, j in pairs if not (ends[i].keys and ends[j].keys) or near_rhyme(ends[i], ends[j])}
+    answered = set(chain(*sounding))  # two rhymes that are each whole are not one that was missed
+    pairs = [pair for pair in pairs if pair in sounding or not answered.issuperset(pair)]
     known = [(ends[i], ends[j]) for i, j in pairs if ends[i].keys and ends[j].keys]
     exact, near = (sum(bool(relation(*pair)) for pair in known) for relation in (rhyme, near_rhyme))
     written = sum(bool(end.keys) for end in ends)
     if written >= 5 and written > 0.6 * len(ends) and near < CHANCE * written:  # none was meant to rhyme
         pairs = [(i, j) for i, j in pairs if {i, j} <= whole.keys() and ends[i].keys == ends[j].keys]
     elif len(known) - near > min(near, max(MISSED * len(known), 2)):  # there is no scheme to have missed
-        pairs = [(i, j) for i, j in pairs if not (ends[i].keys and ends[j].keys) or near_rhyme(ends[i], ends[j])]
+        pairs = sorted(sounding)
     slant = near - exact > max(SLANT * len(known), 1)
     links = {j: (Link(i, (_relation(ends[i], ends[j], {i, j} <= whole.keys(), slant),)),) for i, j in pairs}
     numbers, labels = cut(range(len(ends)), map(len, stanzas)), poem.labels or ("",) * len(stanzas)
@@ -72,6 +77,21 @@ def _links(poem: Poem, ends: Sequence[Line], whole: dict[int, Line]) -> dict[int
         if (first := firsts.setdefault((label, *stanza), own)) != own and (label or any(ends[at].keys for at in own)):
             links |= {j: (Link(i, ("identical",)),) for i, j in zip(first, own)}
     return links
+
+
+def _as_ballad(form: Form, ends: Sequence[Line]) -> Form:
+    """In a ballad's meter the short lines are meant to rhyme, and the long ones only if they mostly do."""
+    slots = list(form.slots)
+    feet = [parse_meter(str(slot.traits["meter"])).length if "meter" in slot.traits else 0 for slot in slots]
+    if feet != [4, 3] * (len(slots) // 2) or any(size % 4 for size in form.shape):
+        return form
+    thirds = [at for at in range(2, len(slots), 4) if any(link.to == at - 2 for link in slots[at].links)]
+    missed = [at for at in thirds if ends[at].keys and ends[at - 2].keys and not near_rhyme(ends[at], ends[at - 2])]
+    for at in missed if 2 * len(missed) >= len(thirds) else ():
+        slots[at] = replace(slots[at], links=())
+    if len(slots) == 4 and not any(slot.links for slot in slots):
+        slots[3] = replace(slots[3], links=(Link(1, ("rhyme",)),))
+    return form.with_slots(slots)
 
 
 def _closeness(a: Line, b: Line) -> tuple[float, ...]:

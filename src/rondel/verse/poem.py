@@ -47,6 +47,7 @@ class Poem:
     said: tuple[Said, ...] = ()
     changes: tuple[Change, ...] | None = None
     set_aside: tuple[str, ...] = field(default=(), compare=False)  # the words of its page that are not verse
+    turned: tuple[str, ...] = field(default=(), compare=False)  # rows that were read as the end of the line above
 
     def __post_init__(self) -> None:
         if not self.lines:

@@ -3,25 +3,28 @@
 import re
 from dataclasses import dataclass, field
 
-from rondel.formats.text.song_sheet import CHORD, SKIPPED, chords_in, is_direction, is_song_sheet
+from rondel.formats.text.song_sheet import CHORD, SKIPPED, chords_in, directions, is_song_sheet
 from rondel.formats.text.web_page import without_styling
 from rondel.verse.poem import GAP
 
 _SECTION = (
     r"(?:verse|(?:pre|post)?[- ]?chorus|refrain|bridge|intro|outro|hook|coda|stanza|part|canto|envoi|envoy|l'envoi"
-    r"|interlude|instrumental|middle (?:8|eight)|guitar solo)"
+    r"|interlude|instrumental|middle (?:8|eight)|(?:guitar )?solo(?=[:\])]| ?\d)|guitar solo)"
 )
 _WHICH = r"(?:first|second|third|fourth|fifth|sixth|final|last|closing|opening|\d(?:st|nd|rd|th)) "
 _NUMBER = r"(?: ?#?\d+[a-c]?| [IVX]+| [A-D]| (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))"
-_AGAIN = r"(?:,? ?[-(]? ?(?:[x×] ?\d|\d ?[x×]|twice|again|repeat(?:ed)?|reprise|to fade|as before)\)?)"
+_AGAIN = r"(?:,? ?[-(]? ?(?:[x×] ?\d|\d ?[x×]|twice|again|repeat(?:ed)?|reprise|(?:to|and) fade|as before)\)?)"
 _NAMED = rf"(?:(?:repeat (?:the )?)?(?:{_WHICH}(?!part))?{_SECTION}{_NUMBER}?{_AGAIN}?|v\.? ?\d)"
+_WHO = r"(?: \([^()]{1,24}\)| [-–] (?-i:[A-Z])\w+(?: (?:&|and) \w+)?)"
 LABEL = re.compile(
-    rf"\[((?!\d+\])[^\]]{{1,60}})\]:?|\(({_SECTION}[^)]{{0,12}}|{_NAMED})\)|({_NAMED})[:.]?", re.IGNORECASE
+    rf"\[((?!\d+\])[^\]]{{1,60}})\]:?|\(({_SECTION}[^)]{{0,12}}|{_NAMED})\)|({_NAMED}){_WHO}?[:.]?"
+    rf"|[-–—=~*]+ ?({_NAMED}) ?[-–—=~*]+",
+    re.IGNORECASE,
 )
 _INLINE_LABEL = re.compile(rf"(?:\[({_NAMED})\]:?|({_NAMED}):)\s+", re.IGNORECASE)
 _NUMERAL = re.compile(r"[(\[]?(?:\d+|(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))[.)\]:]?")
 _REPEAT = re.compile(
-    r"(?<=[^\d\s])(?:\s+(?:[x×] ?\d|\d[x×])"
+    r"(?<=[^\d\s])(?<!^repeat)(?:\s+(?:[x×] ?\d|\d[x×])"
     r"|\s*[(\[](?:(?:repeat )?(?:[x×] ?\d|\d ?[x×]|\d times)|repeat|twice|bis)[)\]])$",
     re.IGNORECASE,
 )
@@ -51,8 +54,9 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
     blocks = [Block()]
     plains = list(map(without_markup, rows))
     chorded = is_song_sheet([_INLINE_LABEL.sub("", plain, count=1) for plain in plains])
+    directed = directions([_INLINE_LABEL.sub("", plain, count=1) if chorded else plain for plain in plains], chorded)
     for place, (row, plain, below) in enumerate(zip(rows, plains, [*rows[1:], ""])):
-        if row == SKIPPED or is_direction(plain) or (chorded and chords_in(plain)):
+        if row == SKIPPED or place in directed or (chorded and chords_in(plain)):
             continue
         at_top = len(blocks) == 1 and not blocks[0].rows
         heading = row.startswith("#") or (at_top and plain and re.fullmatch(r"={3,}|-{3,}", below))

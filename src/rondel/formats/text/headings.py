@@ -27,7 +27,7 @@ def take_heading(blocks: list[Block], titled: bool) -> str:
         alone = len(blocks[0].rows) == 1 and any(len(block.rows) > 1 for block in blocks)
         credited = _CREDIT.fullmatch(first)
         if (titled and alone and (_DEDICATION.fullmatch(first) or (credited and len(_words(first)) <= 6))) or (
-            (credited or (titled and not _answered(first, body))) and _is_name(first, body)
+            (credited or (titled and not answered(first, body))) and _is_name(first, body)
         ):
             pass
         elif not titled and _is_title(blocks, body):
@@ -43,7 +43,7 @@ def take_heading(blocks: list[Block], titled: bool) -> str:
 def drop_signature(blocks: list[Block]) -> None:
     for _ in range(2):
         rows = [row for block in blocks for row in block.rows]
-        if len(rows) < 3 or not blocks[-1].rows or rows[-1] in rows[:-1] or _answered(rows[-1], rows[-2::-1]):
+        if len(rows) < 3 or not blocks[-1].rows or rows[-1] in rows[:-1] or answered(rows[-1], rows[-2::-1]):
             return
         last, body = blocks[-1], rows[:-1]
         apart = len(last.rows) <= 2 < len(body) and not last.label and all(_is_name(row, body) for row in last.rows)
@@ -67,7 +67,7 @@ def _case_tells(body: Sequence[str]) -> bool:
     return sum(map(_capitalised, body)) < len(body) / 2 and not all(map(str.islower, body))
 
 
-def _answered(row: str, body: Sequence[str]) -> bool:
+def answered(row: str, body: Sequence[str]) -> bool:
     """Whether one of the next rows rhymes with this one, which is then verse."""
     lexicon = EnglishLexicon()
     own, *others = (ending(Line(text[-100:], lexicon)) for text in (row, *body[:2]))
@@ -106,7 +106,7 @@ def _is_title(blocks: list[Block], body: Sequence[str]) -> bool:
         return True
     if unpunctuated and sizes.count(len(top.rows) - 1) >= 2 and len(top.rows) not in sizes:  # a row too many
         return True
-    if _answered(first, body) or (sizes.count(len(top.rows)) > len(sizes) / 2 and not (capitals and short)):
+    if answered(first, body) or (sizes.count(len(top.rows)) > len(sizes) / 2 and not (capitals and short)):
         return False
     if len(top.rows) == 2 and rest and open_ended:
         return _is_name(top.rows[1], body[1:]) or bool(_DEDICATION.fullmatch(top.rows[1]) and capitals)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from rondel.formats.text.blocks import LABEL, without_markup
 
-AT_START = r"^[(\[]?(\d{1,5})(?:[.:)\]|]\s*|\s+|$|(?=[A-Z][a-z' ]))"
+AT_START = r"^[(\[]?(?:\d{1,3}:(?=[1-9]\d*\s+[A-Z]))?(\d{1,5})(?:[.:)\]|]\s*|\s+|$|(?=[A-Z][a-z' ]))"
 AT_END = r"(?:(?<=\s)|(?<=[a-z]{2})|(?<=[^\d\s][,.;:!?—'’\"”)]))[(\[]?(\d{1,5})[)\]]?$"
 
 

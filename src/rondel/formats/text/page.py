@@ -13,22 +13,23 @@ from rondel.formats.text.headings import drop_signature, take_heading
 from rondel.formats.text.numbering import without_numbers
 from rondel.formats.text.publishers import without_publishers
 from rondel.formats.text.song_sheet import without_times
+from rondel.formats.text.turned import unturned
 from rondel.formats.text.web_page import as_shown, without_styling
 from rondel.verse.poem import GAP, MAX_LINE, Poem
 
-TURN = 2  # spaces by which the tail of a line is indented, at the least
 _FRONT_MATTER = re.compile(r"\A\s*---\s*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ -] ).*\n)*---")
 
 
 def parse_poem(text: str, gaps: bool = False) -> Poem:
     """With `gaps`, a row of underscores is a line to be written, not a rule."""
     require(len(text) <= MAX_PIECE, f"a poem may have at most {MAX_PIECE:,} characters")
-    lengths = list(map(len, given := as_shown(text).splitlines()))
+    shown, aside = as_shown(text)
+    lengths = list(map(len, given := shown.splitlines()))
     # Poem has the exact limits. These leave room for blank rows and markup, and only spare a long wait for its refusal.
     require(len(given) <= 5 * MAX_SLOTS, f"a poem may have at most {MAX_SLOTS:,} lines")
     if (longest := max(lengths, default=0)) > 5 * MAX_LINE:
         raise RondelError(f"line {lengths.index(longest) + 1} is longer than {MAX_LINE:,} characters: is this prose?")
-    page = _unturned(without_controls("\n".join(given)))
+    page, turned = unturned(without_controls("\n".join(given)))
     rows = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), page).replace("\u200b", "").split("\n")
     title, blocks = find_blocks(without_numbers(without_publishers(without_times(rows))), gaps)
     title = take_heading(blocks, bool(title)) or title
@@ -38,25 +39,7 @@ def parse_poem(text: str, gaps: bool = False) -> Poem:
     places = tuple(row.place for block in blocks for row in block.rows)
     stanzas = [list(map(str, block.rows)) for block in blocks]
     poem = Poem(stanzas, title, labels if any(labels) else (), page=page, places=places)
-    return replace(poem, set_aside=tuple(_set_aside(poem)))
-
-
-def _unturned(page: str) -> str:
-    """With each line that was too long for its page on one row again: its tail is indented, and has no capital."""
-    rows = page.expandtabs().split("\n")
-    worded = [row.strip() for row in rows if row.strip()]
-    lower = [at for at, row in enumerate(rows) if at and re.match(r" +\[?[a-z]", row)]
-    if not lower or sum(row.lstrip("[")[:1].islower() for row in worded) > min(len(lower) + 1, len(worded) / 2):
-        return page
-    widest, kept = max(map(len, worded)), page.split("\n")
-    for at in reversed(lower):
-        above, deeper = (
-            rows[at - 1].strip(),
-            len(rows[at]) - len(rows[at].lstrip()) - rows[at - 1].find(rows[at - 1].strip()),
-        )
-        if deeper >= TURN and len(above) >= max(0.7 * widest, 30, 1.3 * len(rows[at].strip())):
-            kept[at - 1 : at + 1] = [f"{kept[at - 1].rstrip()} {kept[at].strip().lstrip('[')}"]
-    return "\n".join(kept)
+    return replace(poem, set_aside=(*_set_aside(poem), *map(without_controls, aside)), turned=turned)
 
 
 def _set_aside(poem: Poem) -> Iterator[str]:

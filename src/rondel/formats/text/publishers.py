@@ -12,12 +12,12 @@ _INTRUDER = re.compile(
     r"""you\ might\ also\ like|get\ tickets\ as\ low\ as\ .*|\d*\.?\d*k?embed|advertisement|submit\ corrections
     |\d+\ contributors?|translations|(?:add\ to|remove\ from)\ playlist|(?:edit|print|report|share)\ (?:these\ )?lyrics
     |thanks\ to\ .*\ for\ (?:adding|correcting)\ these\ lyrics\.?|.*\blyrics\ (?:©|(?:licensed|provided|powered)\ by).*
-    |(?:(?:song)?writer(?:s|\(s\))?|composers?|artist|album|released|publisher|label|genre):\ .*
+    |(?:songwriters|writer\(s\)):\ .*
     |\[(?:illustration|footnote|sidenote|pg|page|picture)\b[^\]]*\]|\{\d+\}|page\ \d+(?:\ of\ \d+)?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SITE_TITLE = re.compile(r"(?:\d+ Contributors?(?:Translations\S*)?)?[\"“]?(.+?)[\"”]? (?:Lyrics|LYRICS|lyrics|Chords)")
-_STUCK = re.compile(r"^You might also like(?=[A-Z\[(])|(?:You might also like)?[\d.]*K?(?<=\S)Embed$|\[Pg \d+\]")
+_STUCK = re.compile(r"^You might also like(?=[A-Z\[(])|(?:You might also like)?[\d.]{0,8}K?(?<=\S)Embed$|\[Pg \d+\]")
 
 
 def without_publishers(rows: Sequence[str]) -> list[str]:

@@ -25,7 +25,12 @@ _MANNERS = [(re.compile(rf"\b({sounds})\b"), manner) for sounds, manner in [
 ]]  # fmt: skip
 # What the vowel of a rime may be in the dictionary, where the ear merges some.
 _SPELLED = {"IH": ["IH", "IY"], "AO": ["AO", "OW"], "EH": ["EH", "EY"], "UH": ["UH", "UW"]}
-_IN_BRITAIN = {"AA": ["AA", "AE", "EY", "ER"], "AO": ["AO", "OW", "AA"], "OH": ["AA", "AO", "AH", "OW"]}
+_IN_BRITAIN = {
+    "AH": ["AH", "ER"],
+    "AA": ["AA", "AE", "EY", "ER"],
+    "AO": ["AO", "OW", "AA"],
+    "OH": ["AA", "AO", "AH", "OW"],
+}
 
 
 def find_rhymes(line: Line, near: bool = False) -> list[Rhyming]:

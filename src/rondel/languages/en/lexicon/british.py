@@ -4,9 +4,10 @@ A word keeps its r, on which elision turns, and loses it only in a rime. OH is t
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from rondel.languages import Phones
+from rondel.languages.en.lexicon.derive import past, plural
 from rondel.languages.en.lexicon.sound import vowel_places
 
 _OWN = """address AH0 D R EH1 S; adult AE1 D AH0 L T; advertisement AH0 D V ER1 T IH0 S M AH0 N T;
@@ -26,13 +27,13 @@ princess P R IH0 N S EH1 S|P R IH1 N S EH0 S; privacy P R IH1 V AH0 S IY0; resea
 rotate R OW0 T EY1 T; route R UW1 T; salon S AE1 L OH0 N; schedule SH EH1 JH UW0 L; shone SH OH1 N;
 tomato T AH0 M AA1 T OW0; translate T R AE0 N Z L EY1 T; vaccine V AE1 K S IY0 N; vase V AA1 Z;
 vibrate V AY0 B R EY1 T; vitamin V IH1 T AH0 M IH0 N; was W OH1 Z; weekend W IY2 K EH1 N D; what W OH1 T;
-because B IH0 K OH1 Z; yoghurt Y OH1 G ER0 T; z Z EH1 D; zebra Z EH1 B R AH0; hurry HH AH1 R IY0;
-worry W AH1 R IY0; curry K AH1 R IY0; flurry F L AH1 R IY0; scurry S K AH1 R IY0; idea AY0 D IH1 R"""
-OWN = {
+because B IH0 K OH1 Z; yoghurt Y OH1 G ER0 T; z Z EH1 D; zebra Z EH1 B R AH0;
+wrath R OH1 TH; masterpiece M AA1 S T ER0 P IY2 S; pastime P AA1 S T AY2 M; idea AY0 D IH1 R"""
+_LISTED = {
     word: tuple(tuple(way.split()) for way in ways.split("|"))
     for word, _, ways in (row.strip().partition(" ") for row in _OWN.split(";"))
 }
-_ENDINGS = "(?:'?s|e?[sd]|e?st|ly|y|ful|less|ness|(?:ing|e?r|ment|way|room|hopper|port|word|ward|noon)s?)?"
+_ENDINGS = "(?:'?s|e?[sd]|e?st|abl[ey]|ly|y|ful|less|ness|(?:ing|e?r|ment|way|room|hopper|port|word|ward|noon)s?)?"
 # Words with the vowel of "father", where Americans have that of "cat".
 _BATH = re.compile(
     r"(?:\w*(?:half|halve|calf|calve|laugh|laughter|staff|graph|path|bath|pass|class|glass|grass|brass|blast|cast|mast"
@@ -44,6 +45,9 @@ _BATH = re.compile(
 )
 _LOT = re.compile(r"cough|trough|yacht|sausage|wallet|wallow|atch|watt|swat|squat")  # though spelled as "law" is
 _SHORT_OR = re.compile(r"orr|or(?:ange|est|eign|al|igin|ator|acle)|^(?:warr|quarr)")
+_HURRY = re.compile(
+    r"^(?!(?:f|bl|p|sl|sp)urr(?:y|ie)).*urr(?!ing|ed|er|s)|^worr|orough|courag|ourish"
+)  # not as "furry"
 _AMERICAN = [
     (re.compile(old), new)
     for old, new in [
@@ -66,6 +70,20 @@ _WITHOUT_R = [
 ]  # fmt: skip
 
 
+def own_ways(word: str) -> tuple[Phones, ...]:
+    """Of a word that the rules would get wrong, or of an inflection of one."""
+    endings: list[tuple[str, Callable[[Phones], Phones]]] = [
+        ("", tuple), ("'s|s|es|ies", plural), ("d|ed", past), ("ing", lambda stem: (*stem, "IH0", "NG")),
+    ]  # fmt: skip
+    for spellings, inflect in endings:
+        for ending in filter(word.endswith, spellings.split("|")):
+            base = word.removesuffix(ending) + {"ies": "y"}.get(ending, "")
+            stem = next((one for one in (base, base + "e" * (ending == "ing")) if one in _LISTED), "")
+            if stem and (len(stem) > 3 or not ending):
+                return tuple(map(inflect, _LISTED[stem]))
+    return ()
+
+
 def in_british(word: str, american: tuple[Phones, ...]) -> tuple[Phones, ...]:
     ways = [_reduced(word, _with_own_vowels(word, phones)) for phones in american]
     # "Poor" and "sure" may be said as "paw" and "shore".
@@ -84,6 +102,8 @@ def _with_own_vowels(word: str, phones: Phones) -> Phones:
         if vowel == "AE" and _BATH.fullmatch(word):
             bath = re.match(r"F|V|TH|DH|S|N (S|T|D|CH|SH|AH0)|M (P|AH0)|L$", " ".join(after))
             said[place] = "AA" + stress if bath and stress != "0" else phones[place]
+        elif vowel == "ER" and stress != "0" and place + 1 in places and _HURRY.search(word):
+            said[place] = f"AH{stress} R"
         elif vowel in ("AA", "AO") and after[:1] == ("R",):
             short = after[1:] and after[1][-1].isdigit() and _SHORT_OR.search(word)
             said[place] = "OH" + stress if short else phones[place]
@@ -91,7 +111,7 @@ def _with_own_vowels(word: str, phones: Phones) -> Phones:
             said[place] = "AO" + stress
         elif vowel in ("AA", "AO") and ("o" in letters or re.search("(w|wh|qu)a(?!lm)", around) or _LOT.search(word)):
             said[place] = "OH" + stress
-    return tuple(said)
+    return tuple(" ".join(said).split())
 
 
 def _reduced(word: str, phones: Phones) -> Phones:

@@ -57,9 +57,7 @@ class EnglishLexicon:
         bare = word.replace("è", "e").replace(LETTER, "")
         if self.accent == ACCENTS[0] or {word, bare, bare.removesuffix("'s")} & self.corrections.keys():
             return self._american(word)
-        if own := british.OWN.get(bare) or tuple(map(plural, british.OWN.get(re.sub("'?s$", "", bare), ()))):
-            return own
-        return british.in_british(bare, standard_lexicon().plain(word))
+        return british.own_ways(bare) or british.in_british(bare, standard_lexicon().plain(word))
 
     def _american(self, word: str) -> tuple[Phones, ...]:
         bare = word.replace("è", "e").replace(LETTER, "")

@@ -1,4 +1,4 @@
-"""Say in plain words why a line does not keep its meter."""
+"""Say in plain words why a line does not keep its meter, or keeps it only by licence."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from rondel.languages import Line
 from rondel.languages.beats import CLASHES
 from rondel.languages.en.numbers import spell_number
 from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.en.scansion.lattice import Scanned
 
 PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -16,6 +17,24 @@ def too_far(count: int, lengths: Sequence[int]) -> str:
     return (
         f"{' '.join(spell_number(str(abs(off))))} syllable{'s' * (abs(off) > 1)} too {'long' if off > 0 else 'short'}"
     )
+
+
+def liberty(path: Scanned, patterns: Sequence[str]) -> str:
+    """How a reading differs from the nearest of the meter's own patterns."""
+    body = path.stress.rstrip("0")
+    nearest = min(patterns, key=lambda one: (abs(len(one.rstrip("0")) - len(body)), abs(len(one) - len(path.stress))))
+    plain, found = nearest.rstrip("0"), []
+    if off := len(body) - len(plain):
+        amount = f"{' '.join(spell_number(str(abs(off))))} syllable{'s' * (abs(off) > 1)}"
+        found.append(
+            f"{amount} {'more' if off > 0 else 'fewer'}"
+            + " at its start" * (plain.endswith(body) or body.endswith(plain))
+        )
+    elif any(asked not in (beat, "x") for asked, beat in zip(plain, body)):
+        found.append("an inverted foot")
+    if tail := len(path.stress) - len(body) - len(nearest) + len(plain):
+        found.append("a weak syllable at its end" if tail > 0 else "a strong ending")
+    return " and ".join(found) or "a word stressed or said otherwise than in speech"
 
 
 def wrenched(line: Line, pattern: str) -> str:

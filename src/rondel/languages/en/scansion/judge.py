@@ -9,9 +9,9 @@ from rondel.form import Slot, TraitValue, Verdict
 from rondel.form.model import cut
 from rondel.languages import Line, Word
 from rondel.languages.beats import fits
-from rondel.languages.en.scansion.complaints import too_far, wrenched
+from rondel.languages.en.scansion.complaints import liberty, too_far, wrenched
 from rondel.languages.en.scansion.evidence import kinds, readings
-from rondel.languages.en.scansion.exact import exact_reading
+from rondel.languages.en.scansion.exact import exact_reading, misplaced
 from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
 from rondel.languages.en.scansion.meter_types import METER_TYPES
 from rondel.languages.en.words import FUNCTION_WORDS
@@ -23,6 +23,7 @@ LINE_LIMIT = (7.5, 0.4)
 POEM_LIMIT = (1.6, 0.25)
 LOOSE = 1.5  # more for the average line, where it may be loose
 OTHER_LENGTH = 0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
+SONG_LINE = 4  # feet, at most
 WRENCHING = 2.0  # the strain from which a word against its stress is heard in a tight meter
 
 
@@ -103,7 +104,7 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
         if ending and path.stress.endswith("0") != (ending == "feminine"):
             return Verdict(0, f"does not have a {ending} ending")
         if not (traits.get("tight") and _takes_liberties(line, path, meter)):
-            return Verdict(0.8, f"keeps {name} by licence, read as {path.stress}")
+            return Verdict(0.8, f"keeps {name} by licence, with {liberty(path, patterns)}")
         patterns += (path.stress,) * (path.stress in meter.patterns("feminine"))
     lengths = sorted({len(pattern) for pattern in patterns})
     if not lengths[0] <= count <= lengths[-1]:
@@ -121,13 +122,25 @@ def _takes_liberties(line: Line, path: Scanned, meter: Meter) -> bool:
     body = path.stress.rstrip("0")
     plain = next((pattern for pattern in patterns if len(pattern.rstrip("0")) == len(body)), None)
     if plain is None:
-        return True
+        return not _opens_freely(line, meter)
     beats = cut(plain + "00", map(len, path.by_word))
     inside = (not word.pause for word in (Word("", True), *line.words))
     return path.strain > WRENCHING and any(
         within and word not in FUNCTION_WORDS and len(own) > 1 and not _can_stand(line, word, "".join(own))
         for word, own, within in zip(line.keys, beats, inside)
     )
+
+
+def _opens_freely(line: Line, meter: Meter) -> bool:
+    """Whether it is exact but for its opening offbeat, which songs and short lines add and drop at will."""
+    if meter.length > SONG_LINE or meter.triple:
+        return False
+    first, second = (word in FUNCTION_WORDS for word in (*line.keys, "")[:2])
+    plain = ["01" * meter.length + end for end in ("", "0")]
+    if meter.foot == "trochaic":
+        return first and any(exact_reading(line, pattern) for pattern in plain)
+    opened = ["0" + one for one in plain] if first and second else [one[1:] for one in plain] if not first else []
+    return any((said := exact_reading(line, one)) and not misplaced(line, said, one) for one in opened)
 
 
 def _can_stand(line: Line, word: str, beats: str) -> bool:
