@@ -2,6 +2,8 @@
 
 python -m tools.briefs [FILE...]
 
+With no file, it also saves the table of the words on which they rhyme.
+
 Each entry in `tools/data/briefs` is laid out as below. A fact follows the lines that say it. A row with a ~ is
 a slip: that line as a person might first have written it, with the same meaning, but breaking the form.
 
@@ -16,14 +18,18 @@ a slip: that line as a person might first have written it, with the same meaning
 
 import re
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import rondel
 from rondel.form.model import cut
 from rondel.languages import en
+from rondel.languages.en.tables import save_table
+from rondel.languages.en.words import split_words
 from rondel.verse.domain import verse_form
+from rondel.verse.relations import ECHOES
 
 FOLDER = Path(__file__).parent / "data" / "briefs"
 PLAIN = re.compile(r"[A-Z][A-Za-z ,;:.!?'—-]+")  # what the writer itself can write
@@ -58,8 +64,8 @@ def parse(entry: str) -> Example:
     return Example(topic, voice, verse_form(name, *meter).with_length(len(lines)), said, lines, slips)
 
 
-def examples() -> list[Example]:
-    return [parse(entry) for path in sorted(FOLDER.glob("*.txt")) for entry in entries(path)]
+def examples(files: Iterable[str] = ("*",)) -> list[Example]:
+    return [parse(entry) for name in files for path in sorted(FOLDER.glob(f"{name}.txt")) for entry in entries(path)]
 
 
 def problems(example: Example) -> Iterator[str]:
@@ -82,6 +88,11 @@ def problems(example: Example) -> Iterator[str]:
             yield f"the slip of line {number} keeps the form"
 
 
+def rhyme_words(example: Example) -> list[str]:
+    classes = example.form.classes(ECHOES)
+    return [split_words(line)[-1].key for line, own in zip(example.lines, classes) if classes.count(own) > 1]
+
+
 def main() -> int:
     good = bad = 0
     for path in list(map(Path, sys.argv[1:])) or sorted(FOLDER.glob("*.txt")):
@@ -93,6 +104,8 @@ def main() -> int:
             good, bad = good + (not found), bad + bool(found)
             for problem in found:
                 print(f"{path.name}, {entry.splitlines()[0]}: {problem}")
+    if not sys.argv[1:]:
+        save_table("plain_rhymes", Counter(word for one in examples() for word in rhyme_words(one)))
     print(f"{good} can be used, and {bad} cannot.")
     return bool(bad)
 

@@ -17,17 +17,18 @@ class Product:
     def __init__(self, weight: Tensor) -> None:
         rotation = hadamard(weight.shape[1])
         integers, scales = map(torch.from_numpy, quantize(rotate_blocks(weight.float().numpy(), rotation)))
-        self._rotation, self._scales = torch.from_numpy(rotation), scales
+        self._rotation, self._scales = torch.from_numpy(rotation).to(weight.dtype), scales
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
 
     def __call__(self, rows: Tensor) -> Tensor:
+        rows = rows.to(self._rotation.dtype)
         rotated = (rows.reshape(-1, len(self._rotation)) @ self._rotation).view(-1, rows.shape[-1])
-        step = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True)).clamp_(min=1e-20) / 127
-        integers = rotated.div_(step).add_(128.5).to(torch.uint8)
+        step = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True)).clamp_(min=1e-20) / 126
+        integers = rotated.div_(step).round_().add_(128).to(torch.uint8)
         weights = self._packed, self._scales, self._zeros, None
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            integers, 1.0, 128, *weights, 1.0, 0, torch.float32, "none", [], ""
+            integers, 1.0, 128, *weights, 1.0, 0, rows.dtype, "none", [], ""
         )
         return product.mul_(step).view(*rows.shape[:-1], -1)
 
@@ -46,5 +47,5 @@ class _Through(torch.autograd.Function):
 def in_eight_bits(layer: nn.Linear) -> None:
     """The layer, which must have no bias, gives up its weights."""
     there, back = Product(layer.weight.data), Product(layer.weight.data.T.contiguous())
-    layer.weight.data = torch.empty(0, 0)
+    layer.weight.data = layer.weight.data.new_empty(0, 0)
     vars(layer)["forward"] = lambda rows: _Through.apply(rows, there, back)

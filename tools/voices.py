@@ -11,7 +11,7 @@ import random
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, islice
@@ -48,7 +48,7 @@ from rondel.verse.analysis import Analysis, analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.sampling import scans
 from rondel.verse.writer import guides
-from tools import briefs
+from tools import briefs, ranking, tried
 from tools.eight_bit import in_eight_bits
 
 RANK = 4
@@ -99,8 +99,8 @@ class Lesson(NamedTuple):
     notes: Mapping[int, str] = {}
 
 
-def briefed(lexicon: Lexicon) -> Iterator[Lesson]:
-    for one in briefs.examples():
+def briefed(lexicon: Lexicon, files: Iterable[str]) -> Iterator[Lesson]:
+    for one in briefs.examples(files):
         poem, notes = Poem(one.stanzas, one.topic), {}
         for first, facts in groupby(one.facts, key=lambda fact: fact[1][0]):
             texts, spans = zip(*facts)
@@ -154,13 +154,26 @@ class Guided(nn.Module):
             set_peft_model_state_dict(self.network, load_file(start / "adapter_model.safetensors"))
             self.guides.weight.data.copy_(load_file(start / "guides.safetensors")["guides"].float() / GUIDE_PACE)
 
-    def forward(self, tokens: Tensor, rows: Tensor, labels: Tensor) -> Tensor:
-        model, scored = self.network.get_base_model(), labels != UNSCORED
+    def forward(self, tokens: Tensor, rows: Tensor, labels: Tensor, *tree: Tensor) -> Tensor:
+        """With a `tree`, the arguments are those of `ranking.as_tensors`."""
+        if tree:
+            return ranking.loss(self.chances(tokens, rows, labels, tree[0]), *tree[1:])
+        scored = labels != UNSCORED
+        return nn.functional.cross_entropy(self._logits(tokens, rows, scored), labels[scored])
+
+    def chances(self, tokens: Tensor, rows: Tensor, parents: Tensor, sees: Tensor) -> Tensor:
+        mask, places = torch.where(sees, 0.0, -1e9)[None, None], sees.sum(1)[None] - 1
+        logits = self._logits(tokens[None], rows[None], 0, attention_mask=mask, position_ids=places)
+        return logits.log_softmax(-1)[parents, tokens]
+
+    def _logits(self, tokens: Tensor, rows: Tensor, wanted: Tensor | int, **attending: Tensor) -> Tensor:
+        model = self.network.get_base_model()
         with torch.autocast(device().type, torch.bfloat16, model.dtype == torch.bfloat16):
             embedded = model.get_input_embeddings()(tokens) + GUIDE_PACE * self.guides(rows).sum(-2)
             with disable_input_dtype_casting(model):
-                states = model.model(inputs_embeds=embedded, use_cache=False).last_hidden_state
-            return nn.functional.cross_entropy(model.lm_head(states[scored]), labels[scored])
+                states = model.model(inputs_embeds=embedded, use_cache=False, **attending).last_hidden_state
+            logits: Tensor = model.lm_head(states[wanted]).float()
+        return logits
 
 
 def main() -> None:
@@ -169,6 +182,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--model", required=True)
     parser.add_argument("--briefs", type=int, nargs="?", const=sys.maxsize, help="at most this many poems with briefs")
+    parser.add_argument("--files", nargs="+", default=["*"], help="the names of the files of poems with briefs")
+    parser.add_argument("--ranked", action="store_true", help="also learn from the rated lines of tools.tried")
     parser.add_argument("--classics", type=int, help="at most this many public-domain poems")
     parser.add_argument("--passes", type=int, default=2, help="over the anthology")
     parser.add_argument("--syllables-only", action="store_true", help="blank the other guides after training")
@@ -181,7 +196,7 @@ def main() -> None:
     base.set_attn_implementation("eager")  # quicker, on rows so short
     written = [(voice, Poem(stanzas, title)) for voice in VOICES for title, stanzas in anthology(voice)]
     if args.briefs:
-        ours, passes = list(briefed(lexicon)), 1
+        ours, passes = list(briefed(lexicon, args.files)), 1
         ours = random.Random(0).sample(ours, min(len(ours), args.briefs))
         again = random.Random(0).sample(written, len(ours) // REHEARSED)
         theirs = [Lesson(voice, poem, analyze_poem(poem, lexicon)) for voice, poem in again]
@@ -195,7 +210,14 @@ def main() -> None:
     batches = [examples[at : at + 2] for at in range(0, len(examples), 2)]  # of one length, so nothing is padding
     print(f"{len(ours)} and {len(theirs)} poems; {sum(len(one.tokens) for one in examples):,} tokens", flush=True)
 
+    writer = tried.request_for(0).profile.load() if args.ranked else None
+    trees = [(tree.held, ranking.as_tensors(tree, writer.size)) for tree in tried.trees(writer)] if writer else []
+    ranked = [tensors for out, tensors in trees if not out]
+    steps = len(batches) + len(ranked)
+
     def collate(chosen: list[int]) -> list[Tensor]:
+        if chosen[0] >= len(batches):
+            return ranked[chosen[0] - len(batches)]
         columns = zip(*batches[chosen[0]])
         return [pad_sequence(list(column), True, padding) for column, padding in zip(columns, (0, 0, UNSCORED))]
 
@@ -208,13 +230,18 @@ def main() -> None:
             if name.endswith("base_layer"):
                 in_eight_bits(layer)
     run = Run(args.work, progress=lambda stage, share: print(f"{share:.1%}", flush=True))
-    fit(model, collate, len(batches), run, "voices", steps=len(batches), batch=1, rate=6e-4)
+    fit(model, collate, steps, run, "voices", steps=steps, batch=1, rate=6e-4)
     if args.syllables_only:
         model.guides.weight.data[guides.BEAT :] = 0
     with torch.no_grad():
         for name, factor in (("with", 1), ("without", 0)):
             nats = [model(one.tokens[None], factor * one.rows[None], one.labels[None]).item() for one in held]
             print(f"Held-out poems, {name} the guides: {fmean(nats):.3f} nats a token, and {max(nats):.3f} at worst")
+        if pairs := [ranking.margins(model.chances(*one[:4]), *one[4:]) for out, one in trees if out]:
+            leads, weights = map(torch.cat, zip(*pairs))
+            print(
+                f"Held-out pairs of lines: the better is the likelier in {weights[leads > 0].sum() / weights.sum():.1%}"
+            )
     save_pretrained(model.network.half(), args.work / "adapter")
     save_file({"guides": (GUIDE_PACE * model.guides.weight.data).half()}, args.work / "adapter" / "guides.safetensors")
 

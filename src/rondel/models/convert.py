@@ -25,7 +25,7 @@ from rondel.models.quantize import BLOCK, Matrix, hadamard, quantize, rotate_blo
 GUIDES = "guides.safetensors"  # more rows for the embedding, which an adapter may bring
 CHUNK = 4096  # rows worked on at once, to bound memory
 CLIP = 4.0  # the largest channel of the normalised stream that is not clipped, in standard deviations
-DEPTHS = (0.33, 0.5, 0.67, 0.84)  # shares of the layers, after which the stream is given out for a judge to read
+DEPTHS = (0.5, 0.67)  # shares of the layers, after which the stream is given out for a judge to read
 
 Transform = Callable[[NDArray[np.floating]], Matrix]
 

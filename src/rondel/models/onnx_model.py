@@ -67,6 +67,13 @@ class OnnxModel:
         """Forget all contexts, and return the logits after each of `tokens`."""
         return self._read(tokens, every=True)[1]
 
+    def read_tree(self, tokens: Sequence[Token], sees: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """Forget all contexts, and return the logits and the state after each token, which `sees` those marked."""
+        self._clear()
+        contexts = [np.zeros(0, np.intp)] * len(tokens)
+        slots, logits = self._run(contexts, tokens, sees.sum(1) - 1, sees, np.arange(len(tokens)))
+        return logits, self.states(slots)
+
     def extend(self, contexts: Sequence[Slots], tokens: Sequence[Token]) -> tuple[list[Slots], Floats]:
         rows = np.arange(len(tokens))
         slots, logits = self._run(contexts, tokens, rows * 0, rows[:, None] == rows, rows)

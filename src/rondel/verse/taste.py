@@ -75,6 +75,7 @@ class Taste:
     rhyme_on_same_syllable: float = -log(0.002)  # "light" and "delight"
     imperfect_rhyme: float = -log(0.1)
     scarce_rhyme: float = 2.0  # for each nat by which a rhyme has fewer partners than it should
+    hard_rhyme: float = 1.5  # in a brief, for each nat by which plain verse has less use for a rhyme's partners
     rare_recurring_word: float = -log(0.01)  # an uncommon word that must end many lines, as in a sestina
 
     # Marks inside a line. Lists and fragments are the easiest way to fill a meter.

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from rondel.formats.text.headings import answered
 
@@ -37,5 +38,5 @@ def _is_tail(rows: list[str], at: int, widest: int) -> bool:
 def _closes_each_stanza(rows: list[str], lower: list[int]) -> bool:
     """As the short line of sapphics does."""
     ends = [at for at, (row, below) in enumerate(zip(rows, [*rows[1:], ""])) if row.strip() and not below.strip()]
-    gaps = Counter(later - earlier for earlier, later in zip(lower, lower[1:]))
+    gaps = Counter(later - earlier for earlier, later in pairwise(lower))
     return len(gaps) == 1 and ends[-len(lower) :] == lower and min(gaps) > 3

@@ -18,7 +18,7 @@ def without_styling(row: str) -> str:
 
 
 def as_shown(text: str) -> tuple[str, list[str]]:
-    """Text that is laid out by tags, as a browser would lay it out, and its menus and notes. Any other is left alone."""
+    """HTML as a browser would lay it out, and apart from that its menus and notes. Any other text is left alone."""
     if not (text.lstrip().startswith("<") or "<br" in text.lower()) or not _LAID_OUT.search(text):
         return text, []
     page = _Page(keeps_breaks=not re.search(r"(?i)<br\b|</div>\s*<div", text))

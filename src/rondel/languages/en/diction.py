@@ -96,6 +96,12 @@ def word_counts() -> Mapping[str, int]:
     return {word: int(count) for word, count in table("words").items()}
 
 
+@cache
+def rhyme_counts() -> Mapping[str, int]:
+    """How often plain, present-day verse rhymes on each word."""
+    return {word: int(count) for word, count in table("plain_rhymes").items()}
+
+
 def entries(key: str, lexicon: Lexicon) -> Iterator[Entry]:
     """One for each rhythm and rhyme that the word can have."""
     rarities = {way.stress: way.cost for way in ways(key, lexicon)}

@@ -23,6 +23,8 @@ from rondel.verse.writer.vocabulary import Vocabulary
 COMMON = 40  # occurrences in the corpus that make a word a common one
 SPARE = 3  # common partners that a rhyme must have beyond those it needs
 PLENTY, PLENTY_A_LINE = 12, 3  # the partners that a rhyme should have, and more for each line that ends on it
+# Uses in plain verse: of the partners of an easy rhyme, and what a common word and a word of a fact count for.
+EASY, COMMON_USES, FACT_USES = 300, 0.3, 150
 REMEMBERED = 60  # lines after which a rhyme may serve another letter
 
 
@@ -51,6 +53,8 @@ class Endings:
         self._answering = cache(self._answering_weights)
         self.plans = [self._with_weak_ending(plan) for plan in plans]
         self._fixed = [self._fixed_weights(at) for at in range(len(plans))]
+        for at in {plan.rhyme_class for plan in plans} if request.facts else ():
+            self._fixed[at] = self._fixed[at] * self._ease(at, request)
         if request.facts and plans[0].free and not plans[0].given_word:  # poems to one brief are apt to open alike
             fresh = self._fixed[0] * ~vocabulary.entries(
                 poem.parts(self._lexicon)[0][0].end_word for poem in request.unlike
@@ -182,6 +186,21 @@ class Endings:
         if not weights.any():
             raise RondelError(f"the form cannot be met: {problem}")
         return weights
+
+    def _ease(self, at: int, request: PoemRequest) -> Floats | float:
+        """For each entry that could open a rhyme, how easily the lines that must answer it could use a partner."""
+        vocabulary, plan = self._vocabulary, self.plans[at]
+        answers = [n for n, other in enumerate(self.plans) if other.rhyme_class == at and other.word_class == n > at]
+        if not answers or plan.given or plan.given_word or plan.given_rhymes:
+            return 1.0
+        counts = request.language.diction.rhyme_counts()
+        due = (text for text, span in zip(request.facts, request.spans) if set(span) & set(answers))
+        told = vocabulary.entries(key for text in due for key in request.language.facts.telling_words(text))
+        uses = np.array([counts.get(key, 0) for key in vocabulary.key.tolist()])[vocabulary.of]
+        uses = (uses + COMMON_USES * self._common + FACT_USES * told) * (self._fixed[answers[0]] > 0) * ~self._doubtful
+        _, same = np.unique(vocabulary.rime * len(vocabulary.onsets) + vocabulary.onset, return_inverse=True)
+        partners = np.bincount(vocabulary.rime, uses)[vocabulary.rime] - np.bincount(same, uses)[same]
+        return np.asarray(np.minimum((partners + 1) / (EASY * len(answers)), 1) ** self._taste.hard_rhyme, np.float32)
 
     def _opening_weights(self, shared: frozenset[tuple[str, ...]], rhymed: bool, needed: int, repeated: bool) -> Floats:
         """Words that can end every line of a class, and whose rhyme has `needed` common words and some to spare."""

@@ -1,6 +1,6 @@
 """A judge of sense and of facts. It reads the model's inner states, so it costs no more calls of the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import exp
 from typing import Any
@@ -12,37 +12,32 @@ from rondel.decoding.interface import Floats
 from rondel.verse.writer.constraint import VerseState
 from rondel.verse.writer.spelling import Speller
 
-Weights = Mapping[str, Floats]
+SURPRISING = (0, 3, 7)  # nats, beyond each of which a surprise has a weight of its own
 
 
-def features(states: Floats, surprises: Sequence[float]) -> Floats:
-    """Of a line as far as it goes, from the model's state after each token and its surprise at each."""
-    last = [0.0, 0.0, *surprises][-3:]
-    plain = np.array([sum(surprises), max(surprises), *last, len(surprises), 1], np.float32)
-    return np.concatenate([states[-1], states.mean(0), plain])
+def plain_features(surprises: Sequence[float], breaks: bool) -> Floats:
+    """Of the last of some tokens, which `breaks` its line or does not. A line's last word is judged at its break."""
+    *earlier, own = [0.0, 0.0, *surprises[-3:]][-3:]
+    beyond = (max(own - level, 0) for level in SURPRISING)
+    return np.array([*beyond, *(breaks * one for one in earlier), breaks, 1], np.float32)
 
 
 class Judge:
-    """`weights` give the log odds that a line is faulty: a row for one that is `begun`, and one for a `whole` one.
+    """`weights` give the log odds that a line goes wrong at a token, from the state after it and its `plain_features`.
 
-    A verdict is `strictness` times the log of the chance that all is well so far.
+    A verdict is `strictness` times the log of the chance that nothing has gone wrong so far.
     """
 
-    def __init__(self, weights: Weights, speller: Speller, strictness: float) -> None:
+    def __init__(self, weights: Floats, speller: Speller, strictness: float) -> None:
         self._weights, self._breaks, self._strictness = weights, speller.breaks, strictness
 
     def verdict(self, network: Any, particle: Particle[VerseState], before: Any, after: Any) -> float:
-        tokens = particle.tokens
-        start = next((at for at in range(len(tokens) - 1, 0, -1) if self._breaks(tokens[at - 1])), 0)
-        settled, length = particle.verdicts[start - 1] if start else 0.0, len(tokens) - start
-        if (whole := self._breaks(tokens[-1])) and length == 1:  # a blank line
+        settled, breaks = (particle.verdicts or (0.0,))[-1], list(map(self._breaks, particle.tokens[-2:]))
+        if breaks == [True, True]:  # a blank line
             return settled
-        states = network.states(after[len(before) + 1 - length : len(before) + 1])
-        odds = self.log_odds(states, particle.surprises[start:], particle.state if whole else None)
+        (state,) = network.states(after[len(before) : len(before) + 1])
+        odds = self._weights @ np.concatenate([state, plain_features(particle.surprises, breaks[-1])])
         return settled - self._strictness * float(np.logaddexp(0, odds))
-
-    def log_odds(self, states: Floats, surprises: Sequence[float], ended: VerseState | None) -> float:
-        return float(self._weights["whole" if ended else "begun"] @ features(states, surprises))
 
     def doubts(self, particle: Particle[VerseState]) -> list[float]:
         """For each of its lines, the chance that it is faulty."""

@@ -1,6 +1,6 @@
 """Put the model, the constraint and the search together, for one form."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
@@ -24,7 +24,7 @@ from rondel.verse.writer.diction import word_weights
 from rondel.verse.writer.endings import Endings
 from rondel.verse.writer.guides import Guided, line_guides
 from rondel.verse.writer.inclusion import Inclusion
-from rondel.verse.writer.judge import Judge, Weights
+from rondel.verse.writer.judge import Judge
 from rondel.verse.writer.notes import Noted
 from rondel.verse.writer.passages import PASSAGE, RECALLED, TEMPERATURE, Passages, passage_ends, settled
 from rondel.verse.writer.plan import plan_lines
@@ -62,7 +62,7 @@ class PoemSearch:
         self._prompt = Prompt(request, self._plans[0].meter)
         self._composition = Composition(endings, self._vocabulary, inclusion, self._prompt, request)
 
-    def prepare(self, model: LanguageModel, judging: Callable[[Weights, Speller, float], Judge] = Judge) -> Passages:
+    def prepare(self, model: LanguageModel) -> Passages:
         """The prompt and the constraint in the model's tokens, ready to be searched."""
         request, taste = self.request, self.request.taste
         speller, prompt = Speller(model), self._prompt.tokens(model)
@@ -111,7 +111,7 @@ class PoemSearch:
             return guided
         noted = self._noted(guided, model, notes)
         if fitted := request.profile.judge:
-            judge = judging(load_file(fitted), speller, taste.doubted_line)
+            judge = Judge(load_file(fitted)["weights"], speller, taste.doubted_line)
             return replace(noted, judge=judge, budget=0 if any(request.kept) else EFFORTS[request.effort].budget)
         return self._with_prose(noted, model)
 

@@ -11,6 +11,8 @@ from rondel.languages.en.lexicon.sound import is_vowel
 from rondel.languages.en.tables import look_up
 from rondel.languages.en.words import FUNCTION_WORDS
 
+Shifts = tuple[tuple[float, float], tuple[float, float]]
+
 # The log-odds that a syllable takes the beat, in duple and in triple meter, by its kind. The corpus
 # refines them for each common word.
 ODDS = {
@@ -23,7 +25,11 @@ ODDS = {
     "weak": (-5.2, -5.6),
     "weak-apart": (0.8, -2.6),
 }
-BEFORE_PAUSE = 0.9  # a monosyllable that ends a phrase is seldom weak
+# What its place adds to the odds of a monosyllable, in duple and in triple meter: a function word's, and another's.
+INSIDE: Shifts = ((0.0, 0.0), (0.0, 0.0))
+FIRST: Shifts = ((0.0, 0.0), (1.4, -0.7))  # it inverts an iamb, and is swept over by an anapest
+BEFORE_PAUSE: Shifts = ((0.9, 0.9), (0.9, 0.9))
+LAST: Shifts = ((0.9, 0.9), (0.9, 3.0))
 RUN_TOGETHER = 2.2  # the cost of "th' expense" where it is printed "the expense"
 GUESSED = 0.35  # how far the stresses of an unknown word are trusted
 MAX_READINGS = 12
@@ -89,10 +95,11 @@ def ways(word: str, lexicon: Lexicon) -> tuple[WordStress, ...]:
 def readings(line: Line) -> list[Reading]:
     """The likeliest ways to say the line, the cheapest first."""
     found: list[tuple[float, tuple[WordStress, ...]]] = [(0.0, ())]
-    for word, following in zip(line.words, [*line.keys[1:], ""]):
+    for at, (word, following) in enumerate(zip(line.words, [*line.keys[1:], ""])):
         runs_on = following and (word.key in ("the", "to") or word.key[-1] == "y")
         before_vowel = bool(runs_on) and is_vowel(line.lexicon.plain(following)[0][0])
-        options = _in_place(word.key, line.lexicon, word.pause or not following, before_vowel)
+        place = LAST if not following else BEFORE_PAUSE if word.pause else INSIDE if at else FIRST
+        options = _in_place(word.key, line.lexicon, place, before_vowel)
         found = [
             (cost + way.cost, (*said, way)) for cost, said in found for way in options if cost + way.cost < MAX_COST
         ]
@@ -102,8 +109,8 @@ def readings(line: Line) -> list[Reading]:
 
 
 @lru_cache(maxsize=2**14)
-def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: bool) -> list[WordStress]:
-    options = [_before_pause(way) if before_pause else way for way in ways(word, lexicon)]
+def _in_place(word: str, lexicon: Lexicon, place: Shifts, before_vowel: bool) -> list[WordStress]:
+    options = [_shifted(way, place[word not in FUNCTION_WORDS]) for way in ways(word, lexicon)]
     if before_vowel and word in ("the", "to"):
         options.append(WordStress("", "elided", RUN_TOGETHER + (word == "to"), ()))
     elif before_vowel and options[0].stress.endswith("0"):  # many a
@@ -112,11 +119,11 @@ def _in_place(word: str, lexicon: Lexicon, before_pause: bool, before_vowel: boo
     return options
 
 
-def _before_pause(way: WordStress) -> WordStress:
+def _shifted(way: WordStress, by: tuple[float, float]) -> WordStress:
     if len(way.odds) != 1:
         return way
     duple, triple = way.odds[0]
-    return way._replace(odds=((duple + BEFORE_PAUSE, triple + BEFORE_PAUSE),))
+    return way._replace(odds=((duple + by[0], triple + by[1]),))
 
 
 def probability(odds: float) -> float:

@@ -107,12 +107,16 @@ class Lattice:
             self._trellises[meter_type] = trellis
         return self._trellises[meter_type]
 
-    def best(self, meter_type: int, lengths: Array) -> list[Scanned | None]:
-        """The likeliest scansion of each line, given [line, beats] chances for its length; None if it has none."""
+    def best(self, meter_type: int, lengths: Array, closing: Array | None = None) -> list[Scanned | None]:
+        """The likeliest scansion of each line, given [line, beats] chances for its length; None if it has none.
+
+        `closing` has a factor for each line on the odds that it ends on a beat.
+        """
         trellis = self._trellis(meter_type)
         rows = np.arange(len(self._readings))
         finals = trellis[self._lengths, :, :, rows] * ENDINGS[meter_type, :, None]
-        weighted = (finals * lengths[self._line, None]).reshape(len(rows), -1)
+        closed = 1 if closing is None else np.where(ON_BEAT, closing[self._line, None], 1)[..., None]
+        weighted = (finals * closed * lengths[self._line, None]).reshape(len(rows), -1)
         peaks = weighted.max(1)
         chosen = np.lexsort((-peaks, self._line))[self._first]
         states, beats = np.divmod(weighted[chosen].argmax(1), BEATS)

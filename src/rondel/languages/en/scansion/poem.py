@@ -8,6 +8,7 @@ import numpy as np
 
 from rondel.form import TraitValue
 from rondel.languages import Line
+from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.scansion.evidence import Reading, readings
 from rondel.languages.en.scansion.judge import bearable, read_all, read_as, regular, spoken_syllables
 from rondel.languages.en.scansion.lattice import CHUNK, Array, Scanned, lattice
@@ -19,6 +20,7 @@ USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.
 STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
 # Nats a word in favour of free verse. Some loose meter can be found in almost any English.
 FREE_IF_RHYMED, FREE_IF_NOT = -0.03, 0.11
+RHYMED = 30.0  # how much likelier a rhyme makes a beat
 ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of the poem is worth to a line
 
 
@@ -103,10 +105,10 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     beats = Counter((fits[meter_type] * lengths[meter_type]).argmax(1).tolist())
     if not rhymed and METER_TYPES[meter_type].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
         meter_type = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
-    paths = []
+    paths, closing = [], _closing(lines)
     for number, part in enumerate(lattices):
         chunk = slice(number * CHUNK, (number + 1) * CHUNK)
-        found = part.best(meter_type, lengths[meter_type, chunk])
+        found = part.best(meter_type, lengths[meter_type, chunk], closing[chunk])
         paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
     return Scansion(METER_TYPES[meter_type], tuple(paths), lines)
 
@@ -118,6 +120,18 @@ def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
             if (path := read_as(line, meter, loose or bool(traits.get("loose")))) and bearable(path):
                 return path
     return scan([[line]], rhymed=False).paths[0]
+
+
+def _closing(lines: Sequence[Line]) -> Array:
+    """A rhyme takes a beat: "you" does where it answers "blue", and "her" does not in "take her" and "make her"."""
+    ends, closing = list(map(ending, lines)), np.ones(len(lines))
+    for at, own in enumerate(ends):
+        near = [*ends[max(at - 2, 0) : at], *ends[at + 1 : at + 3]]
+        if own.joined and any(set(own.joined) & {*other.joined, *other.rimes} for other in near):
+            closing[at] = 1 / RHYMED
+        elif not own.weak and any(other.word != own.word and own.rimes[:1] == other.rimes[:1] for other in near):
+            closing[at] = RHYMED
+    return closing
 
 
 def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
