@@ -159,6 +159,7 @@ def test_a_style_outlives_a_retraining_that_is_killed_or_has_no_room(tmp_path, c
 def test_an_ascii_locale_loses_no_letter(tmp_path):
     (path := tmp_path / "poem.txt").write_text("The café’s shut — and so am I\nBeneath a most naïve grey sky", "utf-8")
     strict = "-X", "utf8=0", "-X", "warn_default_encoding", "-W", "error::EncodingWarning:rondel"
+    strict += "-W", "ignore::EncodingWarning:lazy_loader"  # it reads a stub that is all ASCII
     out, said, status = ended(
         python(*strict, "-m", "rondel", "song", "--words", path, LC_ALL="C", PYTHONCOERCECLOCALE="0")
     )

@@ -74,7 +74,9 @@ def test_the_writer_uses_every_weight_of_its_taste_and_follows_a_change(model, l
     brief = PoemRequest(lexicon, Profile(""), "Ana leaves", verse_form("AA"), say=["She sails."], particles=2)
     brief = replace(brief, taste=Watched()).with_draft(["The star is bright", "___"], (), [0])
     first_search(brief, 0).write(model, [0], Listener())
-    assert {field.name for field in fields(Taste)} - read == {"typical_rarity_bonus"}
+    plain = verse_form("AB", "iambic-tetrameter")
+    written(Watched(), plain.with_slots(replace(one, traits={**one.traits, "alliteration": 2}) for one in plain.slots))
+    assert {field.name for field in fields(Taste)} - read == {"typical_rarity_bonus", "doubted_line"}
     assert written(Taste(end_question=-30), verse_form("A", "6")).endswith("?")
 
 

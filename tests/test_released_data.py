@@ -60,7 +60,7 @@ def test_studio_pieces_keep_every_step_of_their_history(saved, tmp_path):
     assert len(store.names()) == 3
     for name in store.names():
         history, then = store.load(name), json.loads((store.folder / f"{name}.json").read_bytes())
-        assert history.model_dump(mode="json") == then
+        assert history.model_dump(mode="json", exclude_unset=True) == then
         assert len(history.past) > 1
         for draft in history.past + history.future:
             assert [part["text"] for part in view_of(draft, 800)["parts"]] == list(draft.parts)

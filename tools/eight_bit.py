@@ -48,4 +48,4 @@ def in_eight_bits(layer: nn.Linear) -> None:
     """The layer, which must have no bias, gives up its weights."""
     there, back = Product(layer.weight.data), Product(layer.weight.data.T.contiguous())
     layer.weight.data = layer.weight.data.new_empty(0, 0)
-    vars(layer)["forward"] = lambda rows: _Through.apply(rows, there, back)
+    vars(layer)["forward"] = lambda rows: _Through.apply(rows, there, back)  # type: ignore[no-untyped-call]

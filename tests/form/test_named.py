@@ -22,6 +22,12 @@ SCHEMES = {
     "triolet": "ABAAABAB",
     "verse-chorus": "ABAB CCDD EFEF CCDD",
     "villanelle": "ABA ABA ABA ABA ABA ABAA",
+    "ballade": "ABABBCBC ABABBCBC ABABBCBC BCBC",
+    "double-dactyl": "ABCD EFGD",
+    "ghazal": "AA BA CA DA EA",
+    "rondeau": "AABBA AABC AABBAD",
+    "sapphics": "ABCD EFGH",
+    "spenserian-stanza": "ABABBCBCC",
 }
 
 

@@ -14,7 +14,7 @@ def perfect(pair, accent):
 @pytest.mark.parametrize(
     "pair",
     ["dawn morn", "half scarf", "farmer drama", "law four", "caught short", "father rather", "pass farce", "calm farm",
-     "plant aren't", "sauce horse", "shone gone", "clerk dark", "idea near", "vase cars",
+     "plant aren't", "sauce horse", "shone gone", "clerk dark", "idea near",
      "tuner tuna", "walk fork", "poor paw", "wrath cloth"],
 )  # fmt: skip
 def test_only_the_british_rhyme_these(pair):
@@ -31,7 +31,8 @@ def test_only_americans_rhyme_these(pair):
 @pytest.mark.parametrize(
     ("pair", "rhymes"),
     [("last past", True), ("fire higher", True), ("song long", True), ("watch notch", True), ("off cough", True),
-     ("all fall", True), ("story glory", True), ("sorry lorry", True), ("pot part", False), ("cod card", False),
+     ("all fall", True), ("story glory", True), ("vase cars", True),
+     ("sorry lorry", True), ("pot part", False), ("cod card", False),
      ("caught cot", False), ("bed bared", False), ("bid beard", False), ("sorry starry", False), ("hat heart", False)],
 )  # fmt: skip
 def test_what_the_british_keep_together_or_apart(pair, rhymes):

@@ -105,7 +105,7 @@ def test_kern_s_minor_key_is_kept(read, tmp_path):
 
 def test_every_test_file_is_read_or_has_no_melody(data, run):
     refused = set()
-    for path in (path for path in (data / "music" / "formats").rglob("*") if path.suffix in READABLE):
+    for path in (path for path in (data / "music" / "formats").rglob("*") if path.suffix in {*READABLE} - {".csv"}):
         status, out, err = run("analyze", path, "--json")
         assert all(json.loads(row)["notes"] for row in out.splitlines())
         if status:

@@ -248,7 +248,7 @@ def test_a_double_click_starts_one_piece_and_a_book_offers_its_tunes(page, studi
 
 
 def test_a_poem_says_its_facts_and_one_that_is_missing_is_named(page):
-    page.get_by_label("About").fill("Zofia moves away")
+    page.get_by_role("textbox", name="About", exact=True).fill("Zofia moves away")
     page.get_by_label("It should say", exact=True).fill("- She is going to Lisbon.\n")
     page.get_by_label("Form", exact=False).first.select_option("couplet")
     written(page, "Write it")

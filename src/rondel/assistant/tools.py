@@ -52,7 +52,7 @@ class Tools:
         _, piece = one_piece(text)
         report = rondel.check(piece, _form(form), meter=meter, strict=strict, accent=accent)
         lines = piece.lines if isinstance(piece, rondel.Poem) and len(piece.lines) == len(report.form) else []
-        result = report.to_dict() | {"about": report.form.about}
+        result: Result = report.to_dict() | {"about": report.form.about}
         faults = [row | _help(fault, lines, accent) for row, fault in zip(result.pop("faults"), report.faults)]
         return {name: value for name, value in result.items() if name != "form"} | {"faults": faults}
 
@@ -121,7 +121,7 @@ class Tools:
                 avoid=avoid, voice=voice, seed=seed, accent=accent, acrostic=acrostic, strict=strict,
                 **self._writing(context),
             )  # fmt: skip
-        return {"text": str(poem)} | poem.to_dict()
+        return {"text": str(poem), **poem.to_dict()}
 
     def tune(
         self, form: Shape = None, key: Key = None, time: Time = None, bars: int | None = None, chords: bool = False,
@@ -144,7 +144,7 @@ class Tools:
                 topic, say=say, form=_form(form), meter=meter, words=words, tune=tune, key=key, time=time, voice=voice,
                 seed=seed, accent=accent, **({} if words else self._writing(context)),
             )  # fmt: skip
-        return {"abc": as_text([song]), "text": str(song.poem)} | song.to_dict()
+        return {"abc": as_text([song]), "text": str(song.poem), **song.to_dict()}
 
     def _writing(self, context: Context) -> dict[str, Any]:
         return {"model": self._model, "effort": self._effort, "progress": _progress(context)}

@@ -76,7 +76,11 @@ def add_voice_and_effort(parser: _ActionsContainer) -> None:
 
 def add_effort(parser: _ActionsContainer) -> None:
     parser.add_argument(
-        "--effort", type=str.lower, choices=EFFORTS, default="normal", help="best downloads a 3.4 GB model"
+        "--effort",
+        type=str.lower,
+        choices=EFFORTS,
+        default="normal",
+        help="best, and normal for a brief, use a 3.4 GB model",
     )
 
 

@@ -95,7 +95,7 @@ def _width(text: str) -> float:
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
-    font = FontProperties("DejaVu Serif", size=1)
+    font = FontProperties(family="DejaVu Serif", size=1)
     with warnings.catch_warnings(action="ignore"):
         return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) if text else 0.0
 
@@ -105,13 +105,13 @@ def _bands(sheet: Sheet) -> Iterator[Band]:
     form, found = report.form, defaultdict(list)
     for finding in (one for one in report.findings if one.state != "holds"):
         found[finding.number].append(finding)
-    for row in wrap(printable(poem.title), 44):
-        yield Band(26, [Text(row, MARGIN, 18, 18)])
+    for part in wrap(printable(poem.title), 44):
+        yield Band(26, [Text(part, MARGIN, 18, 18)])
     told = form.about if form.about.endswith("verse") else in_words(form, form.name).removesuffix(" in free verse")
     count = len(report.faults)
     verdict = f"{count} fault{'s' * (count > 1)}." if count else "The form holds."
-    for row in wrap(f"{printable(told[0].upper() + told[1:])}. {verdict}", 84):
-        yield Band(15, [Text(row, MARGIN, 11, 10, FAINT)])
+    for part in wrap(f"{printable(told[0].upper() + told[1:])}. {verdict}", 84):
+        yield Band(15, [Text(part, MARGIN, 11, 10, FAINT)])
     yield Band(*_remarks(found[None], 0))
     texts = list(map(printable, poem.lines))
     widest = max(1, *(_layout(text)[1] for text in texts))

@@ -72,7 +72,9 @@ def from_row(row: Any, kind: type | None = None) -> Piece:
 def _poem(row: dict[str, Any]) -> Poem:
     stanzas, title, labels = row.get("stanzas"), row.get("title"), row.get("labels", [])
     texts = (row.get(name) for name in TEXT_FIELDS if stanzas is None)
-    if text := next(("\n".join(t) if _strings(t) else t for t in texts if isinstance(t, str) or _strings(t)), ""):
+    if text := next(
+        (t if isinstance(t, str) else "\n".join(t) for t in texts if isinstance(t, str) or _strings(t)), ""
+    ):
         named = isinstance(title, str) and title.strip()
         return parse_poem(f"Title: {' '.join(named.split())}\n\n{text}" if named else text)
     if not isinstance(stanzas, list) or not all(map(_strings, stanzas)):

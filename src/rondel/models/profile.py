@@ -32,8 +32,8 @@ class Effort(NamedTuple):
 
 EFFORTS = {
     "fast": Effort(DEFAULT_MODEL, 6, DEFAULT_MODEL, 8, 0),
-    "normal": Effort(DEFAULT_MODEL, 16, BEST_MODEL, 12, 14),
-    "best": Effort(BEST_MODEL, 48, BEST_MODEL, 24, 32),
+    "normal": Effort(DEFAULT_MODEL, 16, BEST_MODEL, 12, 8),
+    "best": Effort(BEST_MODEL, 48, BEST_MODEL, 24, 24),
 }
 WIDEST_ON_BEST = 16  # particles, for a bare title
 

@@ -70,12 +70,15 @@ def _links(poem: Poem, ends: Sequence[Line], whole: dict[int, Line]) -> dict[int
     elif len(known) - near > min(near, max(MISSED * len(known), 2)):  # there is no scheme to have missed
         pairs = sorted(sounding)
     slant = near - exact > max(SLANT * len(known), 1)
+    links: dict[int, tuple[Link, ...]]
     links = {j: (Link(i, (_relation(ends[i], ends[j], {i, j} <= whole.keys(), slant),)),) for i, j in pairs}
     numbers, labels = cut(range(len(ends)), map(len, stanzas)), poem.labels or ("",) * len(stanzas)
     firsts: dict[object, Sequence[int]] = {}
     for stanza, label, own in zip(poem.stanzas, labels, numbers):  # a chorus is filled once
-        if (first := firsts.setdefault((label, *stanza), own)) != own and (label or any(ends[at].keys for at in own)):
-            links |= {j: (Link(i, ("identical",)),) for i, j in zip(first, own)}
+        if (earliest := firsts.setdefault((label, *stanza), own)) != own and (
+            label or any(ends[at].keys for at in own)
+        ):
+            links |= {j: (Link(i, ("identical",)),) for i, j in zip(earliest, own)}
     return links
 
 

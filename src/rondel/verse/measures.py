@@ -85,7 +85,7 @@ class Measures:
                     meters[at] = self._heard[at] if self._keeps(at, self._heard[at], "loose") else None
         return meters
 
-    def _groupings(self, form: Form) -> Iterator[list[Hashable]]:
+    def _groupings(self, form: Form) -> Iterator[Sequence[Hashable]]:
         """Ways to sort the lines into those that should have one length, the simplest first."""
         places = [(len(stanza), place) for stanza in self._stanzas for place in range(len(stanza))]
         classes = form.classes(ECHOES)

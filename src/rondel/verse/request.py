@@ -109,7 +109,8 @@ class PoemRequest:
             plan_revision, lines, self.form, verse_domain(self.lexicon), locked, unwanted, strict=self.strict
         )
         revision, other = plan(), plan(earlier=True).choices[0]
-        return replace(self.revising(draft, revision), instead=frozenset() if other == revision.choices[0] else other)
+        rivals = other != revision.choices[0] and len(other) <= len(revision.choices[0])
+        return replace(self.revising(draft, revision), instead=other if rivals else frozenset())
 
     def revising(self, draft: Sequence[str], revision: Revision) -> "PoemRequest":
         return replace(self, draft=draft, form=revision.form, rewrite=revision.choices)

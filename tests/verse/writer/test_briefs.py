@@ -73,7 +73,7 @@ def test_with_no_form_there_is_room_for_the_facts_in_any_meter():
 
 
 def test_poems_to_one_brief_open_on_different_rhymes():
-    poems = rondel.poem("Helen", say=FACTS[0], form="couplet", n=3, particles=3, seed=0)
+    poems = rondel.poem("Helen", say=FACTS[0], form="couplet", n=3, particles=3, effort="fast", seed=0)
     assert len({re.findall(r"\w+", poem.lines[0])[-1] for poem in poems}) == 3
 
 
@@ -95,7 +95,7 @@ def test_a_note_is_read_as_if_it_stood_in_the_text(model):
 
 def test_the_training_poems_keep_their_forms():
     examples = briefs.examples()
-    assert len(examples) > 800
+    assert len(examples) > 1900
     assert [problem for example in examples[::10] for problem in briefs.problems(example)] == []
 
 

@@ -17,6 +17,7 @@ from rondel.languages.en.tables import table
 from rondel.languages.meter import FEET, LENGTHS
 from rondel.models.profile import Profile
 from rondel.verse.domain import verse_form
+from rondel.verse.relations import ECHOES
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.composition import lines_of
 from rondel.verse.writer.search import PoemSearch
@@ -71,12 +72,12 @@ def can_write(model, constraint, text):
 @pytest.mark.parametrize("name", [name for name, form in rondel.forms().items() if form.domain == "verse"])
 def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     form = rondel.forms(name)
-    classes = form.classes(["rhyme", "identical", "same-end-word"])
+    classes = set(form.classes(ECHOES)) - {at for at, _, _ in form.requiring({"opening-words"})}
     for lines in unfiltered(noise, lexicon, form):
         assert [fault for fault in rondel.check([lines], form, strict=True).faults if fault.number] == []
         assert lines[-1][-1] in ".!?"
         assert not any(line(text).end_word in ("a", "an", "the") for text in lines)
-        firsts = [line(lines[first]) for first in set(classes)]
+        firsts = [line(lines[first]) for first in classes]
         assert not any(rhyme_kind(a, b) in ("perfect", "identical") for a in firsts for b in firsts if a is not b)
         for word in re.findall(r"[\w']+", " ".join(lines)):
             assert word in table("words") or word.lower() in table("words")

@@ -79,7 +79,7 @@ def test_one_word_has_several_candidates(write):
 def test_a_poet_s_line_that_breaks_the_form_is_kept_and_pointed_out(write):
     poem = write(fill="Too short a line to stay\n___", form="couplet", meter="iambic-pentameter")
     assert poem.lines[0] == "Too short a line to stay"
-    assert poem.notes == ("line 1: has 6 syllables, where iambic pentameter has 10",)
+    assert poem.notes == ("line 1: has 6 syllables, where iambic pentameter has 10: four syllables too short",)
 
 
 def test_a_refrain_written_once_returns(write):

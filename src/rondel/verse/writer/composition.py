@@ -61,6 +61,11 @@ class Position(NamedTuple):
         return bool(self.keys) and self.entry < 0 and not self.text[-1].isalpha()
 
     @property
+    def clause_begun(self) -> bool:
+        """Whether all that it has since a mark is a word such as "and"."""
+        return bool(re.search(r"[,;:.!?] \w+$", self.text)) and self.keys[-1] in self.used.diction.NEVER_LAST
+
+    @property
     def after_noun(self) -> bool:
         return bool(self.keys) and self.used.diction.may_be_noun(self.keys[-1])
 
@@ -180,19 +185,26 @@ class Composition:
 
     def rule(self, position: Position) -> Rule | None:
         rest = min(position.cursor, key=lambda way: (way.cost, -len(way.rest))).rest
-        return self.insides.rule(position.done, position.keys, rest, position.middle)
+        rule, plan = self.insides.rule(position.done, position.keys, rest, position.middle), self.plan(position)
+        due = position.done[plan.word_class].entry if plan.free and plan.word_class < len(position.done) else -1
+        if due >= 0 and (length := len(self.rhythm.shapes[self.vocabulary.shape[due]])) > 1:  # leave room for it
+            return (rule or Rule())._replace(spare=max(len(way.rest) for way in position.cursor) - length)
+        return rule
 
     def end_weights(self, position: Position, entries: Entries) -> Floats:
         weights = self._endings.weights(position.done, entries)
         if spent := [key for at, key in position.spent if at == len(position.done)]:
             weights = weights * ~np.isin(self.vocabulary.key[self.vocabulary.of[entries]], spent)
-        if position.after_mark:
+        if self._tacked_on(position):
             return weights * np.float32(exp(-self._taste.last_word_after_mark))
         return weights * self._after_noun[entries] if position.after_noun else weights
 
+    def _tacked_on(self, position: Position) -> bool:
+        return position.after_mark or (bool(self.briefing.notes) and position.clause_begun)
+
     def ending_key(self, position: Position) -> Hashable:
         """Positions with the same key have the same `end_weights`."""
-        return position.after_mark, position.after_noun, position.spent, self._endings.key(position.done)
+        return self._tacked_on(position), position.after_noun, position.spent, self._endings.key(position.done)
 
     def foreseen(self, position: Position) -> Iterator[Prices]:
         """Words whose weight at this position is not their usual one, in sets that many positions share."""

@@ -29,6 +29,7 @@ class Rule(NamedTuple):
 
     With none of those, it is to be answered by so many `partners`. The line's last word must rhyme with `middle`. A
     word that does not begin with `sound` is discouraged, or barred if it has more syllables than `before_beat`.
+    Unless it ends the line, it may have no more than `spare`.
     """
 
     initial: str = ""
@@ -38,6 +39,7 @@ class Rule(NamedTuple):
     middle: str = ""
     sound: str | None = None
     before_beat: int = 99
+    spare: int = 99
 
 
 class Insides:
@@ -121,6 +123,7 @@ class Insides:
         vocabulary, diction = self._vocabulary, self._request.language.diction
         lengths = (np.strings.count(vocabulary.shapes, " ") + 1)[vocabulary.shape]
         weights = np.ones((2, len(vocabulary)), np.float32)
+        weights[0] = lengths <= rule.spare
         if rule.initial:
             weights *= np.strings.startswith(vocabulary.key, rule.initial)[vocabulary.of]
         if rule.room:

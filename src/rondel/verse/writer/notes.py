@@ -30,7 +30,8 @@ class Noted:
         return mark
 
     def start(self, prompt: Sequence[int]) -> tuple[Any, Floats]:
-        return self._network.start([token for marked in prompt for token in self._expanded(marked)])
+        context, logits = self._network.start([token for marked in prompt for token in self._expanded(marked)])
+        return context, logits
 
     def extend(self, contexts: Sequence[Any], tokens: Sequence[int]) -> tuple[list[Any], Floats]:
         runs = list(map(self._expanded, tokens))

@@ -143,7 +143,7 @@ class Passages:
                 temperature=self.temperature,
                 wider={place: min(factor, max(WIDEST / width, 1)) for place, factor in approaches.items()},
                 sharper=dict.fromkeys(self.rhymes, AT_RHYME), cutoff=CUTOFF * (attempt < 2), show=self.show,
-                veto=self.veto, kinds=self.kinds, judge=self.judge and partial(self.judge.verdict, self.network),
-                on_step=on_step,
+                veto=self.veto, kinds=self.kinds, on_step=on_step,
+                judge=partial(self.judge.verdict, self.network) if self.judge else None,
             )  # fmt: skip
             yield from sorted(found, key=SCORE, reverse=True)
