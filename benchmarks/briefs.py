@@ -62,7 +62,7 @@ def mend(args: argparse.Namespace) -> Iterator[dict]:
             {word.lower() for word in re.findall(r"[\w']{4,}", " ".join(some))} for some in (changed.values(), lines)
         )
         found = {"topic": "Its facts are lines of a draft", "facts": list(changed.values()), "shape": shape}
-        yield found | {"lines": lines, "changed": list(changed), "words": len(before & after) / len(before)}
+        yield found | {"lines": lines, "changed": list(changed), "words": len(before & after) / (len(before) or 1)}
 
 
 def ask(args: argparse.Namespace) -> Iterator[dict]:
