@@ -180,7 +180,8 @@ def test_a_bad_request_is_refused_before_anything_is_sent(serve):
     assert not requests
 
 
-def test_a_real_server_and_model(small, tmp_path):
+def test_a_real_server_and_model(small, tmp_path, monkeypatch):
+    monkeypatch.setattr("rondel.verse.drafter.poems.TOKENS", 0)  # so small a model talks until it is stopped
     name = f"{small}-Instruct"
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
