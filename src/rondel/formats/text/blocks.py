@@ -53,8 +53,9 @@ def find_blocks(rows: list[str], gaps: bool) -> tuple[str, list[Block]]:
     title = ""
     blocks = [Block()]
     plains = list(map(without_markup, rows))
-    chorded = is_song_sheet([_INLINE_LABEL.sub("", plain, count=1) for plain in plains])
-    directed = directions([_INLINE_LABEL.sub("", plain, count=1) if chorded else plain for plain in plains], chorded)
+    unlabelled = [_INLINE_LABEL.sub("", plain, count=1) for plain in plains]
+    chorded = is_song_sheet(unlabelled)
+    directed = directions(unlabelled if chorded else plains, chorded)
     for place, (row, plain, below) in enumerate(zip(rows, plains, [*rows[1:], ""])):
         if row == SKIPPED or place in directed or (chorded and chords_in(plain)):
             continue

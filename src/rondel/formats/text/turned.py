@@ -1,7 +1,6 @@
 """Lines that were too long for their page, and went on in the next row."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 
 from rondel.formats.text.headings import answered
@@ -18,10 +17,10 @@ def unturned(page: str) -> tuple[str, tuple[str, ...]]:
     lower = [at for at, row in enumerate(rows) if at and re.match(r" +\[?[a-z]", row)]
     if not lower or sum(row.lstrip("[")[:1].islower() for row in worded) > min(len(lower) + 1, len(worded) / 2):
         return page, ()
-    widest, kept = max(map(len, worded)), page.split("\n")
-    tails = [at for at in lower if _is_tail(rows, at, widest)]
     if _closes_each_stanza(rows, lower):
         return page, ()
+    widest, kept = max(map(len, worded)), page.split("\n")
+    tails = [at for at in lower if _is_tail(rows, at, widest)]
     for at in reversed(tails):
         kept[at - 1 : at + 1] = [f"{kept[at - 1].rstrip()} {kept[at].strip().lstrip('[')}"]
     return "\n".join(kept), tuple(rows[at].strip().lstrip("[") for at in tails)
@@ -38,5 +37,5 @@ def _is_tail(rows: list[str], at: int, widest: int) -> bool:
 def _closes_each_stanza(rows: list[str], lower: list[int]) -> bool:
     """As the short line of sapphics does."""
     ends = [at for at, (row, below) in enumerate(zip(rows, [*rows[1:], ""])) if row.strip() and not below.strip()]
-    gaps = Counter(later - earlier for earlier, later in pairwise(lower))
+    gaps = {later - earlier for earlier, later in pairwise(lower)}
     return len(gaps) == 1 and ends[-len(lower) :] == lower and min(gaps) > 3

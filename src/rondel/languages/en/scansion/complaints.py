@@ -14,9 +14,11 @@ PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "ei
 def too_far(count: int, lengths: Sequence[int]) -> str:
     """`lengths` are those that would do, in order."""
     off = count - lengths[-1] if count > lengths[-1] else count - lengths[0]
-    return (
-        f"{' '.join(spell_number(str(abs(off))))} syllable{'s' * (abs(off) > 1)} too {'long' if off > 0 else 'short'}"
-    )
+    return f"{_syllables(abs(off))} too {'long' if off > 0 else 'short'}"
+
+
+def _syllables(count: int) -> str:
+    return f"{' '.join(spell_number(str(count)))} syllable{'s' * (count > 1)}"
 
 
 def liberty(path: Scanned, patterns: Sequence[str]) -> str:
@@ -25,11 +27,8 @@ def liberty(path: Scanned, patterns: Sequence[str]) -> str:
     nearest = min(patterns, key=lambda one: (abs(len(one.rstrip("0")) - len(body)), abs(len(one) - len(path.stress))))
     plain, found = nearest.rstrip("0"), []
     if off := len(body) - len(plain):
-        amount = f"{' '.join(spell_number(str(abs(off))))} syllable{'s' * (abs(off) > 1)}"
-        found.append(
-            f"{amount} {'more' if off > 0 else 'fewer'}"
-            + " at its start" * (plain.endswith(body) or body.endswith(plain))
-        )
+        where = " at its start" * (plain.endswith(body) or body.endswith(plain))
+        found.append(f"{_syllables(abs(off))} {'more' if off > 0 else 'fewer'}{where}")
     elif any(asked not in (beat, "x") for asked, beat in zip(plain, body)):
         found.append("an inverted foot")
     if tail := len(path.stress) - len(body) - len(nearest) + len(plain):
