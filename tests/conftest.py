@@ -1,4 +1,5 @@
 import os
+import random
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +19,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="module", autouse=True)
+def seeded():
+    """The seeds that are drawn where none is given."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rondel.api.options.random", random.Random(0))
+        yield
 
 
 @pytest.fixture(autouse=True)

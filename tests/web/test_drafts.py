@@ -6,7 +6,9 @@ from contextlib import suppress
 import pytest
 from pydantic import TypeAdapter
 
+import rondel
 from rondel import RondelError
+from rondel.music.abc.writer import to_abc
 from rondel.web.edits import Edit
 from rondel.web.exports import export, formats_of
 from rondel.web.intake import Start
@@ -91,6 +93,11 @@ def test_each_export_can_be_read_again(drafts, kind):
             again = from_upload(f"piece.{name}", content)
             assert len(again.parts) == len(drafts[kind].parts)
             assert name.startswith("form") or again.parts[:-1] == drafts[kind].parts[:-1]
+
+
+def test_an_uploaded_song_has_the_lines_that_its_capitals_show(quatrain, drafts):
+    for song in rondel.song(words=quatrain, seed=0, n=12):
+        assert from_upload("song.abc", to_abc(song.tune).encode()).parts == drafts["poem"].parts
 
 
 @pytest.mark.parametrize("kind", ["poem", "tune", "song"])

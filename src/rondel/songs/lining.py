@@ -16,9 +16,17 @@ ODD = 2.0  # and of any other
 CUT, BREATH, REST, SQUARE = 1.2, 1.2, 1.0, 0.3
 OTHER_UPBEAT, LONG_UPBEAT = 0.8, 1.2
 IN_A_WORD, AT_A_STOP, AT_A_CAPITAL = 6.0, -1.5, -1.0  # of the tune's own lyrics
+VERSE, AGAINST_VERSE = (
+    14,
+    4.0,
+)  # with a capital in so many syllables, lines open with them; the cost of one that does not
 PART_OF_THE_TUNE = 0.2  # for each line, where a stanza takes only some of the phrases
 NOTES_A_SYLLABLE = (0.7, 1.15, 2.7)  # the least, the best and the most, over a whole tune
 DRIFT = 20  # notes by which a line may end before or after its even share
+
+
+def _capital(syllable: str) -> bool:
+    return syllable[:2].istitle()
 
 
 class Lining:
@@ -44,10 +52,13 @@ class Lining:
     def _heed_lyrics(self, tune: Tune) -> None:
         at_start = {note.start: at for at, note in enumerate(tune.notes)}
         sung = [(at_start[start], text) for start, text in tune.lyrics if start in at_start]
+        as_verse = VERSE * sum(_capital(text) for _, text in sung) >= len(sung)
         for (first, text), (stop, following) in pairwise(sung):
             for at in range(first, stop - (not text.endswith("-"))) if stop - first < FEWEST + 1 else ():
                 self._cuts[at] += IN_A_WORD
-            self._cuts[stop - 1] += AT_A_STOP * (text[-1] in ",;:.!?") + AT_A_CAPITAL * following[:2].istitle()
+            self._cuts[stop - 1] += AT_A_STOP * (text[-1] in ",;:.!?") + AT_A_CAPITAL * _capital(following)
+            for at in range(first, stop - _capital(following)) if as_verse else ():
+                self._cuts[at] += AGAINST_VERSE
 
     def _cost(self, first: int, stop: int) -> float:
         return self._cuts[stop - 1] + BARS.get(self._bars[stop] - self._bars[first], ODD)
