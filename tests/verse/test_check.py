@@ -85,3 +85,13 @@ def test_forbidden_relations_and_prototypes():
     assert "forbids" in str(rondel.check([["I heard a distant song", "It did not last for long"]], form))
     assert "prototype motto" in str(rondel.check([["I heard a distant bell", "Across the empty bay"]], form))
     assert "meter" in str(rondel.check([["I heard a distant song", "Across the bay"]], form))
+
+
+def test_one_line_that_drops_out_of_a_rhyme_is_one_fault():
+    lines = ["I saw a very large and sleepy cat,", "Who wore upon his head a purple hat,"]
+    lines += ["And sat all day beside a yellow dog,", "And never once got up to catch a rat."]
+    assert [one.number for one in rondel.check([lines], "AAAA").faults] == [3]
+    lines[3] = "And never once got up to catch a frog."
+    assert [one.number for one in rondel.check([lines], "AAAA").faults] == [3]
+    lines[3] = "And never once got up to catch a mouse."
+    assert [one.number for one in rondel.check([lines], "AAAA").faults] == [3, 4]

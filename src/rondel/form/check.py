@@ -115,12 +115,20 @@ def _target(link: Link, domain: Domain[Part]) -> str:
     return f"{domain.part} {link.to + 1}" if isinstance(link.to, int) else f"prototype {link.to}"
 
 
-def findings(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool = False) -> Iterator[Finding]:
-    """Against this form exactly, with none of its variants."""
+def findings(
+    piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool = False, every_link: bool = False
+) -> Iterator[Finding]:
+    """Against this form exactly, with none of its variants.
 
-    def found(number: int | None, rule: str, degree: float, reason: str, link: Link | None = None) -> Finding:
+    One part that drops out of a chain, such as a rhyme, is one fault: the next may answer the part before it instead.
+    That is not allowed if `every_link` is to be judged as it stands.
+    """
+
+    def found(
+        number: int | None, rule: str, degree: float, reason: str, link: Link | None = None, to: Link | None = None
+    ) -> Finding:
         forbids = ", which the form forbids" * bool(link and rule in link.must_not and not degree)
-        target = f" ({_target(link, domain)})" if link else ""
+        target = f" ({_target(to or link, domain)})" if link else ""
         message = f"{domain.part} {number}: " * bool(number) + reason + target + forbids
         state: State = "holds" if degree >= 1 else "fault" if strict or degree < HOLDS else "licence"
         return Finding(number, rule, message, state, reason + forbids, link)
@@ -132,7 +140,9 @@ def findings(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool
     elif shape != form.shape:
         have, want = ("+".join(map(str, sizes)) for sizes in (shape, form.shape))
         yield found(None, "groups", HOLDS, f"the {domain.group}s are {have}, where the form has {want}")
-    prototypes = {name: domain.parse(text) for name, text in form.prototypes.items()}
+    targets: dict[int | str, Part | None] = {name: domain.parse(text) for name, text in form.prototypes.items()}
+    targets.update(enumerate(parts))
+    missed: dict[tuple[int | str, str], tuple[Link, Part]] = {}  # by a part and a relation: what it fails to answer
     for number, (part, slot) in enumerate(zip(parts, form.slots), 1):
         if part is None:
             continue
@@ -140,13 +150,18 @@ def findings(piece: Groups[Part], form: Form, domain: Domain[Part], strict: bool
             if judge := domain.traits[name].judge:
                 yield found(number, name, *judge(part, slot.traits))
         for link in slot.links:
-            if (other := parts[link.to] if isinstance(link.to, int) else prototypes[link.to]) is None:
+            if (target := targets[link.to]) is None:
                 continue
             for name in link.must + link.must_not:
-                relation = domain.relations[name]
+                relation, to, other = domain.relations[name], link, target
                 degree = relation.degree(part, other)
+                if degree < 1 and relation.transitive and name in link.must and not every_link:
+                    if (past := missed.get((link.to, name))) and relation.degree(part, past[1]) == 1:
+                        degree, (to, other) = 1, past
+                    else:
+                        missed[number - 1, name] = link, target
                 plain = f"'{name}' {'holds' if degree >= HOLDS else 'does not hold'}"
                 reason = relation.explain(part, other) if relation.explain else plain
-                yield found(number, name, degree if name in link.must else degree < HOLDS, reason, link)
+                yield found(number, name, degree if name in link.must else degree < HOLDS, reason, link, to)
     for named, verdict in domain.review(parts, form.slots) if domain.review else ():
         yield found(named, "whole", *verdict)

@@ -85,7 +85,7 @@ class _Plan(Generic[Part]):
     def mend_faults(self, strict: bool) -> None:
         """A part's own faults come first, since rewriting it for those may mend its links too."""
         targets = {(at, link): to for at, to, link in self._form.edges}
-        found = findings(cut(self._parts, self._form.shape), self._form, self._domain, strict)
+        found = findings(cut(self._parts, self._form.shape), self._form, self._domain, strict, every_link=True)
         for fault in sorted((one for one in found if one.state == "fault"), key=lambda one: bool(one.link)):
             if fault.number:
                 at = fault.number - 1

@@ -97,6 +97,6 @@ def _licences(request: PoemRequest, at: int, text: str) -> int | None:
     linked = {at, *(end for *ends, _ in request.form.edges if at in ends for end in ends)}
     texts = [text if number == at else old for number, old in enumerate(request.draft)]
     lines = [Line(one, request.lexicon) if n in linked and not GAP.search(one) else None for n, one in enumerate(texts)]
-    found = findings(cut(lines, request.form.shape), request.form, verse_domain(request.lexicon))
+    found = findings(cut(lines, request.form.shape), request.form, verse_domain(request.lexicon), every_link=True)
     states = [one.state for one in found if one.number == at + 1 or (one.link and one.link.to == at)]
     return None if "fault" in states else states.count("licence")
