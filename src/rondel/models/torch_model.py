@@ -90,6 +90,15 @@ class TorchModel:
                 extended[row] = Past((*contexts[row].tokens, tokens[row]), contexts[row].states + new)
         return extended, logits
 
+    def follow(self, contexts: Sequence[Past], runs: Sequence[Sequence[int]]) -> tuple[list[Past], Floats]:
+        """As `extend`, by a run of tokens for each context."""
+        extended, logits = self.extend(contexts, [run[0] for run in runs])
+        if rows := [row for row, run in enumerate(runs) if run[1:]]:
+            further, logits[rows] = self.follow([extended[row] for row in rows], [runs[row][1:] for row in rows])
+            for row, context in zip(rows, further):
+                extended[row] = context
+        return extended, logits
+
     def retain(self, contexts: Iterable[Past]) -> None:
         """A past owns its tensors, which go when it does."""
 

@@ -67,6 +67,10 @@ class Guided:
         extended, logits = self._network.extend(contexts, list(map(self._unpack, tokens)))
         return extended, logits
 
+    def follow(self, contexts: Sequence[Any], runs: Sequence[Sequence[int]]) -> tuple[list[Any], Floats]:
+        extended, logits = self._network.follow(contexts, [list(map(self._unpack, run)) for run in runs])
+        return extended, logits
+
     def retain(self, contexts: Iterable[Any]) -> None:
         self._network.retain(contexts)
 

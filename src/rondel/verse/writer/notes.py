@@ -34,13 +34,7 @@ class Noted:
         return context, logits
 
     def extend(self, contexts: Sequence[Any], tokens: Sequence[int]) -> tuple[list[Any], Floats]:
-        runs = list(map(self._expanded, tokens))
-        extended, logits = self._network.extend(contexts, [run[0] for run in runs])
-        for step in range(1, max(map(len, runs))):
-            rows = [row for row, run in enumerate(runs) if step < len(run)]
-            further, logits[rows] = self._network.extend([extended[r] for r in rows], [runs[r][step] for r in rows])
-            for row, context in zip(rows, further):
-                extended[row] = context
+        extended, logits = self._network.follow(contexts, list(map(self._expanded, tokens)))
         return extended, logits
 
     def retain(self, contexts: Iterable[Any]) -> None:
