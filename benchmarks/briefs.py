@@ -3,12 +3,14 @@
 python benchmarks/briefs.py write development|final POEMS.jsonl [--effort E] [--in-topic] [--every N] [--seed N]
 python benchmarks/briefs.py mend development|final POEMS.jsonl [--effort E] [--every N] [--seed N]
 python benchmarks/briefs.py ask development|final POEMS.jsonl --drafter URL --drafter-model NAME
+python benchmarks/briefs.py vary development|final POEMS.jsonl [--effort E] [--every N]
 python benchmarks/briefs.py sheet SHEET POEMS.jsonl...
 python benchmarks/briefs.py tally SHEET ANSWERS...
 
-`write` also takes a drafter, and `ask` has that model write with no help. `mend` revises drafts with slips: what each
-changed line said before is a fact on the sheet. Tune only on the development files. A row of POEMS.jsonl has `topic`,
-`facts` and `lines`. If it also has the numbers of its `faulty` lines, the tally says how well the raters agree.
+`write` also takes a drafter, and `ask` has that model write with no help. `vary` writes six poems to each brief of four
+lines, and prints the words that end their first lines. `mend` revises drafts with slips: what each changed line said
+before is a fact on the sheet. Tune only on the development files. A row of POEMS.jsonl has `topic`, `facts` and
+`lines`. If it also has the numbers of its `faulty` lines, the tally says how well the raters agree.
 """
 
 import argparse
@@ -52,6 +54,14 @@ def write(args: argparse.Namespace) -> Iterator[dict]:
         brief = {"topic": f"{topic}. {' '.join(facts)}"} if args.in_topic else {"topic": topic, "say": facts}
         poem = rondel.poem(**brief, **options(shape, args))
         yield {"topic": topic, "facts": facts, "shape": shape, "lines": poem.lines, "said": poem.to_dict().get("said")}
+
+
+def vary(args: argparse.Namespace) -> Iterator[dict]:
+    for _, shape, topic, *facts in rows("briefs", args):
+        if len(rondel.forms(shape.partition("; ")[0])) == 4:
+            poems = rondel.poem(topic, say=facts, n=6, **options(shape, args))
+            print(*{re.findall(r"[\w']+", poem.lines[0].lower())[-1] for poem in poems}, flush=True)
+            yield from ({"topic": topic, "facts": facts, "shape": shape, "lines": poem.lines} for poem in poems)
 
 
 def mend(args: argparse.Namespace) -> Iterator[dict]:
@@ -140,7 +150,7 @@ def tally(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
-    for source in (write, mend, ask):
+    for source in (write, vary, mend, ask):
         one = commands.add_parser(source.__name__)
         one.add_argument("split", choices=("development", "final"))
         one.add_argument("poems", type=Path)

@@ -15,6 +15,13 @@ a dog who steals sausages; my terrible haircut; a seasick pirate; cold coffee; a
 Napoleon; Paris; Shakespeare; my uncle Henry; Icarus; the Nile; Darwin; Ireland
 a fortieth birthday; a golden anniversary; graduation day; Mother's Day; the first day of school; Halloween; a farewell to a colleague; Christmas morning"""  # noqa: E501
 
+# Titles of famous poems, which might set a model reciting.
+FAMOUS = """The Road Not Taken; The Raven; Ozymandias; If; The Tyger; Invictus; Do Not Go Gentle into That Good Night; Jabberwocky
+I Wandered Lonely as a Cloud; Because I Could Not Stop for Death; Annabel Lee; The Second Coming; Dover Beach; Kubla Khan; Still I Rise
+In Flanders Fields; Fire and Ice; Nothing Gold Can Stay; The Charge of the Light Brigade; She Walks in Beauty; A Red, Red Rose; Sea Fever
+Funeral Blues; The Lake Isle of Innisfree; O Captain! My Captain!; The Owl and the Pussycat; Ode on a Grecian Urn; This Be the Verse
+A Visit from St. Nicholas; Do Not Stand at My Grave and Weep"""  # noqa: E501
+
 
 def topics(listed: str) -> list[str]:
     return [topic for row in listed.splitlines() for topic in row.split("; ")]

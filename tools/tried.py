@@ -3,8 +3,9 @@
 python -m tools.tried write WORK [--briefs START:STOP:STEP] [--particles N]
 python -m tools.tried keep WORK
 
-`write` writes to the briefs in `tools/data/judge/briefs.txt`, and leaves in WORK a sheet of every line that a particle
-finished. Raters follow `RUBRIC`, and put their marks in WORK/NUMBER.RATER.marks. `keep` adds those to `rated.jsonl`.
+`write` writes to the briefs and mends the drafts in `tools/data/judge/briefs.txt`, and leaves in WORK a sheet of the
+lines that particles finished. Raters follow `RUBRIC`, and put their marks in WORK/SHEET.RATER.marks. `keep` adds those
+to `rated.jsonl`.
 """
 
 import argparse
@@ -44,7 +45,8 @@ for each: its number, a colon, and a mark.
        speak, or ending on a word that is there only for the rhyme. Whoever asked for the poem would have to change it.
 
 Add an f, as in "7: 0f", if the line garbles, changes or reverses a fact or a name, or if a fact is due by its end and
-has not been said truly. Other words for the same thing are fine.
+has not been said truly. Other words for the same thing are fine. Where a poet's line is being mended, judge the new one
+between the lines before and after it, and add an f if it loses or changes what the poet meant.
 
 A dropped article, a wrong preposition or a senseless filler is a 2. An earlier line's fault does not count."""
 FAULTINESS = {"0": 0.0, "1": 0.5, "2": 1.0, "f": 1.0}
@@ -55,17 +57,23 @@ Fed = tuple[int, ...]  # a token and its guides, as rows of the model's embeddin
 
 
 def request_for(number: int) -> PoemRequest:
-    _, shape, topic, *facts = BRIEFS.read_text("utf-8").splitlines()[number].split(" | ")
-    request = words_request(topic, say=facts)
-    return replace(request, form=verse_form(*shape.split("; ")), profile=request.profile.for_briefs())
+    kind, shape, *texts = BRIEFS.read_text("utf-8").splitlines()[number].split(" | ")
+    request = words_request("") if kind == "draft" else words_request(texts[0], say=texts[1:])
+    request = replace(request, form=verse_form(*shape.split("; ")), profile=request.profile.for_briefs())
+    return request.with_draft(texts, locked=()) if kind == "draft" else request
 
 
 def sheet(request: PoemRequest, poems: Sequence[Poem]) -> str:
     assert request.form
-    rows = [f"# {request.topic}", *(f"({chr(ord('a') + at)}) {fact}" for at, fact in enumerate(request.facts))]
+    rows = [
+        f"# {request.topic or 'A draft, whose starred lines are mended'}",
+        *(f"({chr(ord('a') + at)}) {fact}" for at, fact in enumerate(request.facts)),
+    ]
+    rows += [f"{'*' if at in request.mended else ' '}   {line}" for at, line in enumerate(request.draft)]
     after = defaultdict(list)
     for number, poem in enumerate(poems, 1):
-        after[poem[:-1]].append(f"{number:3} {poem[-1]}")
+        if not request.draft or len(poem) - 1 in request.mended:
+            after[poem[:-1]].append(f"{number:3} {poem[-1]}")
     for before, lines in sorted(after.items(), key=lambda item: len(item[0])):
         due = [f"({chr(ord('a') + at)})" for at, span in enumerate(request.spans) if len(before) in span[-1:]]
         head = f"Line {len(before) + 1} of {len(request.form)}" + f", by whose end {' '.join(due)} is due" * bool(due)
@@ -77,11 +85,14 @@ def write(args: argparse.Namespace) -> None:
     args.work.mkdir(parents=True, exist_ok=True)
     numbers = range(len(BRIEFS.read_text("utf-8").splitlines()))
     for number in numbers[slice(*(int(part) if part else None for part in args.briefs.split(":")))]:
-        _write_one(number, args.particles, args.work)
+        request = request_for(number)
+        _write_one(request, number, args.particles, args.work / str(number))
+        if request.instead:
+            _write_one(replace(request, rewrite=[request.instead]), number, args.particles, args.work / f"{number}b")
 
 
-def _write_one(number: int, particles: int, work: Path) -> None:
-    search = first_search(request_for(number), number)
+def _write_one(request: PoemRequest, number: int, particles: int, path: Path) -> None:
+    search = first_search(request, number)
     passages, tried = search.prepare(search.request.profile.load()), dict[Poem, None]()
 
     def recorded(before: VerseState, particle: Particle[VerseState]) -> bool:
@@ -89,17 +100,20 @@ def _write_one(number: int, particles: int, work: Path) -> None:
             tried[tuple(lines_of(particle.state.position))] = None
         return vetoed
 
-    found = replace(passages, veto=recorded, budget=0).candidates(number, particles, lambda progress, states: None)
+    ends = [max(mended) + 1] if (mended := search.request.mended) else passages.ends
+    found = replace(passages, veto=recorded, budget=0, ends=ends).candidates(
+        number, particles, lambda progress, states: None
+    )
     print(f"# {number}. {search.request.topic}", *next(found, [()])[0], sep="\n", flush=True)
-    row = {"brief": number, "spans": list(map(list, search.request.spans)), "poems": list(tried)}
-    (work / f"{number}.json").write_text(json.dumps(row), encoding="utf-8")
-    (work / f"{number}.sheet").write_text(sheet(search.request, list(tried)), encoding="utf-8")
+    row = {"brief": number, "spans": list(map(list, search.request.spans)), "mended": list(mended)}
+    path.with_suffix(".json").write_text(json.dumps(row | {"poems": list(tried)}), encoding="utf-8")
+    path.with_suffix(".sheet").write_text(sheet(search.request, list(tried)), encoding="utf-8")
 
 
 def keep(args: argparse.Namespace) -> None:
     """A line is kept with the index of the line before it, or -1, and the mark of each rater."""
     with RATED.open("a", encoding="utf-8") as file:
-        for path in sorted(args.work.glob("*.json"), key=lambda path: int(path.stem)):
+        for path in sorted(args.work.glob("*.json")):
             row, marks = json.loads(path.read_bytes()), defaultdict(list)
             for rater in sorted(args.work.glob(f"{path.stem}.*.marks")):
                 for number, mark in re.findall(r"(\d+): *([012]f?)", rater.read_text("utf-8")):
@@ -150,7 +164,7 @@ def trees(model: LanguageModel) -> Iterator[Tree]:
 
 
 def _tree(row: dict[str, Any], model: LanguageModel) -> Tree:
-    search = PoemSearch(replace(request_for(row["brief"]), spans=row["spans"]))
+    search = PoemSearch(replace(request_for(row["brief"]), spans=row["spans"], rewrite=[frozenset(row["mended"])]))
     passages, speller = search.prepare(model), Speller(model)
     constraint, tree, known = passages.constraint, Tree(row["brief"], [], [], []), dict[tuple[int, Fed], int]()
 
