@@ -21,7 +21,8 @@ import rondel
 from rondel.files import read_text
 from rondel.languages.en.hyphens import divide
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.music.chords import chord_pitches, with_chords
+from rondel.music.chords import with_chords
+from rondel.music.symbols import chord_pitches
 from rondel.research.poem_corpus import records
 
 LEXICON = EnglishLexicon()
@@ -84,7 +85,9 @@ def hyphens(paths: list[Path], tuning: bool) -> None:
 def chords(tunes: list[rondel.Tune]) -> None:
     def at_bars(tune: rondel.Tune) -> list[list[int]]:
         starts = [start for start, _ in tune.chords]
-        return [chord_pitches(tune.chords[max(bisect_right(starts, s.start) - 1, 0)][1]) for s in tune.spans if s.bar]
+        return [
+            chord_pitches(tune.chords[max(bisect_right(starts, s.start) - 1, 0)][1])[:3] for s in tune.spans if s.bar
+        ]
 
     same, tonic = [], []
     for tune in tunes:

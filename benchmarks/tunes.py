@@ -1,26 +1,28 @@
-"""Two hundred tunes beside held-out human ones: form, copying, and how they move. Then speed against a sonnet.
+"""New tunes beside held-out human ones of their kind: form, copying, how they move, and the paper's discriminators.
 
-python benchmarks/tunes.py --data DIR
+python benchmarks/tunes.py --data DIR [--tuning] [--count N] [--sheet FILE]
+
+`--tuning` takes the training tunes in place of those held out. The sheet is for `blind.py`, whose challenger is the
+human tune. Last come the Nottingham collection's dances, checked as they are and with their bars shuffled.
 """
 
 import argparse
-import time
-from collections import defaultdict
+import random
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
+from blind import write_sheet
 
 import rondel
-from rondel.music.time import EIGHTH, QUARTER, Time
-from rondel.research.tune_corpus import corpus, held_out
+from rondel.form import Form, Group, Slot
+from rondel.music.abc.writer import to_abc
+from rondel.music.chords import with_chords
+from rondel.music.sampling import from_bars
+from rondel.research.tune_corpus import corpus, held_out, tunes_in
 
-# The named forms, and the human tunes that each is set beside.
-KINDS = {
-    "jig": lambda tune: tune.time == Time(6, 8) and tune.pace == "quick",
-    "reel": lambda tune: tune.time.length == 4 * QUARTER and tune.pace == "quick",
-    "hymn": lambda tune: tune.time == Time(4, 4) and tune.pace == "slow",
-    "waltz": lambda tune: tune.time == Time(3, 4) and tune.pace == "moderate",
-}
+KINDS = ("jig", "reel", "hornpipe")  # of which there are enough
+PAIRS = 20  # of each kind, on the sheet
 
 
 def runs(tune: rondel.Tune) -> set[tuple]:
@@ -33,53 +35,88 @@ def runs(tune: rondel.Tune) -> set[tuple]:
 
 
 def traits(tune: rondel.Tune) -> dict[str, float]:
-    pitches = np.array([note.pitch for note in tune.notes])
-    intervals, bars = np.abs(np.diff(pitches)), tune.bars
+    pitches, bars = np.array([note.pitch for note in tune.notes]), tune.bars
+    intervals = np.abs(np.diff(pitches))
+    first, second = (fmean(pitch for bar in bars[at : at + 8] for pitch in bar.pitches) for at in (0, 16))
     return {
-        "Repeated notes, %": 100 * np.mean(intervals == 0),
+        "With an upbeat, %": 100 * bool(tune.upbeat),
+        "Second strain higher, %": 100 * (second > first),
+        "Distinct bars, %": 100 * len({bar.notes for bar in bars}) / len(bars),
         "Steps, %": 100 * np.mean((intervals > 0) & (intervals <= 2)),
         "Leaps over a third, %": 100 * np.mean(intervals > 4),
-        "Notes a bar": len(pitches) / len(bars),
-        "Eighths, %": 100 * np.mean([note.length == EIGHTH for note in tune.notes]),
-        "Rhythms in a tune": len({bar.lengths for bar in bars}),
         "Range, semitones": np.ptp(pitches),
-        "Distinct bars, %": 100 * len({bar.notes for bar in bars}) / len(bars),
     }
+
+
+def spread(values: list[float]) -> str:
+    """The mean and, unless it is a share of the tunes, the tenth and ninetieth percentiles."""
+    return f"{np.mean(values):.0f}" + " ({:.0f}-{:.0f})".format(*np.percentile(values, [10, 90])) * (
+        len(set(values)) > 2
+    )
+
+
+def bare(tune: rondel.Tune) -> str:
+    """Only the notes, laid out alike whoever wrote them."""
+    strains = Form("melody", (Group((Slot(),) * 8),) * 4)
+    rows = to_abc(rondel.Tune(tune.notes, tune.spans, form=strains)).splitlines()
+    return "\n".join(row for row in rows if not row.startswith(("X:", "T:", "Q:", "%")))
+
+
+def has_seventh(tunes: list[rondel.Tune]) -> str:
+    return f"{fmean(any('7' in name for _, name in tune.chords) for tune in tunes):.0%}"
+
+
+def nottingham(data: Path, tuning: bool) -> None:
+    rng = random.Random(0)
+    for name in ("jig", "reel"):
+        paths = sorted((data / "music" / "corpora" / "nottingham").glob(f"{name}s*.abc"))
+        tunes = [tune for path in paths for tune in tunes_in(path)][not tuning :: 2]
+        whole = [tune for tune in tunes if len(tune.bars) == 32]
+        passed, shuffled = (
+            sum(rondel.check(one, name).ok for one in some)
+            for some in (whole, [from_bars(rng.sample(tune.bars, 32)) for tune in whole])
+        )
+        print(f"Nottingham's {len(whole)} {name}s of 32 bars: {passed} pass, and {shuffled} when shuffled")
+        faulted = sum(not rondel.check(tune) for tune in tunes)
+        print(f"  of all {len(tunes)}, {has_seventh(tunes)} have a seventh, and {faulted} are faulted with no form")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    human = list(corpus(parser.parse_args().data))
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--count", type=int, default=60, help="of each kind")
+    parser.add_argument("--sheet", type=Path)
+    args = parser.parse_args()
+    human, seed = list(corpus(args.data)), 0 if args.tuning else 5000
     learned = {run for tune in human if not held_out(tune) for run in runs(tune)}
-    unseen = [tune for tune in human if held_out(tune)]
+    unseen = [tune for tune in human if held_out(tune) != args.tuning and len(tune.bars) == 32]
+    theirs = {name: [tune for tune in unseen if tune.kind == name][: 2 * args.count] for name in KINDS}
     names = [name for name, form in rondel.forms().items() if form.domain == "melody"]
-    written = defaultdict(list)
-    for seed in range(1000, 1200):
-        written[names[seed % len(names)]].append(rondel.tune(form=names[seed % len(names)], seed=seed))
-    ours = [(name, tune) for name, tunes in written.items() for tune in tunes]
-    print(f"Pass check --strict: {sum(rondel.check(tune, name, strict=True).ok for name, tune in ours)} of {len(ours)}")
-    for label, tunes in (("Rondel's", [tune for _, tune in ours]), ("Held-out human", unseen)):
+    ours = {name: rondel.tune(form=name, seed=seed, n=args.count if name in KINDS else 3) for name in names}
+    everything = [(name, tune) for name, tunes in ours.items() for tune in tunes]
+    strict = sum(rondel.check(tune, name, strict=True).ok for name, tune in everything)
+    print(f"Pass check --strict: {strict} of {len(everything)}")
+    for label, tunes in (("Rondel's", [tune for _, tune in everything]), ("Human", unseen)):
         print(f"{label} sharing four bars with training: {sum(bool(runs(t) & learned) for t in tunes)} of {len(tunes)}")
-    sets = {name: (written[name], list(filter(test, unseen))) for name, test in KINDS.items()}
-    print("| Rondel / human |", " | ".join(f"{name} ({len(a)} / {len(b)})" for name, (a, b) in sets.items()), "|")
+    print("| Rondel / human |", " | ".join(f"{name} ({len(ours[name])} / {len(theirs[name])})" for name in KINDS), "|")
     for trait in traits(unseen[0]):
         cells = (
-            " / ".join(f"{np.mean([traits(t)[trait] for t in side]):.1f}" for side in sides) for sides in sets.values()
+            " / ".join(spread([traits(t)[trait] for t in side[name]]) for side in (ours, theirs)) for name in KINDS
         )
         print(f"| {trait} |", " | ".join(cells), "|")
-
-    rondel.poem("rain", form="haiku", seed=0)  # so that both models are loaded
-    clock = [time.perf_counter()]
-    rondel.poem("a lighthouse in winter", form="sonnet", seed=0)
-    for name in ("jig", "reel", "waltz"):
-        clock.append(time.perf_counter())
-        rondel.tune(form=name, seed=0, n=5)
-    sonnet, *tunes = np.diff([*clock, time.perf_counter()])
-    print(
-        f"A sonnet: {sonnet:.1f} s. A jig, reel and waltz of 32 bars:",
-        *(f"{t / 5:.2f} s ({t / 5 / sonnet:.1%})" for t in tunes),
-    )
+    print("With a seventh:", *(f"{name} {has_seventh(list(map(with_chords, ours[name])))}" for name in KINDS))
+    matched = [tune for name in KINDS for tune in ours[name][: len(theirs[name]) // 2]]
+    for row in rondel.evaluate(matched, [tune for name in KINDS for tune in theirs[name]]):
+        print(row)
+    if args.sheet:
+        alike = [
+            (n, a, b)
+            for n in KINDS
+            for a, b in zip([t for t in theirs[n] if t.time.length == ours[n][0].time.length][:PAIRS], ours[n])
+        ]
+        write_sheet([(name, bare(a), bare(b)) for name, a, b in alike], args.sheet, 0)
+    nottingham(args.data, args.tuning)
 
 
 if __name__ == "__main__":

@@ -13,14 +13,12 @@ import atheris
 with atheris.instrument_imports(include=["rondel"]):
     import rondel
     from rondel.formats import one_piece
-    from rondel.formats.midi.file import to_midi
-    from rondel.formats.musicxml import to_musicxml
+    from rondel.formats.table import BY_SUFFIX
     from rondel.formats.text.page import parse_poem
     from rondel.languages import Line
     from rondel.languages.en.lexicon import EnglishLexicon
     from rondel.languages.en.sung import sung_syllables
     from rondel.languages.en.words import split_words
-    from rondel.music.abc.writer import to_abc
     from rondel.music.phrases import melody_form
     from rondel.verse.domain import verse_form
     from rondel.verse.intent import intended_form
@@ -31,8 +29,8 @@ SELDOM = 16  # analysis is slow, so it follows only one reading in so many
 
 def abc(text):
     _, tune = one_piece(text, rondel.Tune, gaps=text.startswith(" "))
-    for write in (to_abc, to_midi, to_musicxml) if len(tune.spans) < 40 else ():
-        write(tune)
+    for suffix in (".abc", ".mid", ".musicxml") if len(tune.spans) < 40 else ():
+        BY_SUFFIX[suffix].encode([tune])
     if len(tune.spans) < 10 and len(text) % SELDOM == 0:
         rondel.analyze(tune)
 

@@ -1,4 +1,5 @@
 from .api.analyze import analyze as analyze
+from .api.arrange import arrange as arrange
 from .api.check import check as check
 from .api.evaluate import evaluate as evaluate
 from .api.forms import forms as forms

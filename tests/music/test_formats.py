@@ -77,9 +77,7 @@ def test_a_title_stays_text(read, jig, tmp_path):
     Output(tmp_path / "a.svg", rondel.Tune).save([tune])
     elements = list(ElementTree.parse(tmp_path / "a.svg").iter())
     assert not any(element.tag.endswith("script") for element in elements)
-    notes = [element for element in elements if element.get("class") == "note"]
-    assert len(notes) == len(tune.notes)
-    assert len({note.get("color") for note in notes}) > 4
+    assert '100% <script>"&\\ K:Bb' in [element.text for element in elements]
 
 
 def test_the_sound_has_the_pitch_and_does_not_clip(read, tmp_path):

@@ -10,7 +10,7 @@ from rondel.music.relations import RELATIONS
 from rondel.music.time import QUARTER
 
 
-@pytest.mark.parametrize("name", ["air", "jig", "reel", "waltz", "hymn", "rondo"])
+@pytest.mark.parametrize("name", [name for name, form in rondel.forms().items() if form.domain == "melody"])
 def test_named_forms_are_kept_and_phrases_breathe(name):
     tune = rondel.tune(form=name, seed=1)
     assert rondel.check(tune, name, strict=True)
@@ -125,7 +125,7 @@ def two_bars(link, **extra):
         ({"fill": "X:1\nM:6/8\nK:G\nGAG ___|G6|"}, "whole bar"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "form": "reel"}, "2/2 and 6/8"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "key": "D"}, "are in G"),
-        ({"output": "tune.pdf"}, "cannot be saved as .pdf"),
+        ({"output": "tune.png"}, "cannot be saved as .png"),
         ({"form": two_bars(Link(0, ("identical",), ("rhythm",)))}, "bars 1 and 2 must not have 'rhythm'"),
         ({"form": two_bars(Link(0, ("rhythm",), ("nested-onsets",)))}, "not nested-onsets -> 1"),
         ({"form": two_bars(Link("p", ("note-suffix",)), prototypes={"p": "C2 D2 E4"}), "key": "C"}, "no bar 2"),

@@ -9,8 +9,9 @@ import pytest
 
 import rondel
 from rondel import RondelError
-from rondel.formats.musicxml import to_musicxml
+from rondel.formats.musicxml.writer import to_musicxml
 from rondel.music.relations import contour
+from rondel.music.scoring import score_of
 from rondel.music.time import QUARTER, parse_time
 
 
@@ -174,7 +175,7 @@ def test_abc2midi_finds_a_syllable_for_each_note(ballad, tmp_path):
 
 def test_a_slur_is_drawn_over_each_syllable_of_several_notes(ballad):
     song = rondel.song(words=ballad, time="3/4", seed=1)
-    kinds = [slur.get("type") for slur in ElementTree.fromstring(to_musicxml(song.tune)).iter("slur")]
+    kinds = [slur.get("type") for slur in ElementTree.fromstring(to_musicxml(score_of(song.tune))).iter("slur")]
     assert kinds == ["start", "stop"] * len(song.tune.slurs) != []
 
 

@@ -87,8 +87,8 @@ def test_a_song_keeps_its_tune_when_a_word_changes(drafts):
 def test_each_export_can_be_read_again(drafts, kind):
     for name in formats_of(drafts[kind]):
         content = export(drafts[kind], name)
-        if name.endswith(("svg", "wav")):
-            assert content.lstrip().startswith(b"<" if name.endswith("svg") else b"RIFF")
+        if name.endswith(("svg", "wav", "pdf")):
+            assert content.lstrip().startswith({"svg": b"<", "wav": b"RIFF", "pdf": b"%PDF"}[name[-3:]])
         else:
             again = from_upload(f"piece.{name}", content)
             assert len(again.parts) == len(drafts[kind].parts)

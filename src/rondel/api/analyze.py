@@ -49,9 +49,9 @@ def analyze(
     and its form with its `prototypes`.
     """
     if output is not None:
-        Output(output, Tune, Analysis, Form, inputs=(*files_among(piece), pronunciations))  # before any reading
+        Output(output, TuneAnalysis, Analysis, Form, inputs=(*files_among(piece), pronunciations))  # before any reading
     place, found = one_piece(piece, None, track)
-    saved = None if output is None else Output(output, Tune if isinstance(found, Tune) else Analysis, Form)
+    saved = None if output is None else Output(output, TuneAnalysis if isinstance(found, Tune) else Analysis, Form)
     analysis = analyze_piece(place, found, load_lexicon(pronunciations, accent), solver)
     if saved:
         saved.save([_as(saved.kind, analysis, prototypes)])
@@ -63,10 +63,10 @@ def analyze_piece(place: str, piece: Piece, lexicon: Lexicon, solver: str) -> An
         return analyze_tune(piece, solver) if isinstance(piece, Tune) else analyze_poem(piece, lexicon, solver)
 
 
-def _as(kind: type, analysis: Analysis | TuneAnalysis, prototypes: bool) -> Analysis | Tune | Form:
+def _as(kind: type, analysis: Analysis | TuneAnalysis, prototypes: bool) -> Analysis | TuneAnalysis | Form:
     if isinstance(analysis, Analysis):
         return analysis.form if kind is Form else analysis
     from rondel.music.writer.loosen import loosened
 
     form = loosened(analysis.form_with_prototypes()) if prototypes else analysis.form
-    return replace(analysis.tune, form=form) if kind is Tune else form
+    return replace(analysis, form=form) if kind is TuneAnalysis else form

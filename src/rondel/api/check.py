@@ -7,13 +7,12 @@ from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form, Report
 from rondel.form import check as judge
-from rondel.form.model import cut
 from rondel.form.named import read_once
 from rondel.formats import Output, Piece, PieceSource, one_piece
 from rondel.formats.marked_sheet import Sheet
 from rondel.languages import Lexicon, language_of, load_lexicon
-from rondel.music.analysis import TuneAnalysis, analyze_tune
-from rondel.music.domain import MELODY
+from rondel.music import intent
+from rondel.music.analysis import analyze_tune
 from rondel.music.phrases import form_at_length
 from rondel.music.tune import Tune
 from rondel.verse.domain import verse_domain, verse_form
@@ -44,7 +43,7 @@ def check(
     """
     saved = None if output is None else Output(output, Sheet, inputs=(form, *files_among(piece, like), pronunciations))
     lexicon, (place, found) = load_lexicon(pronunciations, accent), one_piece(piece, None, track)
-    require(not saved or isinstance(found, Poem), "-o marks up a poem; to draw a tune, use `rondel analyze -o`")
+    require(not saved or isinstance(found, Poem), "-o marks up a poem; to print a tune, use `rondel arrange -o`")
     report = check_piece(place, found, asked_form(form, like, lexicon), meter, time, strict, lexicon)
     if saved and isinstance(found, Poem):
         saved.save([Sheet(found, report, lexicon)])
@@ -60,19 +59,14 @@ def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicon: L
         return analyze_tune(pattern).form if isinstance(pattern, Tune) else form_like(pattern, lexicon)
 
 
-def _described(analysis: TuneAnalysis) -> Form:
-    return replace(analysis.form, about=analysis.summary)
-
-
 def check_piece(
     place: str, piece: Piece, form: Form | StrPath | None, meter: str | None, time: str | None, strict: bool,
     lexicon: Lexicon,
 ) -> Report:  # fmt: skip
     if isinstance(piece, Tune):
-        wanted = form_at_length(form or _described(analyze_tune(piece)), piece, meter or time)
-        return judge(
-            cut(piece.bars, wanted.shape) if len(piece.bars) == len(wanted) else [piece.bars], wanted, MELODY, strict
-        )
+        with located(place):
+            spec = form or intent.intended_form(piece)
+        return intent.heard_against(piece, form_at_length(spec, piece, meter or time), strict)[1]
     require(time is None, "--time is for a tune; a poem has a --meter")
     asked, stanzas = None if form is None else verse_form(form, meter), piece.parts(lexicon)
     with located(place):

@@ -34,6 +34,7 @@ class SongOptions(WordsOptions, total=False):
     key: str | None
     time: str | None
     range: str | None
+    paper: str
 
 
 @overload
@@ -64,6 +65,7 @@ def song(
     accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
+    paper: str = "a4",
     save_form: StrPath | None = None,
     progress: Callable[[float], None] | None = None,
     on_lines: Callable[[list[list[str]]], None] | None = None,
@@ -81,7 +83,9 @@ def song(
         refuse_options(reason, say=say, drafter=drafter, model=model, style=style, voice=voice, cluster=cluster)
     require(words is None or tune is None or len(seeds) == 1, "with both --words and --tune there is only one song")
     require(track is None or tune is not None, "--track chooses the melody of a --tune")
-    outputs = Outputs(Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations))
+    outputs = Outputs(
+        Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations), paper=paper
+    )
     request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say, accent)
     request = with_drafter(request, drafter, drafter_model)
     signs = None if key is None else parse_key(key), None if time is None else parse_time(time)

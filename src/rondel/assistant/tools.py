@@ -125,12 +125,18 @@ class Tools:
 
     def tune(
         self, form: Shape = None, key: Key = None, time: Time = None, bars: int | None = None, chords: bool = False,
-        like: Piece | None = None, revise: Faulty = None, seed: int | None = None,
+        like: Piece | None = None, revise: Faulty = None, seed: int | None = None, over: str | None = None,
+        vary: Piece | None = None, amount: float | None = None, title: str | None = None, tempo: int | None = None,
+        instrument: str | None = None,
     ) -> Result:  # fmt: skip
-        """Write a tune that keeps a form, or mend one, as ABC. A scheme such as AABA' has a letter for each phrase."""
+        """Write a tune that keeps a form, or mend one, as ABC. A scheme such as AABA' has a letter for each phrase.
+
+        `over` has chords to write for, like "G | C D7 | G". `vary` is a tune of which a share, `amount`, is changed.
+        """
         tune = rondel.tune(
-            form=_form(form), key=key, time=time, bars=bars, chords=chords, like=like, revise=revise, seed=seed
-        )
+            form=_form(form), key=key, time=time, bars=bars, chords=chords, like=like, revise=revise, seed=seed,
+            over=over, vary=vary, amount=amount, title=title, tempo=tempo, instrument=instrument,
+        )  # fmt: skip
         return {"abc": as_text([tune])} | tune.to_dict()
 
     def song(

@@ -15,8 +15,8 @@ from rondel.errors import RondelError, Unsaved
 from rondel.files import printable
 
 COMMANDS = (
-    "poem", "tune", "song", "metaphor", "analyze", "check", "rhymes", "suggest", "forms", "train", "evaluate",
-    "reproduce", "studio", "mcp",
+    "poem", "tune", "song", "arrange", "metaphor", "analyze", "check", "rhymes", "suggest", "forms", "train",
+    "evaluate", "reproduce", "studio", "mcp",
 )  # fmt: skip
 EXAMPLES = """examples:
   rondel poem "a lighthouse in winter" --form sonnet

@@ -84,6 +84,10 @@ def add_effort(parser: _ActionsContainer) -> None:
     )
 
 
+def add_paper(parser: _ActionsContainer) -> None:
+    parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="for .pdf and .svg")
+
+
 def add_save_form(parser: _ActionsContainer) -> None:
     parser.add_argument("--save-form", metavar="FILE", help="save the form too, to edit or use again")
 

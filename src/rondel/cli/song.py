@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     result.add_argument(
         "-o", "--output", metavar="FILE", help="save as .abc, .mid, .musicxml, .mxl, .svg, .wav, .jsonl or .txt"
     )
+    options.add_paper(result)
     options.add_save_form(result)
 
 

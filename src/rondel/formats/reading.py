@@ -10,6 +10,7 @@ from textwrap import shorten
 from typing import Any, TypeVar, overload
 
 from rondel.errors import RondelError, Skip, require, tried
+from rondel.files import printable
 from rondel.formats import abc
 from rondel.formats.rows import from_row
 from rondel.formats.source import Input, Pending, Piece
@@ -58,13 +59,16 @@ def one_piece(
     require(not next(pending, None), f"{name} holds several pieces, and only one can be used here; copy it to a file")
     if kind and not isinstance(piece, kind):
         raise RondelError(f"{name} is a {type(piece).__name__.lower()}, where a {kind.__name__.lower()} is needed")
-    if not isinstance(source, Poem):
+    if not isinstance(source, Poem | Tune):
         tell_set_aside(place, piece)
     return place, piece
 
 
 def tell_set_aside(place: str, piece: Piece) -> None:
-    if not isinstance(piece, Poem):
+    """What was not taken for verse, or what had to be guessed of a tune."""
+    if isinstance(piece, Tune):
+        if piece.score and piece.score.guessed:
+            logging.getLogger(__name__).info("%sGuessed: %s.", place, printable("; ".join(piece.score.guessed[:TOLD])))
         return
     for what, found in (("Set aside, as not verse", piece.set_aside), ("Joined to the line above", piece.turned)):
         if rows := list(dict.fromkeys(found)):

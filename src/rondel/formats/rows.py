@@ -14,8 +14,9 @@ from rondel.formats.gutenberg import is_gutenberg, passages
 from rondel.formats.json_lines import read_rows
 from rondel.formats.source import Input, Pending, Piece
 from rondel.formats.text.page import parse_poem
+from rondel.music.instruments import find_instrument
 from rondel.music.key import parse_key
-from rondel.music.measures import MAX_MEASURES
+from rondel.music.score import MAX_MEASURES
 from rondel.music.time import QUARTER, parse_time
 from rondel.music.tune import Note, Span, Tune
 from rondel.verse.poem import Poem
@@ -95,7 +96,11 @@ def _tune(row: dict[str, Any]) -> Tune:
             Note(int(p), round(start * QUARTER), round(length * QUARTER)) for p, start, length in row["notes"]
         )
         starts = [round(start * QUARTER) for start in row["bars"]]
-        end = max(notes[-1].end, starts[-1] + time.length)
+        keys = {round(at * QUARTER): parse_key(name) for at, name in row.get("key_changes", ())}
+        times = {round(at * QUARTER): parse_time(name) for at, name in row.get("time_changes", ())}
+        end = max(notes[-1].end, starts[-1] + [time, *times.values()][-1].length)
+        end -= starts[0] * (notes[-1].end == end - starts[0])  # a last bar that makes up for the upbeat
+        instrument = find_instrument(row["instrument"]).name if row.get("instrument") else ""
         tempo = min(max(int(row.get("tempo", 0)), 0), 1000)
         chords, lyrics = (
             tuple((round(at * QUARTER), str(t)) for at, t in row.get(k, ())) for k in ("chords", "lyrics")
@@ -116,5 +121,9 @@ def _tune(row: dict[str, Any]) -> Tune:
     if end > MAX_MEASURES * time.length:
         raise RondelError(f"it is longer than the limit of {MAX_MEASURES:,} bars")
     spans = [Span(0, starts[0], time, key, bar=False)] * (starts[0] > 0)
-    spans += [Span(start, stop - start, time, key) for start, stop in pairwise([*starts, end])]
-    return Tune(notes, tuple(spans), str(row.get("title", "")), tempo, chords, lyrics, form=form_of_row(row))
+    for start, stop in pairwise([*starts, end]):
+        time, key = times.get(start, time), keys.get(start, key)
+        spans.append(Span(start, stop - start, time, key))
+    title, kind = (str(row.get(name) or "") for name in ("title", "kind"))
+    form = form_of_row(row)
+    return Tune(notes, tuple(spans), title, tempo, chords, lyrics, form=form, kind=kind, instrument=instrument)

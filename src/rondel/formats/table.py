@@ -1,66 +1,92 @@
 """Every format: its suffixes, how it is read, and what can be written in it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rondel.errors import RondelError
 from rondel.form import Form, to_svg, to_toml
-from rondel.formats import abc, marked_sheet, midi, musicxml, rows, scores, spreadsheet, svg_poem, svg_score, text, wav
+from rondel.formats import abc, book, kern, losses, marked_sheet, midi, musicxml, rows, spreadsheet, svg_poem, text, wav
 from rondel.formats.marked_sheet import Sheet
+from rondel.formats.musicxml.container import zipped
+from rondel.formats.musicxml.writer import to_musicxml
 from rondel.formats.source import Input, Pending
+from rondel.music.abc.writer import abc_book
+from rondel.music.analysis import TuneAnalysis
+from rondel.music.score import Score
+from rondel.music.scoring import score_of
 from rondel.music.tune import Tune
 from rondel.songs.song import Song
 from rondel.verse.analysis import Analysis
 from rondel.verse.poem import Poem
 
+# What a value can be written as, where a format has no way of its own for it.
+VIEWS: dict[type, dict[type, Callable[[Any], Any]]] = {
+    Song: {Tune: lambda song: song.tune, Poem: lambda song: song.poem},
+    TuneAnalysis: {book.Printed: book.by_prototype, Tune: lambda found: replace(found.tune, form=found.form)},
+    Tune: {Score: score_of},
+    Score: {book.Printed: book.Printed},
+}
+
 
 class Format(NamedTuple):
-    """`write` has a function for each type. It is given a list if one file holds `many` values, and otherwise one.
+    """`write` has a function for each type. For those of which one file holds `many`, it is given a list.
 
-    A format that has none for a song writes the song's tune, or else its poem.
+    A page's is given the name of its paper too. `lacks` names what of a tune's score the format cannot hold.
     """
 
     suffixes: tuple[str, ...]
     read: Callable[[Input], Pending] | None = None
-    write: Mapping[type, Callable[[Any], str | bytes]] = {}
-    many: bool = False
+    write: Mapping[type, Callable[..., str | bytes]] = {}
+    many: Collection[type] = ()
+    lacks: Callable[[Tune], Iterable[str]] = lambda tune: ()
+
+    def written_as(self, kind: type) -> list[type]:
+        """The types that a value of that kind passes through, to one that can be written; none if there is no way."""
+        ways = ([kind, *way] for view in VIEWS.get(kind, ()) if (way := self.written_as(view)))
+        return [kind] if kind in self.write else next(ways, [])
 
     def holds(self, kind: type) -> bool:
-        return kind in self.write or (kind is Song and not self.write.keys().isdisjoint((Tune, Poem)))
+        return bool(self.written_as(kind))
 
-    def encode(self, values: Sequence[Any]) -> bytes:
+    def holds_many(self, kind: type) -> bool:
+        return self.written_as(kind)[-1] in self.many
+
+    def encode(self, values: Sequence[Any], paper: str = "a4") -> bytes:
         """The content of one file."""
-        if type(values[0]) not in self.write:
-            values = [song.tune if Tune in self.write else song.poem for song in values]
-        content = self.write[type(values[0])](values if self.many else values[0])
+        way = self.written_as(type(values[0]))
+        for kind, view in pairwise(way):
+            values = list(map(VIEWS[kind][view], values))
+        content = self.write[way[-1]](
+            values if way[-1] in self.many else values[0], *[paper] * (way[-1] is book.Printed)
+        )
         return content.encode(errors="replace") if isinstance(content, str) else content
 
 
+_ROWS = (Poem, Tune, Song, Analysis, Form)
 FORMATS = (
-    TEXT := Format((".txt", ".text", ".md"), text.read, {Poem: text.write}, many=True),
-    ABC := Format((".abc",), abc.read, {Tune: abc.write}, many=True),
-    Format((".mid", ".midi"), midi.read, {Tune: midi.write}),
-    Format((".kar",), midi.read),
-    Format((".musicxml", ".xml"), partial(scores.read, "musicxml"), {Tune: musicxml.to_musicxml}),
-    Format((".mxl",), partial(scores.read, "musicxml"), {Tune: musicxml.to_mxl}),
-    Format((".krn", ".kern"), partial(scores.read, "humdrum")),
+    TEXT := Format((".txt", ".text", ".md"), text.read, {Poem: text.write}, [Poem]),
+    ABC := Format((".abc",), abc.read, {Score: abc_book}, [Score]),
+    Format((".mid", ".midi"), midi.read, {Score: midi.write}, lacks=losses.not_in_midi),
+    Format((".kar", ".rmi"), midi.read),
+    Format((".musicxml", ".xml"), musicxml.read, {Score: to_musicxml}, lacks=losses.not_in_musicxml),
+    Format((".mxl",), musicxml.read, {Score: lambda score: zipped(to_musicxml(score))}, lacks=losses.not_in_musicxml),
+    Format((".krn", ".kern"), kern.read),
     TOML := Format((".toml",), write={Form: to_toml}),
     Format(
         (".svg",),
-        write={
-            Tune: svg_score.by_prototype,
-            Song: lambda song: svg_score.to_svg(song.tune),
-            Analysis: svg_poem.to_svg,
-            Form: to_svg,
-            Sheet: marked_sheet.to_svg,
-        },
+        write={book.Printed: book.to_svg, Analysis: svg_poem.to_svg, Form: to_svg, Sheet: marked_sheet.to_svg},
+        many=[book.Printed],
+        lacks=losses.not_in_musicxml,
     ),
-    Format((".pdf",), write={Sheet: marked_sheet.to_pdf}),
-    Format((".wav",), write={Tune: wav.to_wav}),
+    Format(
+        (".pdf",), None, {book.Printed: book.to_pdf, Sheet: marked_sheet.to_pdf}, [book.Printed], losses.not_in_musicxml
+    ),
+    Format((".wav",), write={Tune: wav.to_wav}, lacks=losses.not_in_melody),
     JSON := Format(
-        (".jsonl", ".json", ".ndjson"), rows.read, dict.fromkeys((Poem, Tune, Song, Analysis, Form), rows.write), True
+        (".jsonl", ".json", ".ndjson"), rows.read, dict.fromkeys(_ROWS, rows.write), _ROWS, losses.not_in_melody
     ),
     Format((".csv", ".tsv"), spreadsheet.read),
     Format((".gz",), rows.read),

@@ -83,7 +83,9 @@ class OnnxModel:
         """As `extend`, by a run of tokens for each context, in one call of the network."""
         owners = np.repeat(np.arange(len(runs)), list(map(len, runs)))
         sees, ends = np.tril(owners[:, None] == owners), np.cumsum(list(map(len, runs)))
-        slots, logits = self._run([contexts[at] for at in owners], [*chain(*runs)], sees.sum(1) - 1, sees, ends - 1)
+        slots, logits = self._run(
+            [contexts[at] for at in owners.tolist()], [*chain(*runs)], sees.sum(1) - 1, sees, ends - 1
+        )
         return [np.append(context, own) for context, own in zip(contexts, np.split(slots, ends))], logits
 
     def retain(self, contexts: Iterable[Slots]) -> None:

@@ -8,8 +8,11 @@ from rondel.form import Domain, Trait, TraitValue, Verdict
 from rondel.form.domain import one_of, switch
 from rondel.music.abc.reader import parse_abc
 from rondel.music.cadence import CADENCES, judge_cadence
-from rondel.music.key import parse_key
+from rondel.music.key import Key, parse_key
+from rondel.music.kinds import KINDS
+from rondel.music.progressions import chords_in
 from rondel.music.relations import RELATIONS
+from rondel.music.strains import readings
 from rondel.music.time import Time, parse_time
 from rondel.music.tune import PACES, Bar, Tune
 
@@ -61,11 +64,14 @@ MELODY = Domain(
         "pace": Trait(one_of("pace", tuple(PACES))),
         "cadence": Trait(one_of("cadence", CADENCES), lambda bar, traits: judge_cadence(bar, str(traits["cadence"]))),
         "motifs": Trait(switch),
+        "kind": Trait(one_of("kind", tuple(KINDS))),
+        "chords": Trait(lambda value: chords_in(str(value), Key(), Time(16, 4))),
     },
     centre=1.2,
     part="bar",
     group="phrase",
     review=lambda bars, slots: miscounted(bars),
+    readings=readings,
 )
 
 

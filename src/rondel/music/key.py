@@ -35,40 +35,57 @@ class Key:
     @cached_property
     def signature(self) -> dict[str, int]:
         """Each letter's sharps, or flats if negative."""
-        return dict(_spelled(self.fifths + step) for step in range(-1, 6))
+        return dict(letter_of(self.fifths + step) for step in range(-1, 6))
 
     def __str__(self) -> str:
         """As ABC writes it: G, Em, Ador, Bbmix."""
-        letter, alter = _spelled(self.fifths + MODES[self.mode])
-        return letter + "#" * alter + "b" * -alter + {"major": "", "minor": "m"}.get(self.mode, self.mode[:3])
+        return letter_name(self.fifths + MODES[self.mode]) + {"major": "", "minor": "m"}.get(self.mode, self.mode[:3])
 
-    def spell(self, pitch: int) -> tuple[str, int, int]:
-        """Letter, alteration and octave. Outside the scale, the spelling nearest to it by fifths."""
+    def moved(self, semitones: int) -> "Key":
+        """With as few sharps or flats as it can have."""
+        return Key((self.fifths + 7 * semitones + 5) % 12 - 5, self.mode) if semitones % 12 else self
+
+    def name_of(self, pitch: int) -> int:
+        """Its spelling, in fifths above C. Outside the scale, the one nearest to it."""
         lowest = self.fifths - (2 if self.mode == "minor" else 3)
-        letter, alter = _spelled(lowest + (7 * pitch - lowest) % 12)
-        return letter, alter, (pitch - alter) // 12 - 1
+        return lowest + (7 * pitch - lowest) % 12
 
     def note_name(self, pitch: int) -> str:
         """With no octave: F#, Bb."""
-        letter, alter, _ = self.spell(pitch)
-        return letter + "#" * alter + "b" * -alter
+        return letter_name(self.name_of(pitch))
 
     def degree(self, pitch: int) -> int:
         """Steps of the scale above the lowest C."""
-        letter, _, octave = self.spell(pitch)
+        letter, _, octave = spelled(pitch, self.name_of(pitch))
         return 7 * octave + "CDEFGAB".index(letter)
 
 
-def _spelled(fifths_above_c: int) -> tuple[str, int]:
-    alter, letter = divmod(fifths_above_c + 1, 7)
+def letter_of(name: int) -> tuple[str, int]:
+    """The letter and alteration of a note that is so many fifths above C."""
+    alter, letter = divmod(name + 1, 7)
     return FIFTHS[letter], alter
+
+
+def fifths_of(letter: str, alter: int) -> int:
+    return FIFTHS.index(letter.upper()) - 1 + 7 * alter
+
+
+def letter_name(name: int) -> str:
+    letter, alter = letter_of(name)
+    return letter + "#" * alter + "b" * -alter
+
+
+def spelled(pitch: int, name: int) -> tuple[str, int, int]:
+    """Letter, alteration and octave."""
+    letter, alter = letter_of(name)
+    return letter, alter, (pitch - alter) // 12 - 1
 
 
 def key_of(letter: str, accidental: str, mode: str) -> Key | None:
     """None if `mode` is not the name of one."""
     if (name := _MODE_NAMES.get(mode.lower()[:3])) is None:
         return None
-    tonic = FIFTHS.index(letter.upper()) - 1 + 7 * {"#": 1, "b": -1}.get(accidental, 0)
+    tonic = fifths_of(letter, {"#": 1, "b": -1}.get(accidental, 0))
     fifths = tonic - MODES[name]
     return Key(fifths - 12 * (fifths > 7) + 12 * (fifths < -7), name)
 

@@ -1,12 +1,14 @@
-"""Lay a tune out as notation: values that can be written, ties, tuplets, accidentals and beams."""
+"""Lay a part out as notation: values that can be written, ties, tuplets, accidentals and beams."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
 
-from rondel.music.time import EIGHTH, QUARTER, WHOLE
-from rondel.music.tune import Span, Tune
+from rondel.music.key import Key, spelled
+from rondel.music.score import Event, Measure, Part, Score, Tone, divided, leads, length_of, timed
+from rondel.music.time import EIGHTH, QUARTER, WHOLE, Time
 
 SHORTEST = QUARTER // 32
 TUPLETS = ((1, 1), (3, 2), (5, 4), (7, 4), (9, 8))
@@ -20,78 +22,88 @@ VALUES = dict(
 del VALUES[SHORTEST * 3 // 2]
 
 
+class Head(NamedTuple):
+    """A note head. `accidental` says whether its `alter` has to be shown."""
+
+    letter: str
+    alter: int
+    octave: int
+    accidental: bool
+    tied_from: bool
+    tied_on: bool
+
+
 @dataclass
 class Sign:
-    """A written note or rest. `value` is its length as written, and `length` as played."""
+    """A written note, chord or rest. `value` is its length as written. `start` counts from its measure's."""
 
-    pitch: int | None
+    event: Event
     start: int
-    length: int
     value: int
     tuplet: tuple[int, int] = (1, 1)  # so many in the time of so many
     tuplet_size: int = 0  # on a tuplet's first sign, how many it has
     tuplet_ends: bool = False
-    tied_from: bool = False
-    tied_on: bool = False
-    accidental: bool = False
     beamed: bool = False  # to the sign before
-    chord: str = ""
-    lyric: str = ""
-    label: str = ""
-    held: bool = False  # the syllable of an earlier sign is still being sung
-    slur_opens: bool = False
-    slur_closes: bool = False
+    heads: tuple[Head, ...] = ()
+    graces: tuple[Head, ...] = ()
+
+    @property
+    def length(self) -> int:
+        return self.event.length
 
 
-def notate(tune: Tune) -> Iterator[tuple[Span, list[Sign]]]:
-    chords, lyrics, labels = dict(tune.chords), dict(tune.lyrics), dict(tune.labels)
-    changes = sorted(start for start in chords if start % (EIGHTH // 2) == 0)
-    opening, closing = dict(tune.slurs), {last for _, last in tune.slurs}
-    at, slurred_to, sung = 0, -1, False
-    for span in tune.spans:
-        now, end = span.start, span.start + span.length
-        origin = span.start if span.bar else end - span.time.length
-        signs: list[Sign] = []
-        while now < end:
-            while at < len(tune.notes) and tune.notes[at].end <= now:
-                at += 1
-            note = tune.notes[at] if at < len(tune.notes) and tune.notes[at].start <= now else None
-            until = min(end, note.end if note else tune.notes[at].start if at < len(tune.notes) else end)
-            if now % (EIGHTH // 2) == 0:  # a chord under a held note needs a sign to stand over
-                until = min([until, *changes[bisect_right(changes, now) :][:1]])
-            sign = _first_sign(note.pitch if note else None, now - origin, until - now, span)
-            sign.chord, sign.lyric, sign.label = chords.get(now, ""), lyrics.get(now, ""), labels.get(now, "")
-            sign.tied_from = note is not None and note.start < now
-            sign.slur_opens, sign.slur_closes, slurred_to = now in opening, now in closing, opening.get(now, slurred_to)
-            sign.held = not sign.lyric and note is not None and (now <= slurred_to or (sign.tied_from and sung))
-            sung = sign.held or bool(sign.lyric)
-            now += sign.length
-            sign.tied_on = note is not None and now < note.end
-            signs.append(sign)
+def clef_of(part: Part) -> str:
+    return part.clef or ("bass" if median(part.pitches or [60]) + part.shift < 57 else "treble")
+
+
+def notate(score: Score, part: Part, under_chords: bool = False) -> Iterator[list[Sign]]:
+    """The signs of each measure. With `under_chords`, a held note is divided where the chord changes."""
+    tied: set[int] = set()
+    for measure, lead, events in zip(score.measures, leads(score.measures), part.bars):
+        missing = measure.length - length_of(events)
+        events = [*events, Event((), missing)] if missing > 0 and (events or not part.inner) else events
+        cuts = [at for at in measure.chords if at % (EIGHTH // 2) == 0] * under_chords
+        signs = list(_signs(events, measure, lead, cuts))
         _group_tuplets(signs)
-        _mark_accidentals(signs, span)
-        _beam(signs, span)
-        yield span, signs
+        _beam(signs, measure.time, lead)
+        altered: dict[str, tuple[int, int]] = {}
+        for sign in signs:
+            sign.graces = tuple(_head(tone, measure.key, altered, False, True) for tone in sign.event.graces)
+            sign.heads = tuple(_head(tone, measure.key, altered, tone.pitch in tied) for tone in sign.event.tones)
+            tied = {tone.pitch for tone in sign.event.tones if tone.tied}
+        yield signs
 
 
-def _first_sign(pitch: int | None, start: int, length: int, span: Span) -> Sign:
-    """As much of a note or rest as one sign can show without hiding the beat."""
-    beat = span.time.beat
+def _signs(events: list[Event], measure: Measure, lead: int, cuts: Iterable[int]) -> Iterator[Sign]:
+    for now, event in timed(events):
+        while event.length:
+            room = min([event.length, *(at - now for at in cuts if at > now and now % (EIGHTH // 2) == 0)])
+            if not event.tones and room == measure.time.length and room in VALUES:
+                length, value, tuplet = room, room, (1, 1)
+            else:
+                length, value, tuplet = _first_value(bool(event.tones), now + lead, room, measure.time)
+            first, event = divided(event, length) if length < event.length else (event, Event((), 0))
+            yield Sign(first, now, value, tuplet)
+            now += length
+
+
+def _first_value(sounds: bool, start: int, length: int, time: Time) -> tuple[int, int, tuple[int, int]]:
+    """As much of a note or rest as one sign can show without hiding the beat: its length, value and tuplet."""
+    beat = time.beat
     to_beat = -start % beat
-    if not span.time.compound and length % SHORTEST and any(length * p / q in VALUES for p, q in TUPLETS):
+    if not time.compound and length % SHORTEST and any(length * p / q in VALUES for p, q in TUPLETS):
         pass  # a tuplet's note is shown whole, though it cross the beat
-    elif 0 < to_beat < length and (span.time.compound or pitch is None or length not in VALUES or start % SHORTEST):
+    elif 0 < to_beat < length and (time.compound or not sounds or length not in VALUES or start % SHORTEST):
         length = to_beat
-    elif length > beat and length % beat and (span.time.compound or length not in VALUES):
+    elif length > beat and length % beat and (time.compound or length not in VALUES):
         length -= length % beat
     for tuplet in TUPLETS:
         value, left = divmod(length * tuplet[0], tuplet[1])
         if not left and value % SHORTEST == 0:
-            fits = (v for v in VALUES if v <= value and not (span.time.compound and v > beat and v % beat))
-            value = next(fits)
+            value = next(v for v in VALUES if v <= value and not (time.compound and v > beat and v % beat))
             if value * tuplet[1] % tuplet[0] == 0:
-                return Sign(pitch, start, value * tuplet[1] // tuplet[0], value, tuplet)
-    return Sign(pitch, start, length, length)
+                return value * tuplet[1] // tuplet[0], value, tuplet
+    return length, length, (1, 1)
 
 
 def _group_tuplets(signs: list[Sign]) -> None:
@@ -103,27 +115,22 @@ def _group_tuplets(signs: list[Sign]) -> None:
                 group[0].tuplet_size, sign.tuplet_ends, group = len(group), True, []
 
 
-def _mark_accidentals(signs: list[Sign], span: Span) -> None:
-    """Readers differ on whether an accidental holds in other octaves, so there it is always restated."""
-    altered: dict[str, tuple[int, int]] = {}
-    for sign in signs:
-        if sign.pitch is not None and not sign.tied_from:
-            letter, alter, octave = span.key.spell(sign.pitch)
-            sign.accidental = altered.get(letter, (span.key.signature[letter], octave)) != (alter, octave)
-            if sign.accidental:
-                altered[letter] = alter, octave
+def _head(tone: Tone, key: Key, altered: dict[str, tuple[int, int]], tied_from: bool, grace: bool = False) -> Head:
+    """Readers differ on whether an accidental holds in other octaves, or past a grace note, so there it is restated."""
+    letter, alter, octave = spelled(tone.pitch, key.name_of(tone.pitch) if tone.name is None else tone.name)
+    accidental = not tied_from and altered.get(letter, (key.signature[letter], octave)) != (alter, octave)
+    if accidental:
+        altered[letter] = alter, -99 if grace else octave
+    return Head(letter, alter, octave, accidental, tied_from, tone.tied)
 
 
-def _beam(signs: list[Sign], span: Span) -> None:
+def _beam(signs: list[Sign], time: Time, lead: int) -> None:
     """By the beat; but plain eighths in common and cut time go in fours."""
-    width = span.time.beat if span.time.unit <= 4 or span.time.compound else QUARTER
-    fours = span.time.length == WHOLE and not span.time.compound
+    width = time.beat if time.unit <= 4 or time.compound else QUARTER
+    fours = time.length == WHOLE and not time.compound
+    uneven = {(sign.start + lead) // (2 * QUARTER) for sign in signs if sign.length != EIGHTH}
     for before, sign in pairwise(signs):
-        size = width
-        if fours:
-            half = [other for other in signs if other.start // (2 * QUARTER) == sign.start // (2 * QUARTER)]
-            size = 2 * QUARTER if all(other.length == EIGHTH for other in half) else QUARTER
-        short = all(one.pitch is not None and one.value < QUARTER for one in (before, sign))
-        sign.beamed = (
-            short and before.start // size == sign.start // size and not sign.tuplet_size and not before.tuplet_ends
-        )
+        first, second = before.start + lead, sign.start + lead
+        size = width if not fours else QUARTER if second // (2 * QUARTER) in uneven else 2 * QUARTER
+        short = all(one.event.tones and one.value < QUARTER for one in (before, sign))
+        sign.beamed = short and first // size == second // size and not sign.tuplet_size and not before.tuplet_ends

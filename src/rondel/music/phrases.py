@@ -78,7 +78,7 @@ def melody_form(spec: Form | StrPath, bars: int | None = None, key: str | None =
         raise unknown("form for a tune", spec, named, f"Choose from {', '.join(named)}, or give phrases like AABA'.")
     validate(form, MELODY)
     if bars is not None and bars != len(form) and form in named.values():
-        shared = {name: value for name, value in form.slots[0].traits.items() if name != "cadence"}
+        shared = {name: value for name, value in form.slots[0].traits.items() if name not in ("cadence", "chords")}
         resized = from_phrases("".join(group.label for group in form.groups), bars)
         form = replace(resized, name=form.name).with_traits(shared)
     given = {"key": key is not None and str(parse_key(key)), "time": time is not None and str(parse_time(time))}

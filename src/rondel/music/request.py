@@ -19,6 +19,9 @@ class TuneRequest:
 
     `draft` is the user's tune, and `rewrite` the choices of bars to write, as a `Revision` has them. No new bar may
     repeat one in `unlike`. `network` is a folder with the network and the rhythms, in place of the style's.
+
+    `upbeat` is its length, where that is not to be drawn. `amount` is the share of the draft to vary, and `shift` the
+    semitones by which the instrument's part is written too high.
     """
 
     form: Form | None = None
@@ -33,6 +36,9 @@ class TuneRequest:
     network: Path | None = None
     drawn: bool = False
     cluster: str | None = None
+    upbeat: int | None = None
+    amount: float = 0
+    shift: int = 0
 
     @property
     def folder(self) -> Path | None:

@@ -19,9 +19,13 @@ Rhythm = tuple[int, ...]
 
 
 @cache
-def rhythm_book(time: Time, folder: Path = DATA) -> dict[Rhythm, int]:
-    """Each rhythm that fills a bar, and how many tunes have it. `folder` is a style's, or the package's own."""
-    rows = json.loads((folder / "rhythms.json").read_text(encoding="utf-8")).get(str(time), {})
+def rhythm_book(time: Time, folder: Path = DATA, kind: str = "") -> dict[Rhythm, int]:
+    """Each rhythm that fills a bar, and how many tunes have it. `folder` is a style's, or the package's own.
+
+    They are those of a `kind` of tune, if it has a book in that time.
+    """
+    books = json.loads((folder / "rhythms.json").read_text(encoding="utf-8"))
+    rows = books.get(f"{kind} {time}") or books.get(str(time), {})
     return {tuple(int(steps) * STEP for steps in text.split()): count for text, count in rows.items()}
 
 

@@ -37,9 +37,18 @@ class Time(NamedTuple):
         return sum(tick % unit == 0 for unit in (self.length, middle, self.beat, part, part // 2)) - 3
 
 
+def beat_for(tempo: int, time: Time) -> int:
+    """The note in which to state so many quarters a minute: the beat, if it is quick and gives a whole number."""
+    quick = time.beat in (3 * EIGHTH, 2 * QUARTER, 3 * QUARTER) and tempo * QUARTER >= 90 * time.beat
+    return time.beat if quick and tempo * QUARTER % time.beat == 0 else QUARTER
+
+
 def parse_time(text: str) -> Time:
-    plain = {"c": "4/4", "c|": "2/2"}.get(text.strip().lower(), text)
-    parts = re.fullmatch(r"\s*\(?(\d{1,2}(?:\s*\+\s*\d{1,2})*)\)?\s*/\s*(1|2|4|8|16|32|64)\s*", plain)
-    if not parts or not (beats := sum(map(int, parts[1].split("+")))):
+    """Also "2+3/8" and "2/4+3/8", as their sums."""
+    plain = {"c": "4/4", "c|": "2/2"}.get(text.strip().lower(), re.sub(r"[\s()]", "", text))
+    term = r"(\d{1,2}(?:\+\d{1,2})*)/(16|32|64|1|2|4|8)"
+    terms = re.findall(term, plain) if re.fullmatch(rf"{term}(\+{term}){{0,8}}", plain) else []
+    unit = max((int(below) for _, below in terms), default=1)
+    if not (beats := sum(int(count) * unit // int(below) for above, below in terms for count in above.split("+"))):
         raise RondelError(f"unknown time {text[:40]!r}. A time is like 4/4 or 6/8.")
-    return Time(beats, int(parts[2]))
+    return Time(beats, unit)

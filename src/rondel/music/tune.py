@@ -1,7 +1,8 @@
 """A tune: one line of notes, with its repeats played out."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from rondel.display import picture
 from rondel.form import Form, to_dict
 from rondel.music.key import Key
+from rondel.music.score import Score
 from rondel.music.time import QUARTER, Time
 
 
@@ -40,12 +42,17 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Bar:
-    """The part that relations speak of: the notes that start in a bar, timed from its start and cut at its end."""
+    """The part that relations speak of: the notes that start in a bar, timed from its start and cut at its end.
+
+    A phrase's last note is taken to last through the next phrase's upbeat. `held` is the pitch of a note that is tied
+    into the bar.
+    """
 
     notes: tuple[Note, ...]
     time: Time
     key: Key
     excess: int = field(default=0, compare=False)  # by how much it was written too long, or too short
+    held: int | None = field(default=None, compare=False)
 
     @cached_property
     def pitches(self) -> tuple[int, ...]:
@@ -70,6 +77,7 @@ class Tune:
 
     `slurs` are the starts of the first and last notes of a syllable, and `breaks` the bars that end a system.
     `form`, `seed` and `remarks` (on the user's own bars that break the form) are known of a tune that Rondel wrote.
+    `kind` is like "jig", and `instrument` is what it was written for. `score` is the one that it was read from.
     """
 
     notes: tuple[Note, ...]
@@ -85,6 +93,9 @@ class Tune:
     slurs: tuple[tuple[int, int], ...] = ()
     breaks: tuple[int, ...] = ()
     labels: tuple[tuple[int, str], ...] = ()
+    kind: str = ""
+    instrument: str = ""
+    score: Score | None = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> Key:
@@ -94,26 +105,40 @@ class Tune:
     def time(self) -> Time:
         return self.spans[0].time
 
+    @property
+    def upbeat(self) -> int:
+        """The time before its first bar."""
+        return 0 if self.spans[0].bar else self.spans[0].length
+
     @cached_property
     def bars(self) -> tuple[Bar, ...]:
-        starts = [note.start for note in self.notes]
-        bars = []
+        starts, bars = [note.start for note in self.notes], []
+        upbeats = {self.upbeat, *(span.upbeat for span in self.spans)}
         for span in (span for span in self.spans if span.bar):
-            end = span.start + span.length - span.upbeat
-            inside = self.notes[bisect_left(starts, span.start) : bisect_left(starts, end)]
-            notes = tuple(Note(n.pitch, n.start - span.start, min(n.end, end) - n.start) for n in inside)
-            excess = span.length - span.time.length
-            bars.append(Bar(notes, span.time, span.key, max(excess, 0) if span is self.spans[-1] else excess))
+            end, excess = span.start + span.length - span.upbeat, span.length - span.time.length
+            first, lent = bisect_left(starts, span.start), span.upbeat
+            if span is self.spans[-1]:
+                lent, excess = lent or -excess * (-excess in upbeats), max(excess, 0)
+            inside = self.notes[first : bisect_left(starts, end)]
+            notes = (Note(p, s - span.start, n if s + n < end else end + lent - s) for p, s, n in inside)
+            held = self.notes[first - 1].pitch if first and self.notes[first - 1].end > span.start else None
+            bars.append(Bar(tuple(notes), span.time, span.key, excess, held))
         return tuple(bars)
 
     @cached_property
     def phrase_ends(self) -> frozenset[int]:
         """The number, from 1, of each bar that ends a phrase of the tune's form."""
-        return frozenset(accumulate(self.form.shape if self.form else ()))
+        fits = self.form and self.form.domain == "melody" and len(self.form) == len(self.bars)
+        return frozenset(accumulate(self.form.shape) if self.form and fits else ())
 
-    def ends_system(self, bar: int) -> bool:
-        """Whether a line of the score ends with that bar, counted from 1."""
-        return bar in self.breaks if self.breaks else bar % 4 == 0
+    def with_upbeats(self, ends: Collection[int]) -> "Tune":
+        """The bars with those numbers give their last notes to the next phrase, if the tune opens with as many."""
+        spans, number, starts = list(self.spans), 0, {note.start for note in self.notes}
+        for at, span in enumerate(self.spans[:-1] if 0 < self.upbeat <= self.time.length / 2 else ()):
+            number += span.bar
+            if span.bar and number in ends and not span.upbeat and span.start + span.length - self.upbeat in starts:
+                spans[at] = span._replace(upbeat=self.upbeat)
+        return replace(self, spans=tuple(spans))
 
     @property
     def pace(self) -> str:
@@ -132,8 +157,19 @@ class Tune:
         def quarters(ticks: int) -> float:
             return round(ticks / QUARTER, 6)
 
+        def changes(name: str) -> list[list[Any]]:
+            pairs = pairwise(self.spans)
+            return [
+                [quarters(b.start), str(getattr(b, name))] for a, b in pairs if getattr(a, name) != getattr(b, name)
+            ]
+
         extra = {
             "title": self.title,
+            "kind": self.kind,
+            "instrument": self.instrument,
+            "key_changes": changes("key"),
+            "time_changes": changes("time"),
+            "guessed": list(self.score.guessed if self.score else ()),
             "tempo": self.tempo,
             "melody": self.melody,
             "chords": [[quarters(start), text] for start, text in self.chords],

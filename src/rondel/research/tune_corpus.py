@@ -1,12 +1,25 @@
 """The tunes that may go into shipped weights: O'Neill's 1850 and Ryan's Mammoth (in music21), and Open Hymnal."""
 
+import re
 import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 
 from rondel.formats import pieces
 from rondel.music.tune import Tune
+
+# The first number of each section of O'Neill's, many of whose tunes do not name their kind.
+SECTIONS = {1: "air", 701: "jig", 1116: "slip-jig", 1176: "reel", 1556: "hornpipe", 1781: "", 1801: "march"}
+ALIKE = {
+    "double jig": "jig",
+    "clog": "hornpipe",
+    "highland fling": "strathspey",
+    "slipjig": "slip-jig",
+    "slip jig": "slip-jig",
+}
 
 
 def book(name: str) -> list[Path]:
@@ -40,4 +53,11 @@ def corpus(data: Path) -> Iterator[Tune]:
         for tune in tunes_in(path):
             if (pitches := tuple(note.pitch for note in tune.notes)) not in seen and len(tune.bars) >= 8:
                 seen.add(pitches)
-                yield tune
+                yield replace(tune, kind=_kind(tune, path), score=None)
+
+
+def _kind(tune: Tune, path: Path) -> str:
+    if numbered := re.match(r"\d{4}-", path.name):
+        return list(SECTIONS.values())[bisect_right(list(SECTIONS), int(numbered[0][:4])) - 1]
+    kind = "hymn" if "openhymnal" in path.parts else ALIKE.get(tune.kind, tune.kind)
+    return {"6/8": "jig", "9/8": "slip-jig"}.get(str(tune.time), "") if kind == "jig" else kind

@@ -6,7 +6,7 @@ from rondel.formats.table import BY_SUFFIX
 from rondel.web.draft import Draft
 from rondel.web.music import song_of, tune_of
 
-MUSIC = ("abc", "musicxml", "mxl", "mid", "svg", "wav", "json")
+MUSIC = ("abc", "musicxml", "mxl", "mid", "pdf", "svg", "wav", "json")
 PIECES = {"poem": ("txt", "svg", "json"), "tune": MUSIC, "song": (*MUSIC, "txt")}
 FORMS = ("form.toml", "form.json", "form.svg")
 

@@ -8,6 +8,7 @@ from rondel.music.abc.reader import parse_abc
 from rondel.music.abc.writer import music, to_abc
 from rondel.music.chords import with_chords
 from rondel.music.notation import notate
+from rondel.music.scoring import played_out
 from rondel.music.tune import Tune
 from rondel.songs.setting import to_tune
 from rondel.songs.song import Song
@@ -17,13 +18,14 @@ from rondel.web.draft import Draft, split_bar
 def with_tune(draft: Draft, tune: Tune) -> Draft:
     """`tune` has a form."""
     parts, lead, time, key = [], "", tune.time, tune.key
-    for span, signs in notate(replace(tune, slurs=())):
+    score = played_out(replace(tune, slurs=(), instrument=""))
+    for span, measure, signs in zip(tune.spans, score.measures, notate(score, score.parts[0], under_chords=True)):
         if span.time != time:
             lead += f"[M:{span.time}] "
         if span.key != key:
             lead += f"[K:{span.key}] "
         time, key = span.time, span.key
-        lead += music(signs, key) + ("" if span.bar else " | ")
+        lead += music(signs, measure) + ("" if span.bar else " | ")
         if span.bar:
             parts.append(lead)
             lead = ""

@@ -84,7 +84,7 @@ def _from_song(tune: Tune) -> Draft:
     for start, text in tune.lyrics:
         lines[max(bisect_right(starts, start) - 1, 0)] += text[:-1] if text.endswith("-") else text + " "
     words = _from_poem(Poem(list(map(list, cut([line.strip() for line in lines], sections([len(lines)])))), tune.title))
-    song = words.but(kind="song", score=to_abc(tune), cuts=tuple(cuts), borrowed=True).in_form(
+    song = words.but(kind="song", score=to_abc(replace(tune, score=None)), cuts=tuple(cuts), borrowed=True).in_form(
         words.shaped, words.parts
     )
     song_of(song)

@@ -9,9 +9,9 @@ from typing import Any
 from rondel.errors import RondelError
 from rondel.form import Finding
 from rondel.form.palette import PALETTE, colours, families
+from rondel.formats.engraving import to_fit
 from rondel.formats.svg_poem import beat_marks
-from rondel.formats.svg_score import to_svg
-from rondel.music.chords import chord_pitches
+from rondel.music.symbols import chord_pitches
 from rondel.music.time import QUARTER
 from rondel.music.tune import Tune
 from rondel.verse.analysis import scheme_of
@@ -119,7 +119,7 @@ def _playable(tune: Tune, width: int) -> dict[str, Any]:
     )
     changes = [at for at, _ in tune.chords]
     return {
-        "score": to_svg(tune, width=width),
+        "score": to_fit(tune, width),
         "about": f"{tune.key}, {tune.time}",
         "tempo": tune.speed,
         "measures": [start * tick for start in starts],

@@ -83,7 +83,7 @@ class DraftWriter:
             yield draft.in_form(poem.form, tuple(poem.lines)), _changed(revision, request.draft, poem.lines)
 
     def _tunes(self, draft: Draft, revision: Revision | None, seeds: range, tell: Tell) -> Iterator[Version]:
-        request = TuneRequest(key=draft.key, time=draft.time)
+        request = TuneRequest(key=draft.key, time=draft.time, upbeat=0)  # each part of a draft is a whole bar
         own = tune_of(draft) if revision and len(revision.choices[0]) < len(draft.parts) else None
         if revision:
             signs = {name: value for name, value in {"key": draft.key, "time": draft.time}.items() if value}

@@ -1,16 +1,20 @@
 """Find the bars of notes that come with no bar lines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rondel.errors import require
-from rondel.music.key import Key
-from rondel.music.measures import MAX_MEASURES, TOO_LONG
 from rondel.music.rhythms import surprise
+from rondel.music.score import MAX_MEASURES, TOO_LONG
 from rondel.music.time import EIGHTH, QUARTER, Time
-from rondel.music.tune import Note, Span, Tune
+from rondel.music.tune import Note
 
 USUAL_TIMES = (Time(4, 4), Time(3, 4), Time(6, 8), Time(2, 4))
-DOUBT = 0.04  # nats a note by which another place for the bar lines must beat the file's own
+# The costs of a place for the bar lines, fitted on the openings of O'Neill's tunes and of hymns.
+AGOGIC = 1.6  # for each note that is longer than the one before it, and on a weaker beat
+UPBEAT, LONG_UPBEAT, NO_DOWNBEAT = 1.0, 2.8, 4.5  # the first is raised, as a file's own bar lines are mostly right
+
+Changes = Sequence[tuple[int, Time]]  # each time signature, after its start
 
 
 def nearest_tick(quarters: float) -> int:
@@ -18,43 +22,47 @@ def nearest_tick(quarters: float) -> int:
     return round(quarters * 8) * QUARTER // 8
 
 
-def on_grid(
-    notes: Sequence[Note], times: Sequence[tuple[int, Time]], keys: Sequence[tuple[int, Key]], first_bar: int | None,
-    accents: Sequence[int], lyrics: Mapping[int, str], *, title: str, melody: str, tempo: int,
-) -> Tune:  # fmt: skip
-    """`times` and `keys` say where each begins. Without `first_bar`, rhythm and accents show the upbeat."""
-    opening = [time for start, time in times if start <= notes[0].start][-1:]
-    changes = [(start, time) for start, time in times if start > notes[0].start]
-    if first_bar is None:
-        early = [note for note in notes if not changes or note.start < changes[0][0]][:200]
-        choices = [(time, shift) for time in opening or USUAL_TIMES for shift in range(0, time.length, EIGHTH // 2)]
-        if notes[0].start > EIGHTH // 4 and opening:  # a file that opens with a rest has put its bar lines in place
-            choices = choices[:1]
+def without_pickups(times: Changes) -> Changes:
+    """A signature that only makes room for an upbeat is not one."""
+    (start, first), (change, second) = [*times, (0, Time()), (0, Time())][:2]
+    return times[1:] if len(times) > 1 and change - start == first.length < second.length * 3 / 4 else times
 
-        def cost(time: Time, shift: int) -> float:
-            own = sum(surprise(time, (note.start - shift) % time.length, note.length) for note in early)
-            own += 2 * sum((start - shift) % time.length > 0 for start in accents if start <= early[-1].start)
-            return own + (shift > 0) * (DOUBT * len(early) + 3) + 3 * (time != Time())
 
-        time, first_bar = min(choices, key=lambda choice: cost(*choice))
-    else:
-        time = opening[0]
-    now = notes[0].start - (notes[0].start - first_bar) % time.length
-    require(notes[-1].end - now <= MAX_MEASURES * time.length, TOO_LONG)
-    overhang = (notes[-1].end - now) % time.length
-    if not changes and overhang <= EIGHTH and notes[-1].length > 2 * overhang:  # a last note that was left to ring
-        notes = [*notes[:-1], notes[-1]._replace(length=notes[-1].length - overhang)]
-    # Silence before the first note is dropped, unless the bar is mostly notes.
-    zero = notes[0].start if notes[0].start - now >= time.length / 3 else now
-    spans: list[Span] = []
-    while now < notes[-1].end:
-        while changes and changes[0][0] <= now:
-            time = changes.pop(0)[1]
-        end = min([now + time.length, *(start for start, _ in changes[:1])])
-        key = [key for start, key in keys if start <= max(now, 0)][-1]
-        bar = (now >= zero and (end - now == time.length or bool(spans))) or end >= notes[-1].end
-        spans.append(Span(max(now, zero) - zero, end - max(now, zero), time, key, bar))
+def find_bars(notes: Sequence[Note], times: Changes, accents: Sequence[int]) -> tuple[Time, int]:
+    """The opening time, and the start of a bar in it. If the file does not say, rhythm and accents do."""
+    opening = [(start, time) for start, time in times if start <= notes[0].start][-1:] or times[:1]
+    origin, stated = opening[0] if opening else (0, None)
+    change = next((start for start, _ in times if start > max(origin, notes[0].start)), None)
+    if stated and (
+        origin or notes[0].start > EIGHTH // 4
+    ):  # a file that opens with a rest has put its bar lines in place
+        return stated, origin
+    early = [note for note in notes if change is None or note.start < change][:200]
+    starts = {note.start for note in early}
+
+    def cost(time: Time, shift: int) -> float:
+        places = [((note.start - shift) % time.length, note.length) for note in early]
+        own = sum(surprise(time, *place) for place in places) + 3 * (time != Time())
+        own += AGOGIC * sum(a < b and time.strength(x) > time.strength(y) for (x, a), (y, b) in pairwise(places))
+        doubts = UPBEAT + LONG_UPBEAT * (shift > time.beat - time.compound) + NO_DOWNBEAT * (shift not in starts)
+        unaccented = sum((start - shift) % time.length > 0 for start in accents if start <= early[-1].start)
+        return float(own / len(early) ** 0.5 + doubts * (shift > 0) + 2 * unaccented)
+
+    choices = [
+        (time, shift) for time in ([stated] if stated else USUAL_TIMES) for shift in range(0, time.length, EIGHTH // 2)
+    ]
+    return min(choices, key=lambda choice: cost(*choice))
+
+
+def bars_between(first: int, last: int, time: Time, origin: int, times: Changes) -> Iterator[tuple[int, int, Time]]:
+    """The start, length and time of each bar that has some of that stretch. One in `time` starts at `origin`."""
+    now, changes = first - (first - origin) % time.length, [one for one in times if one[0] > max(origin, first)][::-1]
+    for _ in range(MAX_MEASURES + 1):
+        if now >= last:
+            return
+        while changes and changes[-1][0] <= now:
+            time = changes.pop()[1]
+        end = min([now + time.length, *(start for start, _ in changes[-1:])])
+        yield now, end - now, time
         now = end
-    moved = tuple(note._replace(start=note.start - zero) for note in notes)
-    sung = tuple((note.start - zero, lyrics[note.start]) for note in notes if lyrics.get(note.start))
-    return Tune(moved, tuple(spans), title, tempo, lyrics=sung, melody=melody)
+    require(False, TOO_LONG)

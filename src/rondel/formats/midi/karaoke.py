@@ -3,40 +3,51 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
-from anyascii import anyascii
+from rondel.files import decoded, without_controls
+from rondel.formats.midi.events import LYRIC, TEXT, Message
 
-from rondel.files import decoded
-from rondel.formats.midi.grid import nearest_tick
-
-
-def as_event(syllable: str) -> str:
-    return anyascii(syllable[:-1] if syllable.endswith("-") else syllable + " ")
+CHARSETS = {b"{@JP}": "shift_jis", b"{@LATIN}": "cp1252"}  # as RP-026 names them
 
 
-def read_words(events: Sequence[tuple[float, Any]], name: str) -> tuple[dict[int, str], str]:
-    """Each syllable by its start, with a hyphen if its word goes on; and the title, which is otherwise `name`."""
-    texts, lyrics = ([(now, m.text) for now, m in events if m.type == kind] for kind in ("text", "lyrics"))
+def as_bytes(text: str) -> bytes:
+    """Latin-1 is what most programs expect, but it does not have every letter."""
+    return text.encode("latin_1" if max(text, default="") <= "\xff" else "utf_8", "replace")
+
+
+def as_event(syllable: str) -> bytes:
+    return as_bytes(syllable[:-1] if syllable.endswith("-") else syllable + " ")
+
+
+def text_of(data: bytes, charset: str = "") -> str:
+    if data.isascii() or charset:
+        return without_controls(data.decode(charset or "ascii", "replace"))
+    return without_controls(decoded(data) or data.decode("latin_1"))
+
+
+def read_words(events: Sequence[Message]) -> tuple[dict[float, str], str]:
+    """Each syllable by its time, with a hyphen if its word goes on; and the title, if the words come with one."""
+    charset = next(
+        (name for one in events for tag, name in CHARSETS.items() if one.kind == LYRIC and tag in one.data.upper()), ""
+    )
+    texts, lyrics = (
+        [(one.time, text_of(one.data, charset)) for one in events if one.kind == kind] for kind in (TEXT, LYRIC)
+    )
+    titles = [title for _, text in lyrics for title in re.findall(r"(?i)\{#title=([^}]*)", text)]
     if not lyrics and any(text.startswith("@K") for _, text in texts):
-        name = next((text[2:] for _, text in texts if text.startswith("@T")), name)
+        titles = [text[2:] for _, text in texts if text.startswith("@T")]
         lyrics = [(now, text) for now, text in texts if not text.startswith("@")]
-    found: dict[int, str] = defaultdict(str)
-    last = 0
+    found: dict[float, str] = defaultdict(str)
+    last = 0.0
     for now, text in lyrics:
-        plain = re.sub(r"[\s/\\]+", " ", _text(text))
+        plain = re.sub(r"[\s/\\]+", " ", re.sub(r"\{[@#][^}]*\}?|\\[rnt]", lambda tag: " " * (tag[0][0] == "\\"), text))
         found[last] += " " * plain.startswith(" ")
         if plain.strip():
-            found[last := nearest_tick(now)] += plain.lstrip()
+            found[last := now] += plain.lstrip()
     spaced = any(text.endswith(" ") for text in found.values() if text.strip())  # or else hyphens are all that show
     words = {
         at: text.strip() + "-" * (spaced and at != last and not text.endswith((" ", "-")))
         for at, text in found.items()
         if text.strip()
     }
-    return words, _text(name).strip()
-
-
-def _text(read: str) -> str:
-    """mido reads Latin-1, and many files are in UTF-8."""
-    return read if read.isascii() else decoded(read.encode("latin_1")) or read
+    return words, "".join(titles[:1]).strip()

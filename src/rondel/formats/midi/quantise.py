@@ -1,12 +1,17 @@
 """Turn played times into written ones: on the file's own beat if the player kept to it, or else on one found by ear."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rondel.formats.midi.grid import USUAL_TIMES
+from rondel.formats.midi.grid import USUAL_TIMES, nearest_tick
+from rondel.formats.midi.lines import Played
 from rondel.music.rhythms import DURATIONS, STEP, surprises
+from rondel.music.score import Event, Tone
 from rondel.music.time import QUARTER, Time
 from rondel.music.tune import Note
 
@@ -14,51 +19,109 @@ BEAM = 600
 WOBBLE = 0.16  # how far a played length strays from the written one, as a share of it
 JITTER = 0.03  # and in seconds, whatever its length
 DRIFT = 0.35  # how much of a stray is taken for a change of tempo, at a quarter note
+TUPLETS = (16, 12, 10, 14, 18)  # the divisions of a quarter note that a program's times may have
+LATEST = 0.2  # quarter notes, by which a player may be behind the beat throughout, or ahead of it
 
 
-class Played(NamedTuple):
-    start: float
-    end: float
-    pitch: int
+class Quantised(NamedTuple):
+    """The melody as it would be written. `tick` gives the written time of any other moment in the file."""
+
+    notes: list[Note]
+    tick: Callable[[float], int]
 
 
-def snap(line: Sequence[Played]) -> list[Note]:
-    """Notes from times in quarters; none if they do not keep to the file's beat."""
+def _nearest(times: NDArray[np.float64], *divisions: int) -> NDArray[np.float64]:
+    options = np.array([np.round(times * division) / division for division in divisions])
+    return np.asarray(options[np.abs(options - times).argmin(0), np.arange(len(times))])
+
+
+def _stray(times: NDArray[np.float64], *divisions: int) -> NDArray[np.float64]:
+    return np.asarray(np.abs(_nearest(times, *divisions) - times))
+
+
+def snap(line: Sequence[Played]) -> Quantised | None:
+    """None if the notes do not keep to the file's beat."""
     starts = np.array([note.start for note in line])
+    exact = _stray(starts, *TUPLETS) < 0.004
+    if np.mean(_stray(starts, 8, 6) < 0.012) > 0.85 or (np.mean(exact) > 0.85 and len(starts) > 4):  # by a program
+        finer = np.where(exact, _nearest(starts, *TUPLETS), _nearest(starts, 16, 12))
+        placed = np.where(_stray(starts, 8, 6) < 0.012, _nearest(starts, 8, 6), finer)
+        return Quantised(_held(line, placed), _exact_tick)
+    lags = sorted(np.arange(-LATEST, LATEST, 0.01).tolist(), key=abs)
+    lag = min(lags, key=lambda lag: _stray(starts - lag, 2).mean() + abs(lag) / 10)
+    starts -= lag
+    if _stray(starts, 2).mean() >= 0.07 and _stray(starts, 4).mean() >= 0.04 and _stray(starts, 2, 3).mean() >= 0.035:
+        return None
+    placed = np.where(_stray(starts, 2) < 0.13, _nearest(starts, 2), _nearest(starts, 4))
+    triplet = (_stray(starts, 3) < 0.06) & (np.abs(_nearest(starts, 3) - _nearest(starts, 1)) > 0.1)
+    placed = np.where(triplet & (np.roll(triplet, 1) | np.roll(triplet, -1)), _nearest(starts, 3), placed)
+    return Quantised(_held(line, np.maximum(placed, 0)), lambda time: round((time - lag) * 4) * QUARTER // 4)
 
-    def nearest(*divisions: int) -> np.ndarray:
-        options = np.array([np.round(starts * division) / division for division in divisions])
-        return np.asarray(options[np.abs(options - starts).argmin(0), np.arange(len(starts))])
 
-    if np.mean(np.abs(nearest(8, 6) - starts) < 0.012) > 0.85:  # written by a program
-        placed = np.where(np.abs(nearest(8, 6) - starts) < 0.012, nearest(8, 6), nearest(16, 12, 5, 7))
-    elif np.mean(np.abs(nearest(2) - starts)) < 0.07 or np.mean(np.abs(nearest(4) - starts)) < 0.04:
-        placed = np.where(np.abs(nearest(2) - starts) < 0.13, nearest(2), nearest(4))
-        triplet = (np.abs(nearest(3) - starts) < 0.06) & (np.abs(nearest(3) - nearest(1)) > 0.1)
-        placed = np.where(triplet & (np.roll(triplet, 1) | np.roll(triplet, -1)), nearest(3), placed)
-    else:
-        return []
+def _exact_tick(time: float) -> int:
+    sixths = round(time * 6)
+    return sixths * QUARTER // 6 if abs(sixths / 6 - time) < 0.012 else nearest_tick(time)
+
+
+def _held(line: Sequence[Played], placed: NDArray[np.float64]) -> list[Note]:
+    """Players and programs both let go early: only a clear gap is a rest, and a note before one is made up likewise."""
     kept = {round(place * QUARTER): note for place, note in zip(placed.tolist(), line)}  # a grace note gives way
+    starts, held = list(kept), [(note.end - note.start) * QUARTER for note in kept.values()]
+    gaps = np.diff(starts).tolist()
+    share = min(max(float(np.median([own / gap for own, gap in zip(held, gaps)] or [1])), 0.8), 1)
     notes = []
-    for (start, note), following in zip(kept.items(), [*list(kept)[1:], None]):
-        held = (note.end - note.start) * QUARTER
-        written = max(round(held / (QUARTER // 4) + 0.2), 1) * QUARTER // 4
-        # Players and programs both let go early: only a clear gap is a rest.
-        legato = following is not None and (
-            following - start - held < 0.45 * QUARTER or held > 0.8 * (following - start)
+    for start, note, own, gap in zip(starts, kept.values(), held, [*gaps, 0]):
+        written = max(round(own / share / (QUARTER // 4) + 0.2 * (share > 0.98)), 1) * QUARTER // 4
+        written = round(own / share / QUARTER) * QUARTER if share < 0.98 and written > 2.2 * QUARTER else written
+        notes.append(
+            Note(
+                note.pitch,
+                start,
+                gap if gap and (gap - own < 0.45 * QUARTER or own > 0.8 * gap) else min(written, gap or written),
+            )
         )
-        notes.append(Note(note.pitch, start, following - start if following is not None and legato else written))
     return notes
 
 
-def find_beat(line: Sequence[Played], stated: Time | None) -> tuple[list[Note], Time, int, int]:
-    """From times in seconds: the notes, their time signature, the start of a bar, and the tempo."""
-    gaps = np.diff([*(note.start for note in line), line[-1].end]).clip(0.02)
+def accompanying(notes: Sequence[Played], tick: Callable[[float], int], most: int) -> list[list[tuple[int, Event]]]:
+    """Notes as chords in at `most` so many voices. Where all are taken, a note joins a chord or cuts one short."""
+    starts = sorted({tick(note.start) for note in notes})
+    following = dict(pairwise(starts))
+    chords = defaultdict(set)
+    for note in notes:
+        start, end = tick(note.start), tick(note.end)
+        end += -end % (QUARTER // 4) if end % (QUARTER // 6) else 0  # it was let go early
+        near = start in following and abs(following[start] - end) <= (following[start] - start) / 4
+        chords[
+            start, following[start] if near or (end <= start and start in following) else max(end, start + QUARTER // 4)
+        ].add(note.pitch)
+    voices: list[list[tuple[int, Event]]] = []
+    for (start, end), pitches in sorted(chords.items(), key=lambda chord: (chord[0][0], -max(chord[1]))):
+        voice = next((one for one in voices if one[-1][0] + one[-1][1].length <= start), None)
+        if voice is None and len(voices) < most:
+            voices.append(voice := [])
+        elif voice is None:
+            voice = min(voices, key=lambda one: one[-1][0])
+            pitches |= {tone.pitch for tone in voice.pop()[1].tones} if voice[-1][0] == start else set()
+        voice.append((start, Event(tuple(map(Tone, sorted(pitches, reverse=True))), end - start)))
+    return voices
+
+
+def find_beat(line: Sequence[Played], beat: float, stated: Time | None) -> tuple[Quantised, Time, int, int]:
+    """`beat` is the seconds in one of the file's. Also the time signature, the start of a bar, and the tempo."""
+    moments = [*(note.start for note in line), max(line[-1].end, line[-1].start + 0.01)]
+    gaps = (np.diff(moments) * beat).clip(0.02)
     readings = [(_follow(gaps, time), time) for time in ([stated] if stated else USUAL_TIMES)]
     (_, phase, lengths), time = min(readings, key=lambda reading: reading[0][0])
     starts = np.cumsum([0, *lengths]).tolist()
     notes = [Note(note.pitch, start, length) for note, start, length in zip(line, starts, lengths)]
-    return notes, time, -phase % time.length, round(60 * starts[-1] / QUARTER / gaps.sum())
+    pace: float = starts[-1] / (moments[-1] - moments[0])
+
+    def tick(moment: float) -> int:
+        beyond = min(moment - moments[0], 0) + max(moment - moments[-1], 0)
+        return round((float(np.interp(moment, moments, starts)) + beyond * pace) / (QUARTER // 4)) * QUARTER // 4
+
+    return Quantised(notes, tick), time, -phase % time.length, round(60 * starts[-1] / QUARTER / gaps.sum())
 
 
 def _follow(gaps: np.ndarray, time: Time) -> tuple[float, int, list[int]]:

@@ -1,13 +1,14 @@
 """What the melody network reads and predicts. A token is a note: a pitch against the tonic, and a duration.
 
 Before each note the network is given a sum of embeddings: the last note, the place in the bar and the phrase,
-the key, meter and pace, and what the linked bar does at this moment, with the relations wanted of it.
+the key, meter, pace and kind of tune, and what the linked bar does at this moment, with the relations wanted of it.
 """
 
 from itertools import accumulate
 from typing import NamedTuple
 
 from rondel.music.key import MODES, Key
+from rondel.music.kinds import LEARNED
 from rondel.music.relations import RELATIONS
 from rondel.music.rhythms import DURATIONS, STEP, TIMES
 from rondel.music.time import Time
@@ -21,6 +22,7 @@ _SIZES = {
     "nothing": 1, "pitch": PITCHES + 1, "duration": len(DURATIONS) + 1, "place": len(TIMES) * STEPS,
     "bar": 8, "phrase": 4, "left": 5, "cadence": 3, "mode": 4, "tonic": 12, "pace": len(PACES), "centre": 12,
     "linked pitch": PITCHES + 1, "linked duration": 2 * len(DURATIONS) + 1, "distance": 18, "relation": len(RELATIONS),
+    "kind": len(LEARNED),  # last, as a style's network need not have these
 }  # fmt: skip
 OFFSETS = dict(zip(_SIZES, accumulate(_SIZES.values(), initial=0)))
 ROWS = sum(_SIZES.values())
@@ -33,6 +35,7 @@ class TuneSettings(NamedTuple):
     time: Time
     pace: str
     centre: int
+    kind: str = ""
 
     @property
     def tonic(self) -> int:
@@ -75,7 +78,8 @@ def bar_rows(
         "distance": min(distance, 17),
     }
     wanted = [(OFFSETS["relation"] + number) * (name in relations) for number, name in enumerate(RELATIONS)]
-    return [OFFSETS[name] + value for name, value in values.items()] + wanted
+    kind = OFFSETS["kind"] + LEARNED.index(settings.kind) if settings.kind in LEARNED else 0
+    return [*(OFFSETS[name] + value for name, value in values.items()), *wanted, kind]
 
 
 def note_rows(settings: TuneSettings, last: int | None, start: int, linked: Bar | None) -> list[int]:

@@ -8,6 +8,7 @@ import numpy as np
 from rondel.errors import RondelError
 from rondel.form import Form
 from rondel.music.relations import RELATIONS
+from rondel.music.request import TuneRequest
 from rondel.music.tune import Bar
 from rondel.music.writer.masks import Demand, Masks
 from rondel.music.writer.plan import BarPlan, plan_bars
@@ -43,7 +44,7 @@ def loosened(form: Form) -> Form:
     rng = np.random.default_rng(0)
     try:
         plans = plan_bars(form, [None] * len(form), rng)
-        settings, compass = choose_settings(form, [plan.given for plan in plans if plan.given], None, rng)
+        settings, compass = choose_settings(TuneRequest(form), [plan.given for plan in plans if plan.given], rng)
     except RondelError:  # it is still a form to check by, and writing will say what is wrong
         return form
     masks = Masks(settings, *compass)

@@ -18,6 +18,7 @@ from rondel.music.time import QUARTER
 from rondel.music.tune import Bar, Note
 from rondel.music.writer.clauses import OF_RHYTHM, Clause, Clauses, Condition, forbidding, requiring
 from rondel.music.writer.features import LOWEST, PITCHES, TuneSettings, duration_index
+from rondel.music.writer.upbeats import shortest_close
 
 MOST = 300  # combinations of clauses that are tried for one rhythm
 
@@ -42,8 +43,10 @@ class Branch(NamedTuple):
 
 
 class Masks:
-    def __init__(self, settings: TuneSettings, low: int, high: int, folder: Path = DATA) -> None:
-        self._settings, self._book = settings, rhythm_book(settings.time, folder)
+    def __init__(self, settings: TuneSettings, low: int, high: int, folder: Path = DATA, upbeat: int = 0) -> None:
+        """A cadence leaves room for an `upbeat` of that length, if its links allow."""
+        self._settings, self._room = settings, shortest_close(upbeat, settings.time)
+        self._books = [rhythm_book(settings.time, folder, kind) for kind in ("", settings.kind)]
         self._base = settings.tonic + LOWEST
         self._range = [at for at in range(PITCHES) if low <= self._base + at <= high]
         self._all = sum(1 << at for at in self._range)
@@ -53,8 +56,8 @@ class Masks:
         self._solved = lru_cache(maxsize=2**14)(self._solve)
         self._fit = cache(self._fitting_rhythms)
 
-    def _branches(self, demands: tuple[Demand, ...], cadence: str) -> tuple[Branch, ...]:
-        """None at all if no bar can meet the demands."""
+    def _branches(self, demands: tuple[Demand, ...], cadence: str, settled: Rhythm = ()) -> tuple[Branch, ...]:
+        """None at all if no bar can meet the demands. Its rhythm may be `settled`."""
         time = self._settings.time
         # A linked bar of the user's may have a rhythm that the book lacks.
         theirs = [
@@ -64,8 +67,10 @@ class Masks:
         ]
         # Among quarter notes it takes a longer one to breathe on, unless the links have their say in the rhythm.
         leisurely = self._settings.pace in ("slow", "moderate") and time.length > 2 * QUARTER
-        least = QUARTER * 3 // 2 if leisurely and not any(demand.wanted for demand in demands) else QUARTER
-        rhythms = dict.fromkeys([*self._fit(cadence, least), *(r for r in theirs if self._suits(r, cadence, least))])
+        free = not any(demand.wanted for demand in demands)
+        least = QUARTER * 3 // 2 if leisurely and free else QUARTER
+        usual = [*self._fit(cadence, least, free), *(r for r in theirs if not free and self._suits(r, cadence, least))]
+        rhythms = [settled] if settled else dict.fromkeys(usual)
         ordered = sorted(demands, key=lambda demand: (demand.relation not in OF_RHYTHM, not demand.wanted))
         groups: dict[tuple[int, tuple[Clauses, ...]], list[Rhythm]] = defaultdict(list)
         for rhythm in rhythms:
@@ -136,8 +141,11 @@ class Masks:
         notes = tuple(Note(0, start, length) for start, length in zip(accumulate(rhythm, initial=0), rhythm))
         return Bar(notes, self._settings.time, self._settings.key)
 
-    def _fitting_rhythms(self, cadence: str, least: int) -> list[Rhythm]:
-        return [rhythm for rhythm in self._book if self._suits(rhythm, cadence, least)]
+    def _fitting_rhythms(self, cadence: str, least: int, free: bool) -> list[Rhythm]:
+        """A bar that is `free` of links has one of its kind's."""
+        room = self._room * bool(cadence and free)
+        own = [rhythm for rhythm in self._books[free] if self._suits(rhythm, cadence, least) and rhythm[-1] >= room]
+        return own or [rhythm for rhythm in self._books[0] if self._suits(rhythm, cadence, least)]
 
     def _suits(self, rhythm: Rhythm, cadence: str, least: int) -> bool:
         return not cadence or (breathes(self._shape(rhythm), least) and (cadence == "open" or rhythm[-1] >= least))

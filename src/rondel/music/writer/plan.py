@@ -9,14 +9,18 @@ import numpy as np
 from rondel.form import Form, refuse_contradictions
 from rondel.form.contradictions import contradiction
 from rondel.music.domain import MELODY, parse_bar
-from rondel.music.tune import Bar, Note
+from rondel.music.kinds import Figure
+from rondel.music.progressions import Chords
+from rondel.music.tune import Bar, Note, Tune
 
 # How tunes bring their own bars back inside a phrase of eight, where the form leaves that open:
 # the chance of each habit, and the bars (from 0) that then echo earlier ones.
 HABITS = [(0.6, {4: 0, 5: 1}), (0.12, {4: 0}), (0.3, {2: 0}), (0.12, {6: 2})]
 SAME_CLOSE = 0.35  # the chance that a new phrase closes as the one before it did
-COMES_HOME = 0.75  # that a whole phrase, which may end anywhere, ends on the tonic
+COMES_HOME = 0.75  # that a whole phrase, which may end anywhere, ends on the tonic. A second ending always does.
 VARIED = 0.3  # and that an echo changes a note
+# What a bar may keep of the one that it varies.
+VARIATIONS = [("half",), ("rhythm", "similar-rhythm"), ("contour-prefix", "similar-rhythm"), ("pitch-class-suffix",)]
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,17 @@ class BarPlan:
     place: int
     hint: tuple[int | Bar, tuple[str, ...]] | None
     opening: tuple[Note, ...] = ()  # the user's notes, with which the bar must begin
+    chords: Chords = ()
+    figure: Figure | None = None  # its rhythm, if that is settled
+    theme: Bar | None = None  # the one that it varies
+    lift: float = 0  # the nats by which each semitone of height is favoured
+    held: bool = False  # whether the last note of the bar before is tied over, and is all that it has
 
 
-def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator) -> list[BarPlan]:
+def plan_bars(
+    form: Form, draft: Sequence[Bar | None], rng: np.random.Generator, varied: Tune | None = None
+) -> list[BarPlan]:
+    """Each new bar is a variation of its own in the tune that is `varied`, in the same rhythm if that has words."""
     refuse_contradictions(form, MELODY)
     prototypes = {name: parse_bar(text) for name, text in form.prototypes.items()}
     same = form.classes(["identical"])
@@ -55,7 +67,7 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
 
     # What is asked of any copy is asked of the first, and what is asked of a given bar falls on the other.
     ties: dict[int, list[BarLink]] = {first: [] for first in same}
-    cadences: dict[int, str] = {same[-1]: "closed"}
+    cadences: dict[int, str] = {} if "chords" in form.slots[-1].traits else {same[-1]: "closed"}
     for at, slot in enumerate(form.slots):
         if cadences.get(same[at]) != "closed" and "cadence" in slot.traits:
             cadences[same[at]] = str(slot.traits["cadence"])
@@ -71,10 +83,16 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
                     ties[late].append(BarLink(name, settled.get(early, early), wanted))
 
     hints = _motifs(form, rng)
+    themes = {at: bar for at, bar in enumerate(varied.bars if varied else ()) if not draft[at] and same[at] == at}
+    for at, bar in themes.items():
+        ties[at] += [BarLink("identical", bar, False), *[BarLink("rhythm", bar, True)] * bool(varied and varied.lyrics)]
+        hints[at] = bar, VARIATIONS[rng.integers(len(VARIATIONS))]
     answered = {link.to for slot in form.slots for link in slot.links if link.must_not}
     for size, end in zip(form.shape, accumulate(form.shape)):
         left_open = form.slots[end - 1].traits.get("motifs") and size >= 8 and end - 1 not in answered
-        if left_open and cadences.get(end - 1) == "open" and not ties[end - 1] and rng.random() < COMES_HOME:
+        left_open = left_open and "chords" not in form.slots[end - 1].traits
+        free = not any(tie.wanted for tie in ties.get(end - 1, ()))
+        if left_open and cadences.get(end - 1) == "open" and free and (ties[end - 1] or rng.random() < COMES_HOME):
             cadences[end - 1] = "closed"
     places = [
         at % 8 if size % 8 == 4 else (at - end) % 8
@@ -94,7 +112,10 @@ def plan_bars(form: Form, draft: Sequence[Bar | None], rng: np.random.Generator)
         copy_of = same[at] if same[at] < at and draft[at] is None else None
         given = draft[at] or settled.get(same[at])
         hint = (copy_of, ("identical",)) if copy_of is not None else None if given else hint
-        plans.append(BarPlan(given, copy_of, () if given else tuple(own), cadences.get(same[at], ""), places[at], hint))
+        cadence = cadences.get(same[at], "")
+        plans.append(
+            BarPlan(given, copy_of, () if given else tuple(own), cadence, places[at], hint, theme=themes.get(at))
+        )
     return plans
 
 
@@ -114,7 +135,9 @@ def _motifs(form: Form, rng: np.random.Generator) -> dict[int, tuple[int | Bar, 
         if varies is not None:  # a variation keeps close to its phrase until near the end
             echoes = {at: varies + at for at in range(size - 2)}
         for at, to in echoes.items():
-            if group.slots[at].traits.get("motifs") and not group.slots[at].links and start + to >= 0:
+            own = group.slots[at]
+            fits = start + to >= 0 and own.traits.get("chords") == form.slots[start + to].traits.get("chords")
+            if own.traits.get("motifs") and not own.links and fits:
                 hints[start + at] = start + to, ("note-prefix", "half") if rng.random() < VARIED else ("identical",)
         start += size
     return hints

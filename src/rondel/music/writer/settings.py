@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
@@ -9,8 +10,10 @@ import numpy as np
 from rondel.errors import RondelError
 from rondel.form import Form
 from rondel.music.key import parse_key
+from rondel.music.kinds import KINDS, Kind, usual_kind
+from rondel.music.request import TuneRequest
 from rondel.music.rhythms import TIMES
-from rondel.music.time import parse_time
+from rondel.music.time import Time, parse_time
 from rondel.music.tune import Bar, pace_of
 from rondel.music.writer.features import TuneSettings
 
@@ -22,17 +25,21 @@ DANCES = ("2/4", "2/2", "6/8", "9/8", "12/8")  # times that are quick unless the
 
 
 def choose_settings(
-    form: Form, given: Sequence[Bar], compass: tuple[int, int] | None, rng: np.random.Generator
+    request: TuneRequest, given: Sequence[Bar], rng: np.random.Generator
 ) -> tuple[TuneSettings, tuple[int, int]]:
     """From the form's traits, or else from the given bars. Also the lowest and highest pitch."""
+    form, compass = request.form, request.range
+    assert form
 
     def trait(name: str) -> list[str]:
         return [
             value for value, _ in Counter(str(s.traits[name]) for s in form.slots if name in s.traits).most_common()
         ]
 
-    keys = MAJOR if trait("pace") == ["slow"] else KEYS
-    key = parse_key([*trait("key"), *(str(bar.key) for bar in given), keys[rng.integers(len(keys))]][0])
+    name = [*trait("kind"), ""][0]
+    keys = MAJOR if trait("pace") == ["slow"] or (name in KINDS and KINDS[name].major) else KEYS
+    easy = parse_key(keys[rng.integers(len(keys))]).moved(-request.shift)
+    key = [*map(parse_key, trait("key")), *(bar.key for bar in given), easy][0]
     time, *others = dict.fromkeys(
         [*map(parse_time, trait("time")), *(bar.time for bar in given)] or [parse_time("4/4")]
     )
@@ -51,4 +58,11 @@ def choose_settings(
     if (key.tonic - low) % 12 > high - low:
         raise RondelError(f"the range has no tonic of {key} for the tune to close on")
     usual = pace_of(tuple(given)) if pitches else "quick" if str(time) in DANCES else "moderate"
-    return TuneSettings(key, time, [*trait("pace"), usual][0], centre), (low, high)
+    taught = (KINDS[name].like or name) if name in KINDS and not request.folder else ""
+    return TuneSettings(key, time, [*trait("pace"), usual][0], centre, taught), (low, high)
+
+
+def kind_in(form: Form, time: Time) -> Kind:
+    """The one that the form names. In another time, it has that time's upbeats."""
+    kind = KINDS.get(str(form.slots[0].traits.get("kind"))) or usual_kind(time)
+    return kind if kind.time == time else replace(kind, time=time, upbeats=usual_kind(time).upbeats, figures={})

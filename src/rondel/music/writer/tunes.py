@@ -4,11 +4,16 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from rondel.music.request import TuneRequest
 from rondel.music.tune import Tune
 from rondel.music.writer.bars import write_tune
+from rondel.music.writer.varying import with_bars_to_vary
 from rondel.parallel import in_order
 from rondel.writers import Listener, first_met
+
+VARIED_TRIES = 6
 
 
 def write_tunes(request: TuneRequest, seeds: Sequence[int], listener: Listener) -> list[Tune]:
@@ -17,6 +22,9 @@ def write_tunes(request: TuneRequest, seeds: Sequence[int], listener: Listener) 
 
 
 def _write(request: TuneRequest, seed: int) -> Tune:
+    if request.amount:  # other bars are chosen if the search cannot vary these
+        rng = np.random.default_rng(seed)
+        return first_met((with_bars_to_vary(request, rng) for _ in range(VARIED_TRIES)), partial(write_tune, seed=seed))
     met, tune = first_met(request.attempts(seed), lambda attempt: (attempt, write_tune(attempt, seed)))
     if request.rewrite and (further := sorted(met.rewrite[0] - request.rewrite[0])):
         numbers = ", ".join(str(at + 1) for at in further)

@@ -32,7 +32,7 @@ class TuneSystem(System[Tune]):
         rng, tunes = np.random.default_rng(seed), []
         with seeded(seed):
             for form in forms:
-                setting, _ = choose_settings(form, list(given_prototypes(form).values()), None, rng)
+                setting, _ = choose_settings(TuneRequest(form), list(given_prototypes(form).values()), rng)
                 tunes.append(replace(self.write_one(form, setting, rng), seed=seed))
         return tunes
 
@@ -45,7 +45,7 @@ def drawn_bars(count: int, setting: TuneSettings, folder: Path, rng: np.random.G
     form = through_composed(count + 1).with_traits(
         {"key": str(setting.key), "time": str(setting.time), "pace": setting.pace, "motifs": False}
     )
-    return list(write_tune(TuneRequest(form, network=folder), int(rng.integers(2**31))).bars[:count])
+    return list(write_tune(TuneRequest(form, network=folder, upbeat=0), int(rng.integers(2**31))).bars[:count])
 
 
 def assembled(bars: Sequence[Bar], form: Form, prototypes: Mapping[str, Bar] | None = None) -> Tune:

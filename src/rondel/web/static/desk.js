@@ -16,6 +16,7 @@ const FORMATS = {
   musicxml: "MusicXML",
   mxl: "MusicXML, compressed",
   mid: "MIDI",
+  pdf: "Page to print (PDF)",
   svg: "Picture (SVG)",
   wav: "Sound (WAV)",
   json: "JSON",

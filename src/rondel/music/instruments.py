@@ -1,0 +1,90 @@
+"""What writing for an instrument settles: its range, its clef, its transposition and its sound."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from rondel.errors import unknown
+from rondel.form.named import plain_name
+from rondel.music.key import parse_range
+from rondel.music.score import Score
+from rondel.music.transposing import moved_event
+
+
+class Instrument(NamedTuple):
+    """`range` is the part of it that suits a tune, as it sounds. It is written `shift` semitones higher.
+
+    `program` is its General MIDI sound, from 0.
+    """
+
+    name: str
+    range: str
+    program: int
+    clef: str = "treble"
+    shift: int = 0
+
+    def playing(self, score: Score, moves: bool = True) -> Score:
+        """With the melody as its part. If that `moves`, it is to the octave that suits it best."""
+        (low, high), part = parse_range(self.range), score.parts[score.melody]
+
+        def misfit(move: int) -> tuple[int, int]:
+            return sum(max(low - pitch - move, pitch + move - high, 0) for pitch in part.pitches), abs(move)
+
+        move = min(range(-48, 49, 12), key=misfit) if moves else 0
+        bars = [[moved_event(event, move, 0) for event in bar] for bar in part.bars]
+        own = replace(part, name=self.name, bars=bars, program=self.program, clef=self.clef, shift=self.shift)
+        return replace(score, parts=[own if one is part else one for one in score.parts])
+
+
+INSTRUMENTS = {
+    plain_name(one.name.partition(" in ")[0]): one
+    for one in (
+        Instrument("Fiddle", "A3-B5", 110),
+        Instrument("Violin", "A3-B5", 40),
+        Instrument("Viola", "D3-E5", 41, "alto"),
+        Instrument("Cello", "D2-D4", 42, "bass"),
+        Instrument("Double bass", "G1-D3", 43, "bass", 12),
+        Instrument("Flute", "D4-D6", 73),
+        Instrument("Piccolo", "D5-D7", 72, shift=-12),
+        Instrument("Whistle", "D5-B6", 78, shift=-12),
+        Instrument("Recorder", "C5-A6", 74, shift=-12),
+        Instrument("Alto recorder", "F4-D6", 74),
+        Instrument("Oboe", "D4-B5", 68),
+        Instrument("Clarinet in B♭", "A3-G5", 71, shift=2),
+        Instrument("Bassoon", "F2-F4", 70, "bass"),
+        Instrument("Soprano sax in B♭", "C4-A5", 64, shift=2),
+        Instrument("Alto sax in E♭", "F3-Eb5", 65, shift=9),
+        Instrument("Tenor sax in B♭", "C3-Bb4", 66, shift=14),
+        Instrument("Baritone sax in E♭", "F2-Eb4", 67, shift=21),
+        Instrument("Trumpet in B♭", "Bb3-F5", 56, shift=2),
+        Instrument("Horn in F", "F3-C5", 60, shift=7),
+        Instrument("Trombone", "Bb2-F4", 57, "bass"),
+        Instrument("Tuba", "Bb1-F3", 58, "bass"),
+        Instrument("Guitar", "A2-A4", 24, "treble-8"),
+        Instrument("Bass guitar", "E1-C3", 33, "bass", 12),
+        Instrument("Mandolin", "A3-B5", 25),
+        Instrument("Banjo", "D3-B4", 105, "treble-8"),
+        Instrument("Ukulele", "C4-G5", 24),
+        Instrument("Harp", "C4-B5", 46),
+        Instrument("Piano", "C4-B5", 0),
+        Instrument("Organ", "C4-B5", 19),
+        Instrument("Accordion", "C4-B5", 21),
+        Instrument("Harmonica", "C4-G5", 22),
+        Instrument("Voice", "C4-E5", 53),
+        Instrument("Soprano", "C4-G5", 53),
+        Instrument("Alto", "G3-D5", 53),
+        Instrument("Tenor", "C3-G4", 53, "treble-8"),
+        Instrument("Baritone", "A2-E4", 53, "bass"),
+        Instrument("Bass", "F2-C4", 53, "bass"),
+    )
+}
+_OTHER_NAMES = {
+    "violoncello": "cello", "contrabass": "double-bass", "tin-whistle": "whistle", "penny-whistle": "whistle",
+    "french-horn": "horn", "sax": "alto-sax", "cornet": "trumpet", "melodeon": "accordion", "concertina": "accordion",
+}  # fmt: skip
+
+
+def find_instrument(name: str) -> Instrument:
+    plain = plain_name(name).replace("saxophone", "sax").partition("-in-")[0].removeprefix("bb-")
+    if (found := INSTRUMENTS.get(_OTHER_NAMES.get(plain, plain))) is None:
+        raise unknown("instrument", name, INSTRUMENTS, f"Choose from {', '.join(INSTRUMENTS)}.")
+    return found

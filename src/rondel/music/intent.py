@@ -1,0 +1,86 @@
+"""The form that a tune is aiming at, and how a tune is best heard against a form."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise, zip_longest
+
+from rondel.errors import require
+from rondel.form import Finding, Form, Group, Report, Slot, check
+from rondel.form.model import cut
+from rondel.form.named import plain_name
+from rondel.music.domain import MELODY, kind_of
+from rondel.music.kinds import KINDS
+from rondel.music.phrases import MAX_BARS, find_phrases
+from rondel.music.strains import STRAIN, as_repeated
+from rondel.music.time import EIGHTH, QUARTER, Time
+from rondel.music.tune import Tune
+
+KEPT = 0.4  # the share of its bars that must be repeats, for a tune to be a bar too long or too short
+
+
+def heard_against(tune: Tune, form: Form, strict: bool = False) -> tuple[Tune, Report]:
+    """The notes that end a phrase may be the next one's upbeat, if the tune keeps the form better so."""
+    found = []
+    for one in (tune, tune.with_upbeats({*accumulate(form.shape), *range(STRAIN, len(tune.bars), STRAIN)})):
+        found.append(
+            (one, check(cut(one.bars, form.shape) if len(one.bars) == len(form) else [one.bars], form, MELODY, strict))
+        )
+        if found[-1][1] or not tune.upbeat:
+            break
+    heard, report = min(found, key=lambda one: len(one[1].faults))
+    return heard, replace(report, findings=(*report.findings, *_other_strains(form, report.form)))
+
+
+def _other_strains(asked: Form, kept: Form) -> Iterator[Finding]:
+    """A licence, if a dance is let pass with strains that are not its form's."""
+    have, want = ([group.label for group in form.groups] for form in (kept, asked))
+    if (at := next((at for at, pair in enumerate(zip_longest(have, want)) if len(set(pair)) > 1), None)) is not None:
+        number = min(sum(kept.shape[:at]) + 1, len(kept))
+        reason = f"the strains are {' '.join(have)}, where the form has {' '.join(want)}"
+        yield Finding(number, "strains", f"bar {number}: {reason}", "licence", reason)
+
+
+def intended_form(tune: Tune) -> Form:
+    """Its `about` says what it is."""
+    count = len(tune.bars)
+    require(count <= MAX_BARS, f"a tune may have at most {MAX_BARS} bars, and this has {count}")
+    time = Counter(bar.time for bar in tune.bars).most_common(1)[0][0]
+    sizes = dict.fromkeys((STRAIN, find_phrases(tune.bars)[0][1], STRAIN // 2))
+    found = [form for size in sizes if (form := as_repeated(tune.with_upbeats(range(0, count, size)).bars, size))]
+    repeated = found[0] if found else _miscounted(tune)
+    form = repeated or Form("melody", (Group((Slot(),) * count),))
+    name = _kind(tune, time) if repeated and form.shape[0] in (STRAIN, STRAIN // 2) else ""
+    phrases = " ".join(group.label for group in form.groups) if repeated else "no repeated phrases"
+    about = f"{name}: " * bool(name) + f"{phrases}, {len(form)} bars of {time} in {tune.key}"
+    return replace(form, name=name, about=about)
+
+
+def _miscounted(tune: Tune) -> Form | None:
+    """The strains that it would have with one bar more or fewer. They have no links, as its bars are out of step."""
+    bars, odd = list(tune.bars), len(tune.bars) % STRAIN
+    if odd not in (1, STRAIN - 1) or len(bars) > 16 * STRAIN:
+        return None
+    mended = ([*bars[:at], *bars[at + 1 :]] if odd == 1 else [*bars[: at + 1], *bars[at:]] for at in range(len(bars)))
+    best = max(
+        filter(None, (as_repeated(one, STRAIN) for one in mended)), key=lambda form: len(form.edges), default=None
+    )
+    return best.with_slots([Slot()] * len(best)) if best and len(best.edges) >= KEPT * len(best) else None
+
+
+def _kind(tune: Tune, time: Time) -> str:
+    """The one that its score names, or else the dance that its time and rhythm suggest."""
+    named = plain_name(tune.kind).replace("slipjig", "slip-jig").removeprefix("double-")
+    if named in KINDS and kind_of(KINDS[named].time) == kind_of(time):
+        return named
+    pairs = [(a.length, b.length) for bar in tune.bars for a, b in pairwise(bar.notes) if a.start % QUARTER == 0]
+    snaps, dotted = (
+        pairs.count(one) / (len(pairs) or 1) for one in [(EIGHTH // 2, 3 * EIGHTH // 2), (3 * EIGHTH // 2, EIGHTH // 2)]
+    )
+    if tune.lyrics or (tune.pace == "slow" and time != Time(3, 4)):
+        return ""
+    if time.length == 4 * QUARTER and not time.compound:
+        quick = tune.pace != "moderate"
+        return "strathspey" if snaps > 0.08 else "reel" if dotted < 0.2 else "hornpipe" if quick else "march"
+    dances = {Time(6, 8): "jig", Time(9, 8): "slip-jig", Time(3, 4): "waltz", Time(2, 4): "polka"}
+    return "reel" if time == Time(2, 4) and tune.pace == "running" else dances.get(time, "")

@@ -1,0 +1,154 @@
+"""Play a score out: the notes of each part in time, and the melody as a tune."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from rondel.errors import require
+from rondel.music.order import playing_order
+from rondel.music.score import HELD, MAX_MEASURES, NO_MELODY, TOO_LONG, Part, Score, length_of, timed
+from rondel.music.tune import Note, Span, Tune
+
+SHARED = 0.8  # of another part's syllables, the share that must fall on the melody's notes for them to be its words
+
+
+class Performance:
+    """`order` has the index of each measure as it is played, and `starts` its time. The melody's bars set the pace."""
+
+    def __init__(self, score: Score) -> None:
+        self.score, self.order = score, playing_order(score)
+        own = [length_of(bar) or one.length for bar, one in zip(score.parts[score.melody].bars, score.measures)]
+        self.lengths = [own[at] for at in self.order]
+        self.starts = list(accumulate(self.lengths, initial=0))
+
+    def notes(self, part: Part, top: bool = False) -> list[Note]:
+        """With ties joined. Of each chord, all the notes or only the `top` one."""
+        notes: list[Note] = []
+        tied: dict[int, int] = {}
+        for at, now in zip(self.order, self.starts):
+            for event in part.bars[at]:
+                before, tied = tied, {}
+                for pitch, goes_on, _ in event.tones[: 1 if top else None] if event.length else ():
+                    if (place := before.get(pitch)) is None:
+                        require(0 <= pitch < 128, "a note lies beyond the range of any instrument")
+                        place = len(notes)
+                        notes.append(Note(pitch, now, event.length))
+                    else:
+                        notes[place] = notes[place]._replace(length=now + event.length - notes[place].start)
+                    if goes_on:
+                        tied[pitch] = place
+                now += event.length
+        return notes
+
+    def lyrics(self, part: Part) -> Iterator[tuple[int, str]]:
+        """Each time through a measure has the next verse, as long as there is one."""
+        turns = Counter[int]()
+        for at, now in zip(self.order, self.starts) if part.verses else ():
+            verse, turns[at] = turns[at], turns[at] + 1
+            # A second ending is sung in the second verse, if that has words.
+            later = min(self.score.measures[at].endings, default=1) - 1
+            verse += later * any(any(event.lyrics[later + verse :][:1]) for event in part.bars[at])
+            for start, event in timed(part.bars[at]):
+                if event.lyrics and (syllable := event.lyrics[min(verse, len(event.lyrics) - 1)]) not in ("", HELD):
+                    yield now + start, syllable
+
+    def words(self) -> list[tuple[int, str]]:
+        """The melody's, or else those of a part that moves with it, as in a hymn whose words are under the alto."""
+        melody = self.score.parts[self.score.melody]
+        if melody.verses or not any(part.verses for part in self.score.parts):
+            return list(self.lyrics(melody))
+        onsets = {note.start for note in self.notes(melody, top=True)}
+        for theirs in map(list, map(self.lyrics, self.score.parts)):
+            if theirs and len(shared := [one for one in theirs if one[0] in onsets]) >= SHARED * len(theirs):
+                return shared
+        return []
+
+    def chords(self) -> Iterator[tuple[int, str]]:
+        measures = self.score.measures
+        return (
+            (now + t, s) for at, now in zip(self.order, self.starts) for t, s in sorted(measures[at].chords.items())
+        )
+
+    def spans(self) -> tuple[Span, ...]:
+        """With the two halves of a bar that a repeat sign divides joined, and missing bar lines put in."""
+        measures = (self.score.measures[at] for at in self.order)
+        written = [Span(s, n, m.time, m.key, not m.free) for s, n, m in zip(self.starts, self.lengths, measures) if n]
+        spans: list[Span] = []
+        for at, span in enumerate(written):  # so far, a span is no `bar` if it is in free time
+            full, last = span.time.length, spans[-1] if spans else None
+            if span.length >= 2 * full or (span.bar and span.length > 1.7 * full):
+                require(span.length <= MAX_MEASURES * full, TOO_LONG)
+                end = span.start + span.length
+                starts = range(span.start, end, full)
+                spans += [span._replace(start=start, length=min(full, end - start), bar=True) for start in starts]
+            elif not span.bar:
+                spans.append(span._replace(bar=span.length > full / 2 or bool(spans)))
+            elif last and len(spans) > 1 and last.length + span.length == full and not last.upbeat:
+                upbeat = span.length if span.length <= last.length else 0
+                spans[-1] = last._replace(length=full, bar=True, upbeat=upbeat)
+            else:
+                leads = at + 1 < len(written) and (span.length < full if not spans else span.length < full / 2)
+                spans.append(span._replace(bar=not leads))
+        return tuple(spans)
+
+
+def melody_of(score: Score, as_written: bool = False) -> Tune:
+    """Unless `as_written`, it is without the bars that only other parts play, and without rests before an upbeat."""
+    played, part = Performance(score), score.parts[score.melody]
+    notes = played.notes(part, top=True)
+    require(bool(notes), NO_MELODY)
+    tune = Tune(
+        tuple(notes), played.spans(), score.title, score.tempo, tuple(played.chords()), tuple(played.words()),
+        _choice(score), kind=score.kind, score=score,
+    )  # fmt: skip
+    if as_written:
+        return tune
+    others = [note for other in score.parts if other is not part for note in played.notes(other, top=True)]
+    return _between(tune, _opening(tune, others), _closing(tune, others))
+
+
+def _choice(score: Score) -> str:
+    """Words that say which notes were taken, if there was a choice."""
+    part, tracks = score.parts[score.melody], [one for one in score.parts if not one.inner and one.pitches]
+    number = next(number for number, one in enumerate(tracks, 1) if one is part)
+    inner = any(one.inner for one in score.parts[score.melody + 1 :][:1])
+    chorded = inner or any(len(event.tones) > 1 for event in part.events)
+    track = f"track {number}" + f" ({part.name})" * bool(part.name) + f" of {len(tracks)}"
+    return ", ".join([track] * (len(tracks) > 1) + ["the top note of each chord"] * chorded)
+
+
+def is_upbeat(rest: int, length: int, bars: int) -> bool:
+    """Whether a first bar of that `length`, which opens with so long a rest, only leads into the next."""
+    return bars > 1 and length > rest >= length / 3 and not (rest <= length / 2 and bars % 4 == 0)
+
+
+def _opening(tune: Tune, others: Sequence[Note]) -> int:
+    first = tune.notes[0].start
+    spans = [span for span in tune.spans if span.start + span.length > first]
+    if spans[0].start and all(note.start >= spans[0].start for note in others):  # silent bars are the tune's own
+        return 0
+    return (
+        first if not spans[0].bar or is_upbeat(first - spans[0].start, spans[0].length, len(spans)) else spans[0].start
+    )
+
+
+def _closing(tune: Tune, others: Sequence[Note]) -> int:
+    ends = [span.start + span.length for span in tune.spans]
+    own = next(end for end in ends if end >= tune.notes[-1].end)
+    return own if any(note.start >= own for note in others) else ends[-1]
+
+
+def _between(tune: Tune, zero: int, end: int) -> Tune:
+    if not zero and end > tune.spans[-1].start:
+        return tune
+    spans = [span._replace(start=span.start - zero) for span in tune.spans if zero - span.length < span.start < end]
+    if spans[0].start < 0:
+        spans[0] = Span(0, spans[0].length + spans[0].start, spans[0].time, spans[0].key, bar=False)
+    return replace(
+        tune,
+        notes=tuple(note._replace(start=note.start - zero) for note in tune.notes),
+        spans=tuple(spans),
+        chords=tuple({max(at - zero, 0): name for at, name in tune.chords if at < end}.items()),
+        lyrics=tuple((at - zero, text) for at, text in tune.lyrics),
+    )
