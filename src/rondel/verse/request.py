@@ -17,6 +17,8 @@ from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
 from rondel.verse.taste import Taste
 from rondel.writers import prior_for
 
+LONG = 12  # lines
+
 
 class Drafter(NamedTuple):
     """An OpenAI-compatible server, and the name of a model that it has."""
@@ -83,8 +85,9 @@ class PoemRequest:
 
     @property
     def width(self) -> int:
-        """The search's particles."""
-        return self.particles or self.profile.particles(self.effort, self.briefed)
+        """The search's particles. A long poem to a brief has a quarter fewer, as its model is slow."""
+        usual = self.profile.particles(self.effort, self.briefed)
+        return self.particles or usual - usual // 4 * (bool(self.facts) and len(self.form or ()) > LONG)
 
     @property
     def avoided(self) -> set[str]:

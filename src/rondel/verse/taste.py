@@ -27,8 +27,9 @@ class Taste:
     fact_word_bonus: float = 4.5
     name_bonus: float = 7.0  # for a name in the topic of a brief, until it has been used
     title_word_bonus: float = 1.5  # for its other words
-    kept_word_bonus: float = 4.5
-    kept_small_word_bonus: float = 1.5
+    kept_word_bonus: float = 2.5
+    kept_small_word_bonus: float = 0.8
+    kept_line_bonus: float = 2.0  # for all of its words, against the judge's doubt, in choosing which line to mend
     lost_fact: float = 8.0
     denied_fact: float = 6.0  # a "not" or a "never" that the fact does not have
     doubted_line: float = 5.0  # for each nat by which the judge lowers the chance that a line is sound

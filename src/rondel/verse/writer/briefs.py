@@ -3,7 +3,8 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, repeat
+from math import log
 from statistics import fmean
 
 from rondel.errors import RondelError
@@ -14,7 +15,7 @@ from rondel.verse.facts import Fact, facts_said, lines_needed, place_facts, room
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.plan import plan_lines
-from rondel.verse.writer.search import PoemSearch
+from rondel.verse.writer.search import Judged, PoemSearch
 from rondel.writers import Listener, first_met
 
 
@@ -75,24 +76,27 @@ def write_briefed(model: LanguageModel, request: PoemRequest, seed: int, listene
     request = replace(request, form=request.form or first_search(request, seed).request.form)
     if not request.instead:
         return first_search(request, seed).write(model, [seed], listener)[0]
-    poems, refusals = list[Poem](), list[RondelError]()
+    poems, refusals = list[Judged](), list[RondelError]()
     for at, rewrite in enumerate((request.rewrite, [request.instead])):
         try:
             search = first_search(replace(request, rewrite=rewrite), seed)
-            poems += search.write(model, [seed], Listener(_part(listener, at, 2)))
+            poems += search.judged(model, [seed], Listener(_part(listener, at, 2)))
         except RondelError as refusal:
             refusals.append(refusal)
     if not poems:
         raise refusals[0]
-    best = max(poems, key=lambda poem: _merit(poem, request))
+    best, _ = max(poems, key=lambda one: _merit(one[0], one[1], request))
     if listener.on_lines:
         listener.on_lines(best.stanzas)
     return best
 
 
-def _merit(poem: Poem, request: PoemRequest) -> tuple[int, float]:
-    """Fewest facts lost, and then how much it keeps of the poet's."""
-    lines = [Line(text, request.lexicon) for text in poem.lines]
+def _merit(poem: Poem, doubts: Sequence[float], request: PoemRequest) -> tuple[int, float]:
+    """Fewest facts lost; and then how sound the new lines are, and how much they keep of the poet's."""
     lost = sum(not said.lines for said in facts_said(request.facts, poem, request.lexicon))
-    changed = [(Fact(was, request.lexicon), now) for was, now in zip(request.draft, lines) if was != now.text]
-    return -lost, sum(fact.share([now]) - 1 for fact, now in changed if fact.roots)
+    nats = 0.0
+    for was, now, doubt in zip(request.draft, poem.lines, chain(doubts, repeat(0.0))):
+        if was != now and (fact := Fact(was, request.lexicon)).roots:
+            kept = fact.share([Line(now, request.lexicon)])
+            nats += log(max(1 - doubt, 1e-9)) + request.taste.kept_line_bonus * (kept - 1)
+    return -lost, nats

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate, chain, islice, pairwise, takewhile
 from math import ceil
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,14 @@ Past = list[tuple[VerseState, int]]  # tokens, each with the state before it
 Found = Iterator[Particle[VerseState]]
 SCORE = attrgetter("score")
 OnStep = Callable[[int, Iterable[VerseState]], None]
+
+
+class Candidate(NamedTuple):
+    """A whole poem. `doubts` has the chance that each line is faulty, if there is a judge."""
+
+    lines: Sequence[str]
+    score: float
+    doubts: Sequence[float]
 
 
 def passage_ends(shape: Sequence[int], given: Sequence[bool]) -> list[int]:
@@ -85,12 +93,13 @@ class Passages:
     judge: Judge | None = None
     budget: int = 0
 
-    def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[tuple[Sequence[str], float]]:
-        """The lines and score of whole poems, the best of each search first. Each further search is wider."""
+    def candidates(self, seed: int, particles: int, on_step: OnStep) -> Iterator[Candidate]:
+        """The best of each search first. Each further search is wider."""
         rng, own = np.random.default_rng(seed), replace(self, network=copy(self.network))  # with a cache of its own
         # A passage cannot mend the ones before it, so a long poem gets a second start, with other choices.
         for start in range(min(len(self.ends), 2)):
             position, past, score, budget = self.constraint.start().position, Past(), 0.0, self.budget
+            doubts: list[float] = []
             if rng.random() < SHUNNED:
                 position = position._replace(used=position.used._replace(openings=(self.commonest_opening,)))
             for begin, end in pairwise([0, *self.ends]):
@@ -101,10 +110,11 @@ class Passages:
                 found, searches = self._reconsidered(passage, attempt, allowed)
                 budget -= searches * (end - begin)
                 if end == self.ends[-1]:
-                    yield from ((lines_of(particle.state.position), score + particle.score) for particle in found)
+                    for one in found:
+                        yield Candidate(lines_of(one.state.position), score + one.score, doubts + self._doubts(one))
                 elif leaders := list(islice(found, 1 + start)):
                     best = leaders[-1]
-                    position, score = best.state.position, score + best.score
+                    position, score, doubts = best.state.position, score + best.score, doubts + self._doubts(best)
                     steps = [
                         *past,
                         *zip(accumulate(best.tokens, passage.advance, initial=passage.start()), best.tokens),
@@ -112,6 +122,9 @@ class Passages:
                     past = [(state, token) for state, token in steps if len(state.position.done) >= end - self.recalled]
                 else:
                     break
+
+    def _doubts(self, particle: Particle[VerseState]) -> list[float]:
+        return self.judge.doubts(particle) if self.judge else []
 
     def _reconsidered(
         self, passage: VerseConstraint, attempt: Callable[[VerseConstraint], Found], allowed: int

@@ -37,6 +37,8 @@ from rondel.writers import Listener
 
 TOKENS_A_SYLLABLE = 1.5  # more than nearly any poem needs
 
+Judged = tuple[Poem, Sequence[float]]  # a poem, and the chance that each line is faulty, if there is a judge
+
 
 class PoemSearch:
     """Making one needs no model, and refuses a request that cannot be met. The request must have a form."""
@@ -149,10 +151,13 @@ class PoemSearch:
 
     def write(self, model: LanguageModel, seeds: Sequence[int], listener: Listener) -> list[Poem]:
         """A poem for each seed, each different from the others."""
+        return [poem for poem, _ in self.judged(model, seeds, listener)]
+
+    def judged(self, model: LanguageModel, seeds: Sequence[int], listener: Listener) -> list[Judged]:
         request, on_lines = self.request, listener.on_lines if len(seeds) == 1 else None
         passages, shown = self.prepare(model), list[str]()
 
-        def first(seed: int, tell: Progress) -> Iterator[Poem]:
+        def first(seed: int, tell: Progress) -> Iterator[Judged]:
             furthest = 0
 
             def report(reached: int, states: Iterable[VerseState]) -> None:
@@ -164,19 +169,19 @@ class PoemSearch:
 
             own = replace(passages, prompt=self._prompt.tokens(model, seed))
             found = own.candidates(seed, request.width, report)
-            accepted = filter(None, (self.accept(lines, score, seed) for lines, score in found))
+            accepted = ((poem, doubts) for lines, score, doubts in found if (poem := self.accept(lines, score, seed)))
             return chain(list(islice(accepted, 1)), accepted)
 
-        poems: list[Poem] = []
+        poems: list[Judged] = []
         for accepted in side_by_side(first, seeds, listener.progress):
-            seen = [poem.keys(request.lexicon) for poem in (*request.unlike, *poems)]
-            poem = next((poem for poem in accepted if poem.keys(request.lexicon) not in seen), None)
-            if poem is None:
+            seen = [poem.keys(request.lexicon) for poem in (*request.unlike, *(poem for poem, _ in poems))]
+            new = next((one for one in accepted if one[0].keys(request.lexicon) not in seen), None)
+            if new is None:
                 what = f"only {len(seen)} different poems" if seen else "no poem"
                 raise RondelError(f"the search found {what} in this form; loosen the form, or try another seed")
-            poems.append(poem)
+            poems.append(new)
         if on_lines:
-            on_lines(poems[0].stanzas)
+            on_lines(poems[0][0].stanzas)
         return poems
 
     def accept(self, lines: Sequence[str], score: float, seed: int) -> Poem | None:
