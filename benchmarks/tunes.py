@@ -8,6 +8,7 @@ human tune. Last come the Nottingham collection's dances, checked as they are an
 
 import argparse
 import random
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -19,6 +20,8 @@ from rondel.form import Form, Group, Slot
 from rondel.music.abc.writer import to_abc
 from rondel.music.chords import with_chords
 from rondel.music.sampling import from_bars
+from rondel.music.time import EIGHTH, QUARTER, Time
+from rondel.music.tune import Note
 from rondel.research.tune_corpus import corpus, held_out, tunes_in
 
 KINDS = ("jig", "reel", "hornpipe")  # of which there are enough
@@ -56,7 +59,15 @@ def spread(values: list[float]) -> str:
 
 
 def bare(tune: rondel.Tune) -> str:
-    """Only the notes, laid out alike whoever wrote them."""
+    """Only the notes, laid out alike whoever wrote them. A hornpipe is dotted, as it is played."""
+    if tune.kind == "hornpipe":
+        starts = {note.start for note in tune.notes}
+
+        def late(tick: int) -> int:
+            return tick + EIGHTH // 2 * ((tick - tune.upbeat) % QUARTER == EIGHTH and tick + EIGHTH // 2 not in starts)
+
+        notes = tuple(Note(note.pitch, late(note.start), late(note.end) - late(note.start)) for note in tune.notes)
+        tune = replace(tune, notes=notes, spans=tuple(span._replace(time=Time()) for span in tune.spans))
     strains = Form("melody", (Group((Slot(),) * 8),) * 4)
     rows = to_abc(rondel.Tune(tune.notes, tune.spans, form=strains)).splitlines()
     return "\n".join(row for row in rows if not row.startswith(("X:", "T:", "Q:", "%")))
@@ -91,7 +102,7 @@ def main() -> None:
     human, seed = list(corpus(args.data)), 0 if args.tuning else 5000
     learned = {run for tune in human if not held_out(tune) for run in runs(tune)}
     unseen = [tune for tune in human if held_out(tune) != args.tuning and len(tune.bars) == 32]
-    theirs = {name: [tune for tune in unseen if tune.kind == name][: 2 * args.count] for name in KINDS}
+    theirs = {name: [tune for tune in unseen if tune.kind == name][: 3 * args.count] for name in KINDS}
     names = [name for name, form in rondel.forms().items() if form.domain == "melody"]
     ours = {name: rondel.tune(form=name, seed=seed, n=args.count if name in KINDS else 3) for name in names}
     everything = [(name, tune) for name, tunes in ours.items() for tune in tunes]
@@ -106,8 +117,7 @@ def main() -> None:
         )
         print(f"| {trait} |", " | ".join(cells), "|")
     print("With a seventh:", *(f"{name} {has_seventh(list(map(with_chords, ours[name])))}" for name in KINDS))
-    matched = [tune for name in KINDS for tune in ours[name][: len(theirs[name]) // 2]]
-    for row in rondel.evaluate(matched, [tune for name in KINDS for tune in theirs[name]]):
+    for row in rondel.evaluate(ours["jig"], theirs["jig"]):  # the others are printed in too many ways to be compared so
         print(row)
     if args.sheet:
         alike = [

@@ -6,7 +6,7 @@ from itertools import pairwise
 from rondel.music.score import Measure, Score, leads
 
 BARS = 4
-ROOM = 44  # notes, at most, in a line
+ROOM = 38  # notes, at most, in a line
 LETTERS = 2.6  # of a syllable and the space after it, that take as much room as a note
 
 
@@ -24,7 +24,7 @@ def line_ends(score: Score) -> set[int]:
         full = (
             bars >= BARS and not (0 < ending <= 2 and bars + ending <= BARS + 2) and not _ends_soon(measures, at, bars)
         )
-        crowded = bars and width + widths[at + 1] > ROOM + 6 * (ending > 0)
+        crowded = bars and width + widths[at + 1] > ROOM + 4 * (ending > 0)
         if strain or ((full or crowded) and not (upbeats[at + 1] and not (measure.closes or measure.plays))):
             ends.add(at)
             bars, width = 0, 0.0

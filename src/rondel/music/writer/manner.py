@@ -15,7 +15,10 @@ from rondel.music.writer.plan import BarPlan
 from rondel.music.writer.upbeats import shortest_close
 
 PALETTE = 5  # draws of a rhythm for each strain, from which its bars choose
-RISES, LIFT = 0.85, 0.035  # the chance that a second strain lies higher, and the nats that each semitone then earns
+RISES, LIFT = (
+    0.5,
+    0.035,
+)  # the chance that a second strain is raised further, and the nats that each semitone then earns
 
 
 def draw(choices: Weighed, rng: np.random.Generator) -> str:

@@ -1,6 +1,6 @@
 """Turn a form, and the bars that the user has given, into each bar's task. Refuse what cannot be met."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -16,6 +16,12 @@ from rondel.music.tune import Bar, Note, Tune
 # How tunes bring their own bars back inside a phrase of eight, where the form leaves that open:
 # the chance of each habit, and the bars (from 0) that then echo earlier ones.
 HABITS = [(0.6, {4: 0, 5: 1}), (0.12, {4: 0}), (0.3, {2: 0}), (0.12, {6: 2})]
+# The same for a jig, a reel or a hornpipe, which has one of these, about as often as the corpus's first strains do.
+# Its fifth and sixth bars are otherwise near echoes.
+DANCE_HABITS = [
+    (25, {4: 0, 5: 1}), (17, {4: 0, 5: 1, 6: 2}), (13, {4: 0}), (10, {2: 0, 4: 0, 5: 1}), (8, {2: 0, 4: 0}),
+    (8, {2: 0, 4: 0, 5: 1, 6: 0}), (5, {5: 1}), (3, {4: 0, 6: 2}), (6, {}),
+]  # fmt: skip
 SAME_CLOSE = 0.35  # the chance that a new phrase closes as the one before it did
 COMES_HOME = 0.75  # that a whole phrase, which may end anywhere, ends on the tonic. A second ending always does.
 VARIED = 0.3  # and that an echo changes a note
@@ -127,6 +133,11 @@ def _motifs(form: Form, rng: np.random.Generator) -> dict[int, tuple[int | Bar, 
         echoes = {
             at: to for chance, habit in HABITS if rng.random() < chance for at, to in habit.items() if at < size - 1
         }
+        exact: Mapping[int, int] = {}
+        if danced := size == 8 and group.slots[0].traits.get("kind") in ("jig", "reel", "hornpipe"):
+            weights = np.array([weight for weight, _ in DANCE_HABITS])
+            exact = DANCE_HABITS[rng.choice(len(weights), p=weights / weights.sum())][1]
+            echoes = {4: 0, 5: 1, **exact}
         if number and len(form.groups[number - 1].slots) == size >= 4 and rng.random() < SAME_CLOSE:
             echoes |= {at: at - size for at in (size - 2, size - 1)}
         varies = next(
@@ -138,6 +149,7 @@ def _motifs(form: Form, rng: np.random.Generator) -> dict[int, tuple[int | Bar, 
             own = group.slots[at]
             fits = start + to >= 0 and own.traits.get("chords") == form.slots[start + to].traits.get("chords")
             if own.traits.get("motifs") and not own.links and fits:
-                hints[start + at] = start + to, ("note-prefix", "half") if rng.random() < VARIED else ("identical",)
+                near = at not in exact if danced and to >= 0 else rng.random() < VARIED
+                hints[start + at] = start + to, ("note-prefix", "half") if near else ("identical",)
         start += size
     return hints
