@@ -119,7 +119,7 @@ def test_a_named_pipe_stays_one(tmp_path):
     [
         "poem rain -o poem.docx", "poem rain -o poem.mid", "poem rain --json -o poem.pdf", "metaphor rain -o m.abc",
         "poem rain --save-form form.docx", "song rain -o song.mp3", "tune -o tune.krn", "tune -o tune.jsonl.gz",
-        "tune -o tune.txt", "tune -o good.abc --save-form form.abc", "analyze missing.txt -o form.pdf",
+        "tune -o tune.txt", "tune -o good.abc --save-form form.abc", "analyze missing.txt -o form.png",
         "forms sonnet -o sonnet.yaml",
     ],
 )  # fmt: skip

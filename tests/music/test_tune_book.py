@@ -24,7 +24,8 @@ def new_jigs():
 
 
 def test_most_jigs_have_an_upbeat_for_which_each_strain_makes_room(new_jigs, read):
-    assert 8 <= sum(bool(tune.upbeat) for tune in new_jigs) < 12
+    leading = [sum(note.start < tune.upbeat for note in tune.notes) for tune in new_jigs]
+    assert leading.count(0) <= 4 and len(set(leading)) > 1
     for tune in new_jigs:
         again = read(to_abc(tune))
         assert (again.notes, again.chords, again.spans) == (tune.notes, tune.chords, tune.spans)
@@ -44,7 +45,9 @@ def test_jigs_have_sevenths_titles_and_a_higher_second_strain(new_jigs):
 def test_a_varied_repeat_is_written_with_two_endings(read):
     tunes = rondel.tune(form="waltz", chords=True, seed=0, n=4)
     assert sum("|1" in to_abc(tune) and ":|2" in to_abc(tune) for tune in tunes) >= 3
-    assert all((read(to_abc(tune)).notes, read(to_abc(tune)).chords) == (tune.notes, tune.chords) for tune in tunes)
+    for tune, again in ((tune, read(to_abc(tune))) for tune in tunes):
+        assert (again.notes, set(tune.chords) - set(again.chords)) == (tune.notes, set())
+        assert all(0 in a.chords for b, a in pairwise(again.score.measures) if b.plays and a.endings)
     assert any(bar.held is not None for tune in tunes for bar in tune.bars)
 
 
@@ -166,7 +169,7 @@ def test_an_instrument(read, tmp_path, name, clef, shift, program, low, high):
         ({"over": "G | Hm"}, "'Hm' is not a chord"),
         ({"over": "G C D G C", "time": "6/8", "bars": 8}, "do not go into 8"),
         ({"over": "G C D | G", "time": "6/8"}, "room for 1 to 2 chords"),
-        ({"over": "G | C | D | G", "form": "AA"}, "repeats need the same chords"),
+        ({"over": "G | C | D | G", "form": "AA"}, "the same wherever it repeats"),
         ({"over": " | "}, "give a chord"),
         ({"amount": 0.5}, "--vary"),
         ({"vary": "X:1\nK:C\nCDEF GABc|c8|", "amount": 2}, "up to 1"),

@@ -123,7 +123,7 @@ def two_bars(link, **extra):
         ({"bars": 10**6}, "512"),
         ({"range": "C4-G4", "key": "Ab"}, "no tonic"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG ___|G6|"}, "whole bar"),
-        ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "form": "reel"}, "2/2 and 6/8"),
+        ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "form": "reel"}, "in 6/8, and the form is in 2/2"),
         ({"fill": "X:1\nM:6/8\nK:G\nGAG GAB|", "key": "D"}, "are in G"),
         ({"output": "tune.png"}, "cannot be saved as .png"),
         ({"form": two_bars(Link(0, ("identical",), ("rhythm",)))}, "bars 1 and 2 must not have 'rhythm'"),

@@ -198,7 +198,7 @@ def test_markup_stays_text(tmp_path, suffix):
         ({"tune": "X:1\nK:C\nC8|\n"}, "too short"),
         ({"tune": "X:1\nK:C\nCDEF|\n", "key": "G"}, "for a new tune"),
         ({"form": "limerick"}, "8 lines"),
-        ({"output": "song.pdf"}, "cannot be saved as .pdf"),
+        ({"output": "song.png"}, "cannot be saved as .png"),
         ({"words": "The ___ is high\nAnd so am I"}, "gaps"),
         ({"words": [["la " * 41]]}, "41 syllables"),
         ({"words": [["The sea is wide"] * 201]}, "at most 200 lines"),

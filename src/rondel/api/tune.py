@@ -1,5 +1,6 @@
 """The verb that writes tunes: `tune`."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,10 +15,10 @@ from rondel.formats import Outputs, PieceSource, one_piece
 from rondel.music.abc.fields import read_tempo
 from rondel.music.analysis import analyze_tune
 from rondel.music.changes import over_chords
-from rondel.music.chords import with_chords
+from rondel.music.chords import with_chords, with_more_chords
 from rondel.music.domain import kind_of, parse_bar
-from rondel.music.instruments import find_instrument
-from rondel.music.intent import heard_against, intended_form
+from rondel.music.instruments import Instrument, find_instrument
+from rondel.music.intent import heard_against, intended_form, with_written_repeats
 from rondel.music.key import parse_key, parse_range
 from rondel.music.kinds import KINDS
 from rondel.music.phrases import PHRASE, form_at_length, melody_form, through_composed
@@ -25,6 +26,7 @@ from rondel.music.request import TuneRequest
 from rondel.music.sampling import described
 from rondel.music.time import QUARTER, parse_time
 from rondel.music.titles import title_for
+from rondel.music.transposing import transposed
 from rondel.music.tune import Tune
 from rondel.style import load_style
 from rondel.writers import OWN, Listener, choose_writer, load_writer
@@ -145,6 +147,10 @@ def tune(
     tunes = write(request, seeds, name)
     if vary is not None:  # any chords that it lacked were only to write by
         tunes = [replace(one, chords=theme.chords) for one in tunes]
+    elif draft and draft.chords:
+        tunes = [with_more_chords(one, draft) if one.chords else one for one in tunes]
+    if player and request.draft:
+        tunes = [_within_reach(one, player) for one in tunes]
     if chords or (chords is None and outputs.is_page):
         tunes = list(map(with_chords, tunes))
     tunes = [
@@ -162,6 +168,17 @@ def write(request: TuneRequest, seeds: Sequence[int], writer: str = OWN) -> list
     """Each with its heading, and with a line about its form if that was drawn."""
     tunes = load_writer("melody", writer)(request, seeds, Listener())
     return [_headed(one if request.form else described(one), number) for one, number in zip(tunes, seeds)]
+
+
+def _within_reach(written: Tune, player: Instrument) -> Tune:
+    """The user's own notes go with the new ones to the octave that suits the instrument."""
+    if not (move := player.octaves_for([note.pitch for note in written.notes])):
+        return written
+    logging.getLogger(__name__).warning(
+        "It is moved %s to suit the %s.", "up" if move > 0 else "down", player.name.lower()
+    )
+    notes = tuple(note._replace(pitch=note.pitch + move) for note in written.notes)
+    return replace(written, notes=notes, score=written.score and transposed(written.score, move, 0))
 
 
 def _numbered(titles: Sequence[str]) -> Iterator[str]:
@@ -194,7 +211,9 @@ def _with_draft(
     specs = [form] if form is None or filling or request.bars else [form_at_length(form, draft), form]
     heard = [(asked := _asked_form(spec, draft, request), *heard_against(draft, asked)) for spec in specs]
     asked, draft, report = min(heard, key=lambda one: (len(one[2].form) < len(draft.bars), len(one[2].faults)))
-    closest = asked if filling else report.form
+    closest = with_written_repeats(asked, draft) if filling else report.form
+    wanted = parse_time(str(asked.slots[0].traits["time"]))
+    require(kind_of(wanted) == kind_of(draft.time), f"{place}it is in {draft.time}, and the form is in {wanted}")
     with located(place):
         request = replace(request, form=closest).with_draft(draft, filling)
         require(not filling or bool(request.rewrite[0]), "there is nothing to fill: leave a bar empty, or give --bars")
@@ -224,5 +243,7 @@ def _asked_form(form: Form | StrPath | None, source: Tune | None, request: TuneR
 def _headed(written: Tune, seed: int) -> Tune:
     kind = str(written.form.slots[0].traits.get("kind", "")) if written.form else ""
     tempos = KINDS[kind].tempos if kind in KINDS and KINDS[kind].time == written.time else (0,)
+    if kind == "march" and written.time.compound:  # its steps are as quick
+        tempos = tuple(tempo * 3 // 2 for tempo in KINDS[kind].tempos)
     title = written.title or title_for(kind or (written.form.name if written.form else ""), seed)
     return replace(written, title=title, kind=written.kind or kind, tempo=written.tempo or tempos[seed % len(tempos)])

@@ -1,5 +1,6 @@
 """Read Humdrum's kern."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from rondel.errors import RondelError, require
 from rondel.files import MAX_PIECE, printable, read_text
 from rondel.formats.source import Input, Pending
 from rondel.music.key import NATURALS, Key, fifths_of, key_of
-from rondel.music.order import mark_openings, playing_order, sign_in
+from rondel.music.order import closes_measure, mark_openings, playing_order, sign_in
 from rondel.music.playing import melody_of
 from rondel.music.score import (
     HELD,
@@ -30,10 +31,11 @@ from rondel.music.score import (
     Part,
     Score,
     Tone,
+    divided,
 )
 from rondel.music.time import WHOLE, Time, parse_time
 from rondel.music.tune import Tune
-from rondel.music.voices import Layer, Voice, assemble, staff_parts, with_modes
+from rondel.music.voices import Layer, Voice, assemble, staff_parts, with_modes, with_opening_tempo
 
 MARKS = {
     "(": SLUR, ")": SLUR_END, "'": "staccato", "`": "wedge", "^": "accent", "~": "tenuto", ";": "fermata", "t": "trill",
@@ -41,6 +43,7 @@ MARKS = {
     "$": "invertedturn", "u": "downbow", "v": "upbow", ",": "breath", ":": "arpeggio",
 }  # fmt: skip
 CLEFS = {"G2": "treble", "Gv2": "treble-8", "F4": "bass", "C3": "alto", "C4": "tenor"}
+NOTED = {"LYR": "Words: ", "OMD": "", "YEC": ""}  # the records that are kept as notes
 WORDS = ("**text", "**silbe")
 
 
@@ -69,6 +72,7 @@ class _Staff:
     layers: list[list[Layer]] = field(default_factory=list)
     key: Key = field(default_factory=Key)
     keys: list[Key] = field(default_factory=list)
+    silent: bool = False
 
 
 @dataclass
@@ -88,17 +92,20 @@ class _Reader:
         self._ended = list[_Spine]()  # in this measure
         self._measures, self._measure = list[Measure](), Measure(Time(), Key(), free=True)
         self._records, self._order, self._left_out = dict[str, str](), list[str](), dict[str, None]()
-        self._modal = False
+        self._modal, self._now = False, 0  # the time of the next row, in its measure
 
     def row(self, row: str) -> None:
         cells = list(zip(self._spines, re.split(r"\t+", row)))
         if record := re.match(r"!!!(\w+)[^:]*:\s*(.*)", row):
-            self._records.setdefault(record[1], printable(record[2]))
+            self._records.setdefault(record[1], printable(html.unescape(record[2])))
         elif row.startswith("!"):
-            for text in re.findall(r"LO:TX:(?:[^\t]*:)?t=([^:\t]+)|^!!\s*(.+)", row):
-                if words := printable(text[0] or text[1] * bool(sign_in(text[1]))):
-                    self._measure.texts[max((spine.now for spine in self._spines), default=0)] = words
+            for placed, remark in re.findall(r"LO:TX:(?:[^\t]*:)?t=([^:\t]+)|^!!(?!LO:)\s*(.+)", row):
+                if closes_measure(remark) and self._measures and not self._now:
+                    self._measures[-1].texts[self._measures[-1].length - 1] = remark
+                elif words := printable(html.unescape(placed or remark * bool(sign_in(remark)))):
+                    self._measure.texts[self._now] = words
         elif row.startswith("**"):
+            require(row.count("**") <= MAX_PARTS, TOO_MANY_PARTS)
             self._spines = [self._new(kind) for kind in row.split()]
         elif row.startswith("*"):
             self._interpret(cells)
@@ -110,6 +117,7 @@ class _Reader:
     def _new(self, kind: str) -> _Spine:
         spine = _Spine(kind, _Staff(layers=[[] for _ in self._measures], keys=[Key() for _ in self._measures]))
         self._staves += [spine.staff] * (kind == "**kern")
+        require(len(self._staves) <= MAX_PARTS, TOO_MANY_PARTS)
         if kind not in ("**kern", *WORDS):
             self._left_out[f"the {printable(kind)[:20]} spine"] = None
         return spine
@@ -121,8 +129,11 @@ class _Reader:
                 self._ended.append(spine)
                 if token == "*v":
                     spines[-1].now = max(spines[-1].now, spine.now)
+            elif token.startswith("**"):
+                spines.append(self._new(token))
             else:
-                spines += [spine, *[_Spine(spine.kind, spine.staff, spine.now)] * (token == "*^")]
+                added = _Spine(spine.kind if token == "*^" else "", spine.staff, self._now)
+                spines += [spine, *[added] * (token in ("*^", "*+"))]
                 if spine.kind == "**kern":
                     self._set(spine.staff, token)
             merging = token == "*v"
@@ -149,6 +160,9 @@ class _Reader:
         elif named := re.fullmatch(r"\*([A-Ga-g])([#-]?):(\w*)", token):
             mode = named[3] or "m" * named[1].islower()
             staff.key, self._modal = key_of(named[1], named[2].replace("-", "b"), mode) or staff.key, True
+        elif token in ("*cue", "*Xcue", "*clefX"):
+            staff.silent = token != "*Xcue"
+            self._left_out["drums" if token == "*clefX" else "cue notes"] = None
         elif token.startswith("*clef"):
             staff.part.clef = staff.part.clef or CLEFS.get(token[5:], "")
         elif token.startswith('*I"') or (re.fullmatch(r"\*I[a-z]+", token) and not staff.part.name):
@@ -156,15 +170,19 @@ class _Reader:
 
     def _bar_line(self, token: str) -> None:
         spines = [spine for spine in (*self._spines, *self._ended) if spine.kind == "**kern"]
-        if length := max((spine.now for spine in spines), default=0):
+        longest = max((spine.now for spine in spines), default=0)
+        whole = token.startswith("==") or (token and longest <= self._measure.time.length) or not self._spines
+        if length := longest if whole else self._now:
             require(len(self._measures) < MAX_MEASURES, TOO_LONG)
             self._measures.append(replace(self._measure, length=length))
             self._measure, self._ended = Measure(self._measure.time, Key(), free=self._measure.free), []
             for staff in self._staves:
                 staff.layers.append([spine.layer for spine in spines if spine.staff is staff and spine.layer])
                 staff.keys.append(staff.key)
-            for spine in spines:
-                spine.now, spine.layer = 0, []
+            for spine in spines:  # a note may sound on past the line
+                over = [(0, divided(one, length - at)[1]) for at, one in spine.layer[-1:] if at + one.length > length]
+                spine.now, spine.layer = max(spine.now - length, 0), over
+            self._now = 0
         if self._measures:
             self._measures[-1].plays += 2 * bool(re.search(r":[|!]", token))
             self._measures[-1].closes |= bool(re.search(r"==|[|!]{2}", token))
@@ -174,10 +192,14 @@ class _Reader:
         event, staff = None, None
         for spine, token in cells:  # words go with the first voice, of the staff on their left, that has a note
             if spine.kind == "**kern":
-                own = _event(spine, token) if token != "." else None
+                own = _event(spine, token, self._now) if token != "." else None
                 event, staff = event if spine.staff is staff and event and event.tones else own, spine.staff
             elif spine.kind in WORDS and event and event.tones:
-                event.lyrics += ({".": "", "|": HELD}.get(token, printable(token).lstrip("-").rstrip("_")),)
+                event.lyrics += (
+                    {".": "", "|": HELD}.get(token, printable(html.unescape(token)).lstrip("-").rstrip("_")),
+                )
+        if not any(spine.graces for spine, _ in cells):
+            self._now = min((spine.now for spine in self._spines if spine.now > self._now), default=self._now)
 
     def score(self, track: str | int | None) -> Score:
         self._bar_line("")
@@ -185,19 +207,25 @@ class _Reader:
         for staff in reversed(self._staves):  # the lowest is on the left
             measures = [replace(one, key=key, texts=dict(one.texts)) for one, key in zip(self._measures, staff.keys)]
             voices += [Voice(part, measures) for part in staff_parts(staff.part, staff.layers, lengths)]
-        tempo = next((measure.tempo for measure in self._measures if measure.tempo), 0)
         title, composer = (self._records.get(name, "") for name in ("OTL", "COM"))
-        score = assemble(voices, track, title=title, composer=composer, tempo=tempo, left_out=list(self._left_out))
-        score.measures[0].tempo = 0
-        score = _in_order(score, self._order)
+        about = [("notes", label + self._records[name]) for name, label in NOTED.items() if name in self._records]
+        for measure in (measure for voice in voices for measure in voice.measures if not self._order):
+            if re.fullmatch("[1-9]", measure.label):
+                measure.endings, measure.label = frozenset({int(measure.label)}), ""
+        score = assemble(voices, track, title=title, composer=composer, about=about, left_out=list(self._left_out))
+        score = _in_order(with_opening_tempo(score), self._order)
         return score if self._modal else with_modes(score)
 
 
-def _event(spine: _Spine, token: str) -> Event | None:
+def _event(spine: _Spine, token: str, now: int) -> Event | None:
     """None for a grace note, which waits for the next."""
     tones = []
     for note in token.split():
-        if (found := re.search(r"(([A-Ga-g])\2{0,5})[^#-]*(#{0,2}-{0,2})", note)) and "r" not in note:
+        if (
+            (found := re.search(r"(([A-Ga-g])\2{0,5})[^#-]*(#{0,2}-{0,2})", note))
+            and "r" not in note
+            and not spine.staff.silent
+        ):
             step, alter = found[2].upper(), found[3].count("#") - found[3].count("-")
             octave = 4 + len(found[1]) if found[2].islower() else 5 - len(found[1])
             tones.append(Tone(12 * octave + NATURALS[step] + alter, "[" in note or "_" in note, fifths_of(step, alter)))
@@ -209,8 +237,9 @@ def _event(spine: _Spine, token: str) -> Event | None:
     marks = tuple(dict.fromkeys(MARKS[sign] for sign in token if sign in MARKS))
     length = round(WHOLE * plain * (2 - Fraction(1, 2 ** len(value[3]))))
     event = Event(tuple(sorted(tones, reverse=True)), length, (), marks, spine.graces)
-    spine.layer.append((spine.now, event))
-    spine.now, spine.graces = spine.now + length, ()
+    start = now if now > spine.now or not spine.layer else spine.now
+    spine.layer.append((start, event))
+    spine.now, spine.graces = start + length, ()
     return event
 
 

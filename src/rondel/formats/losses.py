@@ -13,7 +13,8 @@ def not_read(tune: Tune) -> Iterator[str]:
     if tune.score:
         yield from tune.score.left_out
         if not source_of(tune):
-            yield from not_in_melody(tune)
+            yield from ["the repeat signs"] * any(measure.plays for measure in tune.score.measures)
+            yield from (what for what in not_in_melody(tune) if "credits" not in what)
 
 
 def not_in_musicxml(tune: Tune) -> Iterator[str]:

@@ -25,7 +25,11 @@ def over_chords(text: str, spec: Form | StrPath | None, key: str | None, count: 
     if not form:
         named = isinstance(spec, str) and asked and plain_name(spec) == asked.name
         form = _fitted(melody_form(spec, len(bars)), bars) if spec and not named else _own(bars, asked)
-    require(bool(form), f"the {len(bars)} bars of chords do not fit this form, whose repeats need the same chords")
+    require(
+        bool(form),
+        f"the {len(bars)} bars of chords do not fit this form: give chords for each of its bars, "
+        "the same wherever it repeats, or for each of its phrases once",
+    )
     assert form
     given = form.slots[0].traits.get("key")
     home = parse_key(key) if key else key_of_chords(bars) or (parse_key(str(given)) if given else Key(1))

@@ -34,7 +34,8 @@ FALLING_FIFTH = 0.15  # off the cost of such a change
 # Off a chord's cost, by its root: where a phrase opens, and back from the end of one that closes or that pauses.
 OPENING = {0: 0.6}
 CLOSE = ({0: 2.0}, {7: 0.8, 10: 0.3}, {5: 0.15, 2: 0.2})
-PAUSE = ({7: 0.4},)
+PAUSE = {7: 0.4}
+RESTED_ON = 0.3  # and off the chord whose root it pauses on
 
 
 class Window(NamedTuple):
@@ -63,6 +64,19 @@ def with_chords(tune: Tune) -> Tune:
     return replace(tune, chords=tuple(chords))
 
 
+def with_more_chords(tune: Tune, draft: Tune) -> Tune:
+    """Bars that go on from the draft get chords: a repeated bar's own, or else fitted ones."""
+    fitted, chords, known = with_chords(replace(tune, chords=())).chords, list(tune.chords), dict[object, int]()
+    starts, ended = [span.start for span in tune.spans if span.bar], max(draft.notes[-1].start, tune.chords[-1][0])
+    for start, bar in zip(starts, tune.bars):
+        first, length = known.setdefault(bar.notes, start), bar.time.length
+        if start > ended:
+            source, origin = (sorted(chords), first) if first != start else (fitted, start)
+            own = {max(at - origin, 0): name for at, name in source if at < origin + length}
+            chords += [(start + at, name) for at, name in own.items()]
+    return replace(tune, chords=tuple(sorted(chords)))
+
+
 def _fitted(phrase: Sequence[Window]) -> list[str]:
     totals, names, back = np.zeros(1), list[tuple[str, ...]]([("",)]), []
     for window, wishes in zip(phrase, _cadenced(phrase)):
@@ -86,7 +100,8 @@ def _cadenced(phrase: Sequence[Window]) -> list[dict[int, float]]:
     tonic = [window.notes[0].pitch % 12 == last.span.key.tonic for window in phrase]
     closes = last.notes[-1].pitch % 12 == last.span.key.tonic
     early = closes and len(phrase) > 1 and phrase[-2].bar == last.bar and tonic[-2]  # the tonic has the whole last bar
-    for back, wish in zip(reversed(range(len(phrase))), CLOSE[:early] + CLOSE if closes else PAUSE):
+    pause = {(last.notes[-1].pitch - last.span.key.tonic) % 12: RESTED_ON} | PAUSE
+    for back, wish in zip(reversed(range(len(phrase))), CLOSE[:early] + CLOSE if closes else [pause]):
         wishes[back] = wish
     return wishes
 
@@ -113,9 +128,9 @@ def _windows(tune: Tune) -> Iterator[Window]:
     starts = [note.start for note in tune.notes]
     onsets = set(starts)
     for number, span in enumerate(span for span in tune.spans if span.bar):
-        end, middle = span.start + span.length - span.upbeat, span.start + span.time.length // 2
-        struck = middle in onsets
-        halved = span.time.length // span.time.beat % 2 == 0 and middle < end and struck
+        beats = span.time.length // span.time.beat
+        end, middle = span.start + span.length - span.upbeat, span.start + (beats + 1) // 2 * span.time.beat
+        halved = (beats % 2 == 0 or span.time.compound) and middle < end and middle in onsets
         for start, stop in ((span.start, middle), (middle, end)) if halved else ((span.start, end),):
             first = bisect_left(starts, start)
             notes = tune.notes[first : bisect_left(starts, stop)]

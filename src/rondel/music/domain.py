@@ -33,7 +33,15 @@ def parse_bar(text: str) -> Bar:
 
 def kind_of(time: Time) -> str:
     return (
-        "compound" if time.compound else "triple" if time.beats == 3 else "duple" if time.beats in (2, 4) else str(time)
+        "slip"
+        if time.beats == 9
+        else "compound"
+        if time.compound
+        else "triple"
+        if time.beats == 3
+        else "duple"
+        if time.beats in (2, 4)
+        else str(time)
     )
 
 

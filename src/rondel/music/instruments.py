@@ -1,11 +1,13 @@
 """What writing for an instrument settles: its range, its clef, its transposition and its sound."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from rondel.errors import unknown
 from rondel.form.named import plain_name
-from rondel.music.key import parse_range
+from rondel.music.key import parse_key, parse_range
 from rondel.music.score import Score
 from rondel.music.transposing import moved_event
 
@@ -22,14 +24,19 @@ class Instrument(NamedTuple):
     clef: str = "treble"
     shift: int = 0
 
-    def playing(self, score: Score, moves: bool = True) -> Score:
-        """With the melody as its part. If that `moves`, it is to the octave that suits it best."""
-        (low, high), part = parse_range(self.range), score.parts[score.melody]
+    def octaves_for(self, pitches: Sequence[int]) -> int:
+        """The semitones by which to move them, so that they suit it best."""
+        low, high = parse_range(self.range)
 
         def misfit(move: int) -> tuple[int, int]:
-            return sum(max(low - pitch - move, pitch + move - high, 0) for pitch in part.pitches), abs(move)
+            return sum(max(low - pitch - move, pitch + move - high, 0) for pitch in pitches), abs(move)
 
-        move = min(range(-48, 49, 12), key=misfit) if moves else 0
+        return min(range(-48, 49, 12), key=misfit)
+
+    def playing(self, score: Score, moves: bool = True) -> Score:
+        """With the melody as its part. If that `moves`, it is to the octave that suits it best."""
+        part = score.parts[score.melody]
+        move = self.octaves_for(part.pitches) if moves else 0
         bars = [[moved_event(event, move, 0) for event in bar] for bar in part.bars]
         own = replace(part, name=self.name, bars=bars, program=self.program, clef=self.clef, shift=self.shift)
         return replace(score, parts=[own if one is part else one for one in score.parts])
@@ -84,7 +91,14 @@ _OTHER_NAMES = {
 
 
 def find_instrument(name: str) -> Instrument:
-    plain = plain_name(name).replace("saxophone", "sax").partition("-in-")[0].removeprefix("bb-")
+    """One that transposes may be named with another key, as "clarinet in A" or "Eb clarinet" is."""
+    plain = re.sub(r"-?(flat|♭)", "b", plain_name(name.replace("♭", "b")).replace("saxophone", "sax"))
+    after, before = re.fullmatch(r"(.+)-in-([a-g]b?)", plain), re.fullmatch(r"([a-g]b?)-(.+)", plain)
+    plain, pitched = (after[1], after[2]) if after else (before[2], before[1]) if before else (plain, "")
     if (found := INSTRUMENTS.get(_OTHER_NAMES.get(plain, plain))) is None:
         raise unknown("instrument", name, INSTRUMENTS, f"Choose from {', '.join(INSTRUMENTS)}.")
-    return found
+    if not pitched or " in " not in found.name:
+        return found
+    shift = found.shift + (-parse_key(pitched).tonic - found.shift + 6) % 12 - 6
+    own = f"{found.name.partition(' in ')[0]} in {pitched[0].upper()}{'♭' * len(pitched[1:])}"
+    return found._replace(name=own, shift=shift)

@@ -1,17 +1,19 @@
 """The form that a tune is aiming at, and how a tune is best heard against a form."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 
 from rondel.errors import require
-from rondel.form import Finding, Form, Group, Report, Slot, check
+from rondel.form import COPY, Finding, Form, Group, Link, Report, Slot, check
 from rondel.form.model import cut
 from rondel.form.named import plain_name
 from rondel.music.domain import MELODY, kind_of
 from rondel.music.kinds import KINDS
 from rondel.music.phrases import MAX_BARS, find_phrases
+from rondel.music.playing import Performance
 from rondel.music.strains import STRAIN, as_repeated
 from rondel.music.time import EIGHTH, QUARTER, Time
 from rondel.music.tune import Tune
@@ -41,6 +43,20 @@ def _other_strains(asked: Form, kept: Form) -> Iterator[Finding]:
         yield Finding(number, "strains", f"bar {number}: {reason}", "licence", reason)
 
 
+def with_written_repeats(form: Form, draft: Tune) -> Form:
+    """An empty bar that is written once and played twice is to be filled once."""
+    if not draft.score or form.edges:
+        return form
+    played, starts = Performance(draft.score), [span.start for span in draft.spans if span.bar]
+    slots, firsts = list(form.slots), dict[int, int]()
+    for number, (start, bar) in enumerate(zip(starts[: len(slots)], draft.bars)):
+        first = firsts.setdefault(played.order[bisect_right(played.starts, start) - 1], number)
+        if first != number and not bar.notes:
+            slots[number] = replace(slots[number], links=(Link(first, (COPY,)),))
+            slots[first] = replace(slots[first], traits={**slots[first].traits, **slots[number].traits})
+    return form.with_slots(slots)
+
+
 def intended_form(tune: Tune) -> Form:
     """Its `about` says what it is."""
     count = len(tune.bars)
@@ -59,9 +75,16 @@ def intended_form(tune: Tune) -> Form:
 def _miscounted(tune: Tune) -> Form | None:
     """The strains that it would have with one bar more or fewer. They have no links, as its bars are out of step."""
     bars, odd = list(tune.bars), len(tune.bars) % STRAIN
-    if odd not in (1, STRAIN - 1) or len(bars) > 16 * STRAIN:
+    if odd not in (1, 2, STRAIN - 2, STRAIN - 1) or len(bars) > 16 * STRAIN:
         return None
-    mended = ([*bars[:at], *bars[at + 1 :]] if odd == 1 else [*bars[: at + 1], *bars[at:]] for at in range(len(bars)))
+    extra, twice = odd <= 2, odd % 2 == 0  # a slip inside a repeat is played twice
+    again = STRAIN + (1 if extra else -1)
+    slips = [{at, at + again * twice} for at in range(len(bars) - again * twice)]
+    slips = [own for own in slips if len({bars[at].notes for at in own}) == 1]
+    mended = (
+        [one for at, bar in enumerate(bars) for one in [bar] * (1 if at not in own else 0 if extra else 2)]
+        for own in slips
+    )
     best = max(
         filter(None, (as_repeated(one, STRAIN) for one in mended)), key=lambda form: len(form.edges), default=None
     )

@@ -9,14 +9,18 @@ from itertools import groupby, islice, pairwise
 from rondel.errors import require
 from rondel.music.score import CODA, DA_CAPO, DAL_SEGNO, FINE, MAX_MEASURES, SEGNO, TO_CODA, TOO_LONG, Measure, Score
 
+_HOW = r"(.*\b(al|to|senza|con)\b.*)?"
 _WORDS = {
-    DA_CAPO: r"(d\.? ?c\b\.?|da ?capo)(.*\b(al|to)\b.*)?",
-    DAL_SEGNO: r"(d\.? ?s\b\.?|dal ?segno)(.*\b(al|to)\b.*)?",
+    DA_CAPO: rf"(d\.? ?c\b\.?|da ?capo){_HOW}",
+    DAL_SEGNO: rf"(d\.? ?s\b\.?(s\.)?|dal ?segno){_HOW}",
     FINE: r"fine?\.?",
     TO_CODA: r"(to|al|da) ?coda\W*",
-    CODA: r"coda\W*",
+    CODA: r"\W*coda\W*",
     SEGNO: "segno",
 }
+# What may stand before those, as in "rit. Fine" and "Menuetto D.C."
+_REMARK = re.compile(r"(?i)(?:rit|rall|ritard|dim)\. |(?:men|min|scherz|march|gavot|bourr|walt|polk)\w+\.? ")
+JUMPS = frozenset({DA_CAPO, DAL_SEGNO})
 
 
 def playing_order(score: Score) -> list[int]:
@@ -86,42 +90,68 @@ def _last_turns(measures: Sequence[Measure]) -> list[int]:
 
 
 def _jumped(measures: Sequence[Measure], order: list[int]) -> Iterator[int]:
-    """After a D.C. or a D.S., repeats are not taken until the coda."""
+    """After a D.C. or a D.S., repeats are not taken until the coda, which may end with a further jump."""
+    last_turns = _last_turns(measures)
+    while (jump := next((at for at in order if measures[at].signs & JUMPS), None)) is not None:
+        yield from order[: len(order) - order[::-1].index(jump)]
+        (start, end), order = _goal(measures, jump), []
+        for at in range(start, end + 1):
+            if not measures[at].endings or last_turns[at] in measures[at].endings or at == end:
+                yield at
+        if TO_CODA in measures[end].signs:
+            coda = next((at for at in range(jump + 1, len(measures)) if CODA in measures[at].signs), jump + 1)
+            order = _bounded(_repeated(measures, range(coda, len(measures))))
+    yield from order
 
-    def first(sign: str) -> int | None:
-        return next((at for at, measure in enumerate(measures) if sign in measure.signs), None)
 
-    jumps = [place for place, at in enumerate(order) if measures[at].signs & {DA_CAPO, DAL_SEGNO}]
-    if not jumps:
-        yield from order
-        return
-    jump, last_turns = order[jumps[0]], _last_turns(measures)
-    yield from order[: max(place for place in jumps if order[place] == jump) + 1]
-    for at in range((first(SEGNO) or 0) * (DAL_SEGNO in measures[jump].signs), len(measures)):
-        measure = measures[at]
-        if not measure.endings or last_turns[at] in measure.endings or FINE in measure.signs:
-            yield at
-            if FINE in measure.signs:
-                return
-            if TO_CODA in measure.signs:
-                yield from _repeated(measures, range(max(first(CODA) or 0, jump + 1), len(measures)))
-                return
+def _goal(measures: Sequence[Measure], jump: int) -> tuple[int, int]:
+    """The first and last measures that are played after the jump in that one, before any coda."""
+    segnos = (at for at in range(jump, -1, -1) if SEGNO in measures[at].signs)
+    start = next(segnos, 0) * (DAL_SEGNO in measures[jump].signs)
+    later = any(measure.signs & JUMPS for measure in measures[jump + 1 :])
+    ends = {TO_CODA} if later else {FINE, TO_CODA} if measures[jump + 1 :] else {FINE}
+    stops = (
+        at for wanted in (ends, {FINE, TO_CODA}) for at in range(start, len(measures)) if wanted & measures[at].signs
+    )
+    return start, next(stops, len(measures) - 1)
+
+
+def close_endings(measures: Sequence[Measure]) -> None:
+    """A last ending that runs on to the next strain's repeat is only as long as the ending before it."""
+    runs = [list(run) for _, run in groupby(measures, lambda measure: measure.endings)]
+    for before, run, after in zip(runs, runs[1:], [*runs[2:], measures[:0]]):
+        turn, following = min(run[0].endings, default=0), min(after[0].endings, default=0) if after else 0
+        ran_on = following == 1 or (run[-1].plays and not following)
+        if before[0].endings and turn > 1 and ran_on and len(run) >= len(before) + 4:
+            for measure in run[len(before) :]:
+                measure.endings = frozenset()
 
 
 def sign_in(text: str) -> str:
     """The sign that words such as "D.C. al Fine" stand for; empty for any others."""
-    return next((sign for sign, words in _WORDS.items() if re.fullmatch(words, text.strip(" *()"), re.I)), "")
+    bare = text.removeprefix(_remark(text)).strip(" *()")
+    return next((sign for sign, words in _WORDS.items() if re.fullmatch(words, bare, re.I)), "")
+
+
+def _remark(text: str) -> str:
+    return found[0] if (found := _REMARK.match(text)) else ""
+
+
+def closes_measure(text: str) -> bool:
+    """Whether the words are a sign that belongs to the measure before, if they stand after its bar line."""
+    return sign_in(text) in (FINE, TO_CODA, *JUMPS)
 
 
 def settle_signs(measures: Sequence[Measure]) -> None:
     """Take words for signs, if they make a jump that has an end; and tell the coda from the way to it."""
     worded = [(m, at, sign) for m in measures for at, text in m.texts.items() if (sign := sign_in(text))]
     signs = {sign for _, _, sign in worded}.union(*(measure.signs for measure in measures))
-    if not signs & {DA_CAPO, DAL_SEGNO}:
+    if not signs & JUMPS:
         return
     for measure, at, sign in worded if signs & {FINE, CODA, TO_CODA} else ():
         measure.signs |= {TO_CODA if sign == CODA and at else sign}
-        del measure.texts[at]
+        if remark := _remark(measure.texts.pop(at)):
+            measure.texts[at] = remark.strip()
     starts, ends = ([at for at, m in enumerate(measures) if sign in m.signs] for sign in (CODA, TO_CODA))
     if len(starts) == 2 and not ends and starts[0]:
         measures[starts[0]].signs -= {CODA}
@@ -131,8 +161,7 @@ def settle_signs(measures: Sequence[Measure]) -> None:
         measures[ends[1] + 1].signs |= {CODA}
 
 
-def in_words(sign: str, measures: Sequence[Measure]) -> str:
-    """A sign at the end of a measure, as it is printed."""
-    signs = frozenset[str]().union(*(measure.signs for measure in measures))
-    goal = " al Coda" if TO_CODA in signs else " al Fine" * (FINE in signs)
-    return sign + goal * (sign in (DA_CAPO, DAL_SEGNO))
+def in_words(sign: str, measures: Sequence[Measure], at: int) -> str:
+    """A sign at the end of that measure, as it is printed."""
+    signs = measures[_goal(measures, at)[1]].signs if sign in JUMPS else frozenset()
+    return sign + (" al Coda" if TO_CODA in signs else " al Fine" * (FINE in signs))

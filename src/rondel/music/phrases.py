@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from rondel.errors import RondelError, unknown
+from rondel.errors import RondelError, require, unknown
 from rondel.files import StrPath
 from rondel.form import Form, Group, Link, Slot, TraitValue, load_form, named_forms, validate
 from rondel.form.named import is_scheme, looks_like_file, plain_name, read_once
 from rondel.music.domain import FORMS, MELODY, affinity
 from rondel.music.key import parse_key
+from rondel.music.symbols import moved_symbol
 from rondel.music.time import parse_time
 from rondel.music.tune import Bar, Tune
 
@@ -77,12 +78,36 @@ def melody_form(spec: Form | StrPath, bars: int | None = None, key: str | None =
     else:
         raise unknown("form for a tune", spec, named, f"Choose from {', '.join(named)}, or give phrases like AABA'.")
     validate(form, MELODY)
-    if bars is not None and bars != len(form) and form in named.values():
+    if bars is not None and bars != len(form) and form in named.values() and "chords" in form.slots[0].traits:
+        require(bars % len(form) == 0 and bars <= MAX_BARS, f"a {form.name} comes in choruses of {len(form)} bars")
+        form = _in_choruses(form, bars // len(form))
+    elif bars is not None and bars != len(form) and form in named.values():
         shared = {name: value for name, value in form.slots[0].traits.items() if name not in ("cadence", "chords")}
         resized = from_phrases("".join(group.label for group in form.groups), bars)
         form = replace(resized, name=form.name).with_traits(shared)
+    if key is not None and (old := form.slots[0].traits.get("key")) and "chords" in form.slots[0].traits:
+        form = _with_chords_moved(form, parse_key(key).fifths - parse_key(str(old)).fifths)
     given = {"key": key is not None and str(parse_key(key)), "time": time is not None and str(parse_time(time))}
     return form.with_traits({name: value for name, value in given.items() if value})
+
+
+def _in_choruses(form: Form, count: int) -> Form:
+    """Each has the same chords and the same shape, and a tune of its own."""
+    slots = (
+        replace(slot, links=tuple(replace(link, to=int(link.to) + start) for link in slot.links))
+        for start in range(0, count * len(form), len(form))
+        for slot in form.slots
+    )
+    groups = (replace(group, label=group.label + "'" * turn) for turn in range(count) for group in form.groups)
+    return replace(form, groups=tuple(groups)).with_slots(slots)
+
+
+def _with_chords_moved(form: Form, fifths: int) -> Form:
+    def moved(slot: Slot) -> Slot:
+        bar = " ".join(moved_symbol(word, fifths) for word in str(slot.traits.get("chords", "")).split())
+        return replace(slot, traits={**slot.traits, "chords": bar}) if bar else slot
+
+    return form.with_slots(map(moved, form.slots))
 
 
 def form_at_length(spec: Form | StrPath, tune: Tune, time: str | None = None) -> Form:

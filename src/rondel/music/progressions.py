@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from rondel.errors import RondelError, require
+from rondel.music.abc.reader import read_abc
 from rondel.music.key import FOLK_MODES, MODES, Key, letter_name
+from rondel.music.order import playing_order
 from rondel.music.symbols import NO_CHORD, chord_pitches, parse_chord
 from rondel.music.time import QUARTER, Time
 
@@ -14,31 +17,50 @@ Chords = tuple[tuple[int, str], ...]  # of one bar, each after its time
 MAX_TEXT = 20_000
 AGAIN = ("/", ".", "-", "%")  # the chord before goes on
 _NUMERAL = re.compile(r"([b#]?)(VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i)(.*)")
+_BAR_LINE = re.compile(r"((?::*\|[|\]]*:*|::)(?:\s*\[?[1-9]\.?(?=\s))?)")
+_SECTION = re.compile(r"\[[A-Za-z][\w' ]*\]|(?im:^\s*(?:verse|chorus|bridge|intro|outro)[ \d]*:)")
 _DEGREES = ("I", "II", "III", "IV", "V", "VI", "VII")
 
 
 def split_bars(text: str) -> list[str]:
     """Each bar of "G | C D7 | %", with any repeat signs played out. With no bar lines, each chord is a bar."""
     require(len(text) <= MAX_TEXT, f"the chords may have at most {MAX_TEXT:,} characters")
-    text = re.sub(r"[\r\n;]+", "|", text.strip())
-    text = text if "|" in text else "|".join(text.replace(",", " ").split())
-    text = re.sub(
-        r"(?:\|:|^|(?<=:\|))((?:(?!\|:|:\|).)*):\|", r"|\1|\1|", text.replace("::", ":||:").replace(":|:", ":||:")
-    )
+    text = re.sub(r"(?<=[^\s|])\s*\n\s*(?=[^\s|])|;", "|", _SECTION.sub(" ", text.replace("\r", "\n")).strip())
+    text = re.sub(r"\|\s*\n\s*\|", "|", text)
+    text = re.sub(r"\([^()|]*\)", lambda inside: re.sub(r"[\s,]", "", inside[0]), text).replace(",", " ")
+    text = re.sub(r"/(?=[/\s|]|$)", " / ", text)
+    if "|" not in text:  # dashes then only part the chords
+        text = "|".join(re.split(r"\s*(?:[-–—]+\s*(?=[A-GIViv]|[b#][IViv])|\s)\s*", text))
     bars: list[str] = []
-    for words in filter(None, (cell.replace(",", " ").strip(" :]").split() for cell in text.split("|"))):
+    for words in _played(text):
         require(bool(bars) or words[0] not in AGAIN, f"the chords cannot begin with '{words[0]}'")
         words = bars[-1].split() if words == ["%"] else words
         if words[0] in AGAIN:
-            words[0] = next(word for word in reversed(bars[-1].split()) if word not in AGAIN)
+            words = [next(word for word in reversed(bars[-1].split()) if word not in AGAIN), *words[1:]]
         bars.append(" ".join(word[0].upper() + word[1:] if word[0] in "acdefg" else word for word in words))
     require(bool(bars), "give a chord or two for each bar, like 'G | C D7 | G'")
     return bars
 
 
+def _played(text: str) -> list[list[str]]:
+    """The words of each bar, in the order that its repeats and endings give. They are read as ABC's are."""
+    cells, music = list[list[str]](), ""
+    pieces = _BAR_LINE.split(re.sub(r"(:\|+)\s*\(?[x×](\d)\)?", lambda one: ":" * (int(one[2]) - 2) + one[1], text))
+    for at, (cell, line) in enumerate(zip(pieces[::2], [*pieces[1::2], ""])):
+        empty = bool(at and cell) and pieces[2 * at - 1] == line == "|"  # the chord before goes on
+        if words := cell.split() or ["/"] * empty:
+            music += f'"^{len(cells)}"C'
+            cells.append(words)
+        music += line.rstrip(".") + " "
+    score = read_abc(["L:1/1", "K:C", music]) if cells else None
+    return [cells[int(score.measures[at].texts[0])] for at in playing_order(score)] if score else []
+
+
 def symbol_of(word: str, key: Key) -> str:
     """A chord's name, or its Roman numeral in that key. A small numeral is minor."""
     symbol = word[0].upper() + word[1:]
+    if (applied := re.fullmatch(r"(.+)/([b#]?[IViv]+)", word)) and (goal := parse_chord(symbol_of(applied[2], key))):
+        return symbol_of(applied[1], Key(goal.root))  # V7/V is the V7 of V's key
     if numeral := _NUMERAL.fullmatch(word):
         tonic = key.fifths + MODES[key.mode]
         own = tonic + 2 * _DEGREES.index(numeral[2].upper())
@@ -59,11 +81,12 @@ def chords_in(bar: str, key: Key, time: Time) -> Chords:
     beats = time.length // pulse
     require(0 < len(words) <= beats, f"a bar of {time} has room for 1 to {beats} chords, and not for '{bar[:40]}'")
     starts = [0, *(beats - (len(words) - at) * (beats // len(words)) for at in range(1, len(words)))]
-    return tuple((pulse * at, symbol_of(word, key)) for at, word in zip(starts, words) if word not in AGAIN)
+    chords = [(pulse * at, symbol_of(word, key)) for at, word in zip(starts, words) if word not in AGAIN]
+    return tuple(next(run) for _, run in groupby(chords, lambda chord: chord[1]))
 
 
 def key_of_chords(bars: Sequence[str]) -> Key | None:
-    """None if they are all numerals."""
+    """Of numerals, only whether it is minor can be told. None if it is not."""
     words = (word for bar in bars for word in bar.split() if word not in AGAIN and not _NUMERAL.fullmatch(word))
     chords = [chord for word in words if (chord := parse_chord(symbol_of(word, Key())))]
     names = Counter(name for chord in chords for name in chord.names[:4])
@@ -78,7 +101,9 @@ def key_of_chords(bars: Sequence[str]) -> Key | None:
         usual = {"major": 0.25, "minor": 0.2}.get(key.mode, 0.0)
         return 4 * inside + 0.8 * home[0] + 0.8 * home[-1] + sum(home) / len(home) + 0.2 * led_to + usual
 
-    return max((Key(fifths, mode) for fifths in range(-7, 8) for mode in FOLK_MODES), key=fit) if chords else None
+    if not chords:
+        return Key(1, "minor") if any(re.search(r"(?<![\w/#])i(?![iv])", bar) for bar in bars) else None
+    return max((Key(fifths, mode) for fifths in range(-7, 8) for mode in FOLK_MODES), key=fit)
 
 
 def comes_home(bar: str, key: Key) -> bool:

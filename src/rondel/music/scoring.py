@@ -83,6 +83,8 @@ def _filled(tune: Tune, measures: Sequence[Measure]) -> Score:
         )
     part = Part(bars=barred(placed, (measure.length for measure in measures)))
     score = Score(measures, [part], title=tune.title, kind=tune.kind, tempo=tune.speed)
+    if tune.score:
+        score = replace(score, composer=tune.score.composer, about=tune.score.about)
     return find_instrument(tune.instrument).playing(score, moves=False) if tune.instrument else score
 
 
@@ -139,4 +141,7 @@ def folded(score: Score, phrases: Sequence[range]) -> Score:
             for turn, ending in enumerate((first[shared:], second[shared:]), 1):
                 for at in ending:
                     measures[at].endings = frozenset({turn})
+            held = [name for at in first[:shared] for _, name in sorted(measures[at].chords.items())][-1:]
+            for at in second[shared : shared + 1] if held else ():  # the eye comes to it from the first ending
+                measures[at].chords = {0: held[0]} | measures[at].chords
     return replace(score, measures=measures).selected(kept)

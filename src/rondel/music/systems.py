@@ -57,4 +57,5 @@ def _width(score: Score, at: int) -> float:
     def room(lyrics: Sequence[str]) -> float:
         return max((max(map(len, lyrics), default=0) + 1) / LETTERS, 1)
 
-    return max(sum(room(event.lyrics) + len(event.graces) / 2 for event in part.bars[at]) for part in score.parts)
+    symbols = sum((len(name) + 1) / LETTERS * 1.5 for name in score.measures[at].chords.values())
+    return max(symbols, *(sum(room(one.lyrics) + len(one.graces) / 2 for one in part.bars[at]) for part in score.parts))

@@ -1,6 +1,7 @@
 """Make one score of the voices that a reader has found, and choose its melody."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, takewhile
@@ -8,15 +9,32 @@ from statistics import fmean
 from typing import Any
 
 from rondel.errors import require, unknown
-from rondel.music.key import hear_key
-from rondel.music.order import mark_openings, playing_order, settle_signs
+from rondel.music.key import Key, hear_key
+from rondel.music.order import close_endings, mark_openings, playing_order, settle_signs
 from rondel.music.playing import SHARED
-from rondel.music.score import HELD, NO_MELODY, Event, Measure, Part, Score, barred, length_of, timed
+from rondel.music.score import (
+    HELD,
+    MAX_NOTES,
+    NO_MELODY,
+    TOO_MANY_NOTES,
+    Event,
+    Measure,
+    Part,
+    Score,
+    barred,
+    leads,
+    length_of,
+    timed,
+)
 
 Layer = list[tuple[int, Event]]  # the events of one voice in one measure, each after its start
 
-_MELODY = re.compile(r"\b(melod\w*|vocals?|vox|voice|lead|tune|sopranos?|singer|canto|cantus|chant|gesang)\b", re.I)
-_NOT_MELODY = re.compile(r"back|counter|harmon|guitar|synth|oohs|\b(bg|bass|alto|tenor|sax\w*|recorder)\b", re.I)
+_MELODY = re.compile(
+    r"\b(melod(y|ie|[ií]a)s?|vocals?|vox|voice|lead(?! \d)|tune|sopranos?|singer|canto|cantus|chant|gesang)\b", re.I
+)
+BUSIER = 0.6  # of the top part's notes, the share that a sung part must have for the two to be one choir
+_SECOND = re.compile(r"back|counter|harmon|oohs|\b(bg|bass)\b", re.I)
+_PLAYED = re.compile(r"guitar|synth|sax|recorder|pian|klavier|organ|harp|flute|violin|strings|accomp", re.I)
 
 
 @dataclass
@@ -42,9 +60,16 @@ def choose_melody(
             labels = (f"track {n}" + f" ({names[at][0]})" * bool(names[at][0]) for n, at in enumerate(sounding, 1))
             raise unknown("track", str(track), [names[at][0] for at in sounding], f"There is {', '.join(labels)}.")
         return found[0]
-    named = [at for at in sounding if any(_MELODY.search(name) and not _NOT_MELODY.search(name) for name in names[at])]
+    named = [at for at in sounding if any(map(_names_melody, names[at]))]
     worded = [at for at in sounding if sung[at]]
     return highest([at for at in worded if at in named] or worded or named or sounding, pitches)
+
+
+def _names_melody(name: str) -> bool:
+    """As "Alto Sax (Melody)" does, and "Lead Guitar" and "Alto Voice" do not."""
+    found = [word[0].lower() for word in _MELODY.finditer(name)]
+    other = _PLAYED.search(name) or re.search(r"(?i)\b(alto|tenor)\b", name)
+    return bool(found) and not _SECOND.search(name) and (not other or any(one.startswith("melod") for one in found))
 
 
 def highest(choices: Sequence[int], pitches: Sequence[Sequence[int]]) -> int:
@@ -75,19 +100,22 @@ def assemble(voices: Sequence[Voice], track: str | int | None, at_double_bars: b
     """
     lead = _lead(voices, track)
     at = next(at for at, voice in enumerate(voices) if voice is lead)
-    count = max(len(voice.measures) for voice in voices)
-    longest = next(voice for voice in voices if len(voice.measures) == count)
-    measures = lead.measures + longest.measures[len(lead.measures) :] * _in_step(lead, longest)
+    measures = lead.measures + _beyond(lead, voices)
+    require(len(measures) * len(voices) <= MAX_NOTES, TOO_MANY_NOTES)
     parts = [_fitted(voice, lead, measures) for voice in voices]
     if track is not None:
         own = [replace(parts[at], joins=""), *takewhile(lambda part: part.inner, parts[at + 1 :])]
         others = ["the other parts"] * any(part.pitches for part in (*parts[:at], *parts[at + len(own) :]))
         parts, at, fields = own, 0, fields | {"left_out": [*fields.get("left_out", ()), *others]}
     score = Score(measures, parts, at, **fields)
-    if not set(score.order) <= {measure.label for measure in measures}:
-        score = replace(score, order=())
+    if missing := sorted(set(score.order) - {measure.label for measure in measures}):
+        unplayed = f"it is played as it stands, as its order of parts has {missing[0]}, and no part has that name"
+        score = replace(score, order=(), guessed=[*score.guessed, unplayed])
     settle_signs(measures)
+    close_endings(measures)
     mark_openings(score, at_double_bars)
+    if list(score.order) == [m.label for m in measures if m.label] and any(m.signs for m in measures):
+        score = replace(score, order=())  # it says nothing, and the jumps do
     played = set(playing_order(replace(score, order=()))) if any(measure.endings for measure in measures) else set()
     stranded = [measure for at, measure in enumerate(measures) if measure.endings and at not in played]
     for measure in stranded:
@@ -99,9 +127,22 @@ def assemble(voices: Sequence[Voice], track: str | int | None, at_double_bars: b
 
 def with_modes(score: Score) -> Score:
     """For a format that gives only signatures: each key's mode is found by ear, from the melody."""
-    sounds = [(event.tones[0].pitch, event.length) for event in score.parts[score.melody].events if event.tones]
-    heard = {fifths: hear_key(sounds, fifths) for fifths in {measure.key.fifths for measure in score.measures}}
-    return replace(score, measures=[replace(measure, key=heard[measure.key.fifths]) for measure in score.measures])
+    sounds = defaultdict[int, list[tuple[int, int]]](list)
+    for measure, bar in zip(score.measures, score.parts[score.melody].bars):
+        sounds[measure.key.fifths] += [(event.tones[0].pitch, event.length) for event in bar if event.tones]
+    heard = {fifths: hear_key(own, fifths) if own else Key(fifths) for fifths, own in sounds.items()}
+    guessed = [f"the key is {key}" for key in heard.values() if key.mode != "major"][:1]
+    measures = [replace(measure, key=heard[measure.key.fifths]) for measure in score.measures]
+    return replace(score, measures=measures, guessed=[*score.guessed, *guessed])
+
+
+def with_opening_tempo(score: Score) -> Score:
+    """A tempo that is set by the end of the melody's first bar, or its upbeat's, is the score's own."""
+    first = next(at for at, bar in enumerate(score.parts[score.melody].bars) if any(event.tones for event in bar))
+    early = score.measures[: first + 1 + bool(leads(score.measures)[first])]
+    marked = next((measure for measure in early if measure.tempo), early[0])
+    score, marked.tempo = replace(score, tempo=marked.tempo), 0
+    return score
 
 
 def _lead(voices: Sequence[Voice], track: str | int | None) -> Voice:
@@ -114,15 +155,29 @@ def _lead(voices: Sequence[Voice], track: str | int | None) -> Voice:
 
 
 def _moves_with(sung: Part, other: Part) -> bool:
-    onsets = {(at, start) for at, bar in enumerate(other.bars) for start, event in timed(bar) if event.tones}
+    """Whether the other could be singing the same words."""
+    onsets, own = (
+        {(at, start) for at, bar in enumerate(part.bars) for start, event in timed(bar) if event.tones}
+        for part in (other, sung)
+    )
     places = [(at, start) for at, bar in enumerate(sung.bars) for start, e in timed(bar) if {*e.lyrics} - {"", HELD}]
-    return sum(place in onsets for place in places) >= SHARED * len(places)
+    together = sum(place in onsets for place in places) >= SHARED * len(places) and len(own) >= BUSIER * len(onsets)
+    return together and not _PLAYED.search(other.name)
 
 
 def _in_step(a: Voice, b: Voice) -> bool:
     """Whether their bar lines fall together, but for a slip or two."""
-    pairs = list(zip(a.measures, b.measures))
-    return sum(x.length != y.length for x, y in pairs) <= len(pairs) / 10 * (len(a.measures) == len(b.measures))
+    slips = sum(x.length != y.length for x, y in zip(a.measures, b.measures))
+    return slips <= max(len(a.measures) / 10, 1) * (len(a.measures) == len(b.measures))
+
+
+def _beyond(lead: Voice, voices: Sequence[Voice]) -> list[Measure]:
+    """The measures that other voices have after the melody's last."""
+    longest = max(voices, key=lambda voice: sum(measure.length for measure in voice.measures))
+    if _in_step(lead, longest):
+        return longest.measures[len(lead.measures) :]
+    over, last = sum(m.length for m in longest.measures) - sum(m.length for m in lead.measures), lead.measures[-1]
+    return [Measure(last.time, last.key, min(left, last.time.length)) for left in range(over, 0, -last.time.length)]
 
 
 def _fitted(voice: Voice, lead: Voice, measures: Sequence[Measure]) -> Part:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rondel.errors import RondelError, require
 
 NOTE_OFF, NOTE_ON, CONTROL, PROGRAM, BEND = 0x80, 0x90, 0xB0, 0xC0, 0xE0
-TEXT, COPYRIGHT, NAME, INSTRUMENT, LYRIC, END, TEMPO, TIME, KEY = 1, 2, 3, 4, 5, 0x2F, 0x51, 0x58, 0x59
+TEXT, COPYRIGHT, NAME, INSTRUMENT, LYRIC, MARKER, END, TEMPO, TIME, KEY = 1, 2, 3, 4, 5, 6, 0x2F, 0x51, 0x58, 0x59
 USUAL_BEAT = 0.5  # seconds, where no tempo is set
 
 
@@ -37,6 +37,8 @@ def read_pieces(data: bytes) -> list[list[Track]]:
     except IndexError as error:
         raise RondelError("it is not a MIDI file, or is a damaged one (it ends too soon)") from error
     require(bool(tracks), "it is not a MIDI file, or is a damaged one (it has no tracks)")
+    cut = len(tracks) < int.from_bytes(header[1][2:4]) and not any(one.kind == END for one in tracks[-1][-1:])
+    require(not cut, "it is not a MIDI file, or is a damaged one (it ends too soon)")
     pieces = [[track] for track in tracks] if header[1][:2] == b"\0\2" else [tracks]
     return [_in_quarters(piece, division) for piece in pieces]
 

@@ -25,7 +25,7 @@ def nearest_tick(quarters: float) -> int:
 def without_pickups(times: Changes) -> Changes:
     """A signature that only makes room for an upbeat is not one."""
     (start, first), (change, second) = [*times, (0, Time()), (0, Time())][:2]
-    return times[1:] if len(times) > 1 and change - start == first.length < second.length * 3 / 4 else times
+    return times[1:] if len(times) > 1 and change - start == first.length <= second.length * 3 / 4 else times
 
 
 def find_bars(notes: Sequence[Note], times: Changes, accents: Sequence[int]) -> tuple[Time, int]:

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from rondel.files import decoded, without_controls
 from rondel.formats.midi.events import LYRIC, TEXT, Message
+from rondel.music.symbols import parse_chord
 
 CHARSETS = {b"{@JP}": "shift_jis", b"{@LATIN}": "cp1252"}  # as RP-026 names them
 
@@ -34,9 +36,10 @@ def read_words(events: Sequence[Message]) -> tuple[dict[float, str], str]:
         [(one.time, text_of(one.data, charset)) for one in events if one.kind == kind] for kind in (TEXT, LYRIC)
     )
     titles = [title for _, text in lyrics for title in re.findall(r"(?i)\{#title=([^}]*)", text)]
-    if not lyrics and any(text.startswith("@K") for _, text in texts):
+    lyrics = [(now, text) for now, text in lyrics if not (text.startswith("%") and parse_chord(text[1:]))]
+    if len(texts) > 3 * len(lyrics) and any(text.startswith(("@K", "@L", "@T")) for _, text in texts):
         titles = [text[2:] for _, text in texts if text.startswith("@T")]
-        lyrics = [(now, text) for now, text in texts if not text.startswith("@")]
+        lyrics = [(now, text) for now, text in dropwhile(lambda one: one[1][:1] != "@", texts) if text[:1] != "@"]
     found: dict[float, str] = defaultdict(str)
     last = 0.0
     for now, text in lyrics:

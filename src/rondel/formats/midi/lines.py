@@ -12,6 +12,7 @@ from rondel.formats.midi.events import CONTROL, INSTRUMENT, NAME, NOTE_OFF, NOTE
 from rondel.formats.midi.karaoke import text_of
 
 DRUMS = 9
+DRUM_BANKS = (bytes([0, 120]), bytes([0, 127]))  # of General MIDI 2, and of XG
 ALL_OFF = (120, 123)
 TOGETHER = 0.06  # quarter notes, within which notes begin as a chord
 PLAYABLE = range(36, 100)  # a sampler's keyswitches lie outside this
@@ -74,7 +75,12 @@ def _notes(track: Track) -> dict[int, list[Played]]:
         found[channel] += [
             note._replace(end=max(track[-1].time, note.end)) for notes in keys.values() for note in notes
         ]
-    return {channel: notes for channel, notes in found.items() if notes and channel != DRUMS}
+    return {channel: notes for channel, notes in found.items() if notes and channel not in drums(track)}
+
+
+def drums(track: Track) -> set[int]:
+    """The tenth channel, and any that choose a bank of drum kits."""
+    return {DRUMS, *(one.channel for one in track if one.kind == CONTROL and one.data in DRUM_BANKS)}
 
 
 def _without_switches(notes: list[Played]) -> tuple[list[Played], list[Played]]:

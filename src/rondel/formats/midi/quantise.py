@@ -68,7 +68,12 @@ def _held(line: Sequence[Played], placed: NDArray[np.float64]) -> list[Note]:
     kept = {round(place * QUARTER): note for place, note in zip(placed.tolist(), line)}  # a grace note gives way
     starts, held = list(kept), [(note.end - note.start) * QUARTER for note in kept.values()]
     gaps = np.diff(starts).tolist()
-    share = min(max(float(np.median([own / gap for own, gap in zip(held, gaps)] or [1])), 0.8), 1)
+    shares, ends = [own / gap for own, gap in zip(held, gaps)] or [1], np.array([note.end for note in kept.values()])
+    if _stray(ends, 8, 6).max() < 0.012 and max(shares) > 0.97:  # it was made from a score, whose rests it has
+        exact = (np.round(_nearest(ends, 8, 6) * QUARTER) - starts).astype(int).tolist()
+        lengths = (min(own, gap or own) if own > 0 else gap or QUARTER // 8 for own, gap in zip(exact, [*gaps, 0]))
+        return [Note(note.pitch, start, length) for start, note, length in zip(starts, kept.values(), lengths)]
+    share = min(max(usual, 0.8), 1) if (usual := float(np.median(shares))) > 0.6 else 1
     notes = []
     for start, note, own, gap in zip(starts, kept.values(), held, [*gaps, 0]):
         written = max(round(own / share / (QUARTER // 4) + 0.2 * (share > 0.98)), 1) * QUARTER // 4

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 
 from rondel.errors import RondelError, require
 from rondel.formats.midi.events import (
@@ -11,9 +12,11 @@ from rondel.formats.midi.events import (
     CONTROL,
     COPYRIGHT,
     KEY,
+    MARKER,
     NAME,
     NOTE_OFF,
     NOTE_ON,
+    PROGRAM,
     TEMPO,
     TEXT,
     TIME,
@@ -24,7 +27,7 @@ from rondel.formats.midi.events import (
 )
 from rondel.formats.midi.grid import bars_between, find_bars, nearest_tick, without_pickups
 from rondel.formats.midi.karaoke import read_words, text_of
-from rondel.formats.midi.lines import DRUMS, Played, Player, players, top_line
+from rondel.formats.midi.lines import Played, Player, drums, players, top_line
 from rondel.formats.midi.quantise import Quantised, accompanying, find_beat, snap
 from rondel.music.key import Key, hear_key, parse_key
 from rondel.music.playing import SHARED, is_upbeat
@@ -46,6 +49,7 @@ from rondel.music.voices import choose_melody
 
 # A key signature can only be major or minor, and no event is meant for a chord, so these begin text events.
 KEY_MARK, CHORD_MARK = "Key: ", "Chord: "
+EARLY = 0.2  # quarter notes, by which a syllable may be shown before it is sung
 VOICES = 3  # at most, on the staff of an accompaniment
 
 
@@ -97,7 +101,8 @@ def read_score(tracks: Sequence[Track], track: str | int | None) -> Score:
             bars[-1] = bars[-1][0], last - bars[-1][0], bars[-1][2]
     keys = _keys(tracks, lead, found, notes, heard.tick, guessed)
     measures = [
-        Measure(own, [key for at, key in keys if at <= max(start, 0)][-1], length) for start, length, own in bars
+        Measure(own, keys[bisect_right(keys, max(start, 0), key=itemgetter(0)) - 1][1], length)
+        for start, length, own in bars
     ]
     _mark(measures, [start for start, _, _ in bars], events, heard.tick, tempo)
     parts, melody = list[Part](), 0
@@ -110,6 +115,7 @@ def read_score(tracks: Sequence[Track], track: str | int | None) -> Score:
             own = [bar if not count or any(event.tones for event in bar) else [] for bar in own]
             parts.append(Part(player.name, own, program=player.program, joins=joins, inner=bool(joins)))
     name = next((text_of(one.data).strip() for one in tracks[0] if one.kind == NAME), "")
+    name *= len(tracks) == 1 or not any(one.track == 0 for one in found)  # or it is the first instrument's
     about = [("notes", text_of(one.data).strip()) for one in events if one.kind == COPYRIGHT]
     left_out = _unkept(tracks) + ["the other parts"] * (track is not None and len(found) > 1)
     return Score(measures, parts, melody, title or name, tempo=tempo, about=about, guessed=guessed, left_out=left_out)
@@ -125,10 +131,14 @@ def _time(message: Message) -> Time | None:
 
 def _sung(lines: Sequence[Sequence[Played]], words: Mapping[float, str]) -> list[bool]:
     """Whether the words are sung to each line: most fall on its notes, and no other line has fewer notes with none."""
-    places = {nearest_tick(now) for now in words}
-    shared = [len(places & {nearest_tick(note.start) for note in line}) for line in lines]
-    fits = [count / len(line) * (count >= SHARED * len(places) > 0) for count, line in zip(shared, lines)]
+    shared = [sum(_has_onset(line, now) for now in words) for line in lines]
+    fits = [count / len(line) * (count >= SHARED * len(words) > 0) for count, line in zip(shared, lines)]
     return [fit > 0 and fit >= 0.7 * max(fits) for fit in fits]
+
+
+def _has_onset(line: Sequence[Played], now: float) -> bool:
+    at = bisect_left(line, (now - EARLY / 3,))
+    return at < len(line) and line[at].start <= now + EARLY
 
 
 def _accents(line: Sequence[Played], heard: Quantised) -> list[int]:
@@ -183,7 +193,8 @@ def _keys(
         with suppress(RondelError):
             stated = [key := parse_key(text.removeprefix(KEY_MARK))]
     guessed += [f"the key is {key}"] * (not stated or stated[0].fifths != key.fifths)
-    return [(0, key), *(change for change in signed if change[0] > notes[0].start)]
+    later = [(0, key), *(change for change in signed if change[0] > notes[0].start)]
+    return [next(run) for _, run in groupby(later, lambda change: change[1].fifths)]  # one may only be restated
 
 
 def _key(message: Message) -> Key | None:
@@ -215,7 +226,14 @@ def _mark(
 def _unkept(tracks: Sequence[Track]) -> list[str]:
     struck = [one for one in chain(*tracks) if one.kind == NOTE_ON and one.data[1]]
     return [
-        *["drums"] * any(one.channel == DRUMS for one in struck),
+        *["drums"] * any(drums(own) & {one.channel for one in own if one.kind == NOTE_ON} for own in tracks),
+        *["markers"] * any(one.kind == MARKER for one in chain(*tracks)),
+        *["changes of sound"]
+        * any(
+            len({one.data for one in own if one.kind == PROGRAM})
+            > len({one.channel for one in own if one.kind == PROGRAM})
+            for own in tracks
+        ),
         *["the loudness of each note"] * (len({one.data[1] for one in struck}) > 2),
         *["pedals, bends and other controllers"] * any(one.kind in (CONTROL, BEND) for one in chain(*tracks)),
     ]

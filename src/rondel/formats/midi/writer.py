@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import Any
 
 import mido
@@ -51,8 +52,10 @@ def _conducted(played: Performance, spans: Sequence[Span], zero: int) -> Timed:
     score = played.score
     yield zero, _text("track_name", as_bytes(score.title))
     yield zero, _text("text", as_bytes(f"{KEY_MARK}{spans[0].key}"))
-    tempos = [(start, score.measures[at].tempo) for at, start in zip(played.order, played.starts)]
-    for start, tempo in [(zero, score.tempo or melody_of(score).speed), *(one for one in tempos if one[1])]:
+    opening = score.tempo or melody_of(score).speed
+    written = list(accumulate((one.tempo for one in score.measures), lambda old, new: new or old, initial=opening))
+    tempos = zip([zero, *played.starts[1:]], (written[at + 1] for at in played.order))
+    for start, tempo in (next(run) for _, run in groupby(tempos, lambda one: one[1])):
         yield start, mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(max(tempo, 4)))
     time, key = None, None
     for span in spans:

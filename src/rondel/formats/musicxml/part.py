@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from rondel.errors import RondelError, require
@@ -37,7 +38,7 @@ from rondel.music.voices import Layer
 _SOUNDS = {"segno": SEGNO, "coda": CODA, "fine": FINE, "tocoda": TO_CODA, "dacapo": DA_CAPO, "dalsegno": DAL_SEGNO}
 _MARKS = {tag: name for name, (_, tag) in NOTATIONS.items()}
 _GROUPS = ("articulations", "ornaments", "technical", "dynamics")
-_BEATS = {"whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25}
+_BEATS = {"whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25, "32nd": 0.125, "64th": 0.0625}
 _SHOWN = ("tied", "tuplet", "accidental-mark", "octave-shift", "dashes")  # what the notes themselves still say
 
 
@@ -48,11 +49,14 @@ class PartReader:
         self.measures, self.rests = list[Measure](), list[int]()
         self.staves: dict[str, list[list[Layer]]] = defaultdict(lambda: [[] for _ in range(count)])
         self.clefs, self.left_out = dict[str, str](), list[str]()
-        self.shift, self.modal = 0, False
+        self.shift, self.modes = 0, set[str]()
         self._time, self._key, self._free, self._divisions, self._transpose = Time(), Key(), True, 1.0, 0
         self._endings, self._wedge = frozenset[int](), "<"
         self._marks: tuple[str, ...] = ()
         self._graces: tuple[Tone, ...] = ()
+        self._tempo, self._opens, self._late = 0, False, ""  # what waits for the next measure
+        self._stacked = list[str]()  # chords that share the next note
+        self._early: Element | None = None  # a grace note that has the next note's words
         self._extending: set[tuple[str, int]] = set()
         verses = {
             _verse(lyric, at)
@@ -63,17 +67,21 @@ class PartReader:
         self._verses = {name: at for at, name in enumerate(sorted(verses)[:MAX_REPEATS])}
         for element in [*written, *[Element("measure")] * (count - len(written))]:
             self._measure(element)
+        self._align_verses()
 
     def _measure(self, element: Element) -> None:
         measure = Measure(self._time, self._key.moved(self._transpose), endings=self._endings, free=self._free)
         self.measures.append(measure)
         self.rests.append(0)
         layers: dict[tuple[str, str], Layer] = defaultdict(list)
-        staff_of, now, last = dict[str, str](), 0.0, Event((), 0)
+        staff_of, now, last, shown = dict[str, str](), 0.0, Event((), 0), set[tuple[str, str]]()
+        measure.tempo, self._tempo, measure.opens, self._opens = self._tempo, 0, self._opens, False
+        measure.chords, self._late = dict.fromkeys([0] * bool(self._late), self._late), ""
         for child in element:
-            length = max(number(child, "duration"), 0) * QUARTER / self._divisions
+            length = self._length(child)
             if child.tag == "note" and child.find("grace") is not None:
                 self._graces += self._tone(child)
+                self._early = self._early if child.find("lyric") is None else child
             elif child.tag == "note" and child.find("chord") is not None:
                 last.tones = tuple(sorted({*last.tones, *self._tone(child)}, key=lambda tone: -tone.pitch))
                 last.lyrics = last.lyrics or self._lyrics(child, "")
@@ -82,20 +90,42 @@ class PartReader:
                 staff = staff_of.setdefault(voice, (child.findtext("staff") or "1").strip())  # it may cross to another
                 last = self._event(child, voice, round(now + length) - round(now))
                 layers[staff, voice.zfill(3)].append((round(now), last))
+                if child.get("print-object") != "no" and child.find("cue") is None:
+                    shown.add((staff, voice.zfill(3)))
+                measure.chords |= {
+                    round(now + length * at / len(self._stacked)): s for at, s in enumerate(self._stacked)
+                }
+                now, self._stacked = now + length, []
+            elif child.tag == "backup":
+                now, staff_of = (now - length) * (now - length >= QUARTER / 48), {}  # less is left by rounding
+            elif child.tag == "forward":
                 now += length
-            elif child.tag in ("backup", "forward"):
-                now, staff_of = (max(now - length, 0), {}) if child.tag == "backup" else (now + length, staff_of)
             else:
                 self._other(child, measure, max(round(now + number(child, "offset") * QUARTER / self._divisions), 0))
-            if child.find("rest[@measure='yes']") is not None:
+            silent = child.tag == "forward" or child.find("rest") is not None
+            if child.find("rest[@measure='yes']") is not None or (silent and now == length == measure.time.length):
                 self.rests[-1] = round(length)
             elif child.tag in ("note", "forward"):
                 measure.length = max(measure.length, round(now))
         require(measure.length <= MAX_MEASURES * measure.time.length and self.rests[-1] < 2**40, TOO_LONG)
         require(len(layers) + len(self.staves) <= MAX_PARTS, TOO_MANY_PARTS)
-        for (staff, _), layer in sorted(layers.items()):
-            self._align_verses([event for _, event in layer], measure)
-            self.staves[staff][len(self.measures) - 1].append(layer)
+        for at in [at for at in sorted(measure.chords) if at >= max(measure.length, self.rests[-1]) > 0]:
+            self._late = measure.chords.pop(at)
+        for place, layer in sorted(layers.items()):
+            if place in shown or not any(staff == place[0] for staff, _ in shown):
+                self.staves[place[0]][len(self.measures) - 1].append(layer)
+            elif any(event.tones for _, event in layer):
+                self.left_out.append("hidden notes")
+
+    def _length(self, element: Element) -> float:
+        """A tuplet's duration may have been rounded, where its type and ratio are exact."""
+        stated = max(number(element, "duration"), 0) * QUARTER / self._divisions
+        if element.find("time-modification") is None:
+            return stated
+        actual, normal = (number(element, f"time-modification/{name}-notes") or 1 for name in ("actual", "normal"))
+        dotted = 2 - 0.5 ** len(element.findall("dot"))
+        exact = QUARTER * _BEATS.get(element.findtext("type") or "", 0) * dotted * normal / actual
+        return exact if exact > 0 and abs(exact - stated) <= 2 * QUARTER / max(self._divisions, 48) else stated
 
     def _other(self, child: Element, measure: Measure, now: int) -> None:
         if child.tag == "attributes":
@@ -103,7 +133,9 @@ class PartReader:
             if not now:
                 measure.time, measure.key, measure.free = self._time, self._key.moved(self._transpose), self._free
         elif child.tag == "harmony" and (symbol := read_harmony(child)):
-            measure.chords[now] = moved_symbol(symbol, self._fifths) if self._fifths else symbol
+            symbol = moved_symbol(symbol, self._fifths) if self._fifths else symbol
+            if measure.chords.setdefault(now, symbol) != symbol and child.find("offset") is None:
+                self._stacked = [*(self._stacked or [measure.chords[now]]), symbol][:4]
         elif child.tag == "barline":
             self._barline(child, measure)
         elif child.tag in ("direction", "sound"):
@@ -121,7 +153,7 @@ class PartReader:
             named = (element.findtext("key/mode") or "").strip()
             mode = {"ionian": "major", "aeolian": "minor"}.get(named, named)
             self._key = Key(min(max(round(number(element, "key/fifths")), -7), 7), mode if mode in MODES else "major")
-            self.modal |= mode in MODES
+            self.modes |= {mode} & MODES.keys()
         if (time := element.find("time")) is not None:
             pairs = zip(time.iterfind("beats"), time.iterfind("beat-type"))
             self._free = True
@@ -145,6 +177,9 @@ class PartReader:
         if note.find("cue") is not None or note.find("unpitched") is not None:
             self.left_out.append("cue notes" if step else "drums")
             return ()
+        if (note.findtext("notehead"), note.findtext("stem")) == ("slash", "none"):
+            self.left_out.append("rhythm slashes")
+            return ()
         if step not in NATURALS:
             return ()
         alter = min(max(round(number(note, "pitch/alter")), -2), 2)
@@ -153,10 +188,10 @@ class PartReader:
         return (Tone(pitch, tied, fifths_of(step, alter) + self._fifths),)
 
     def _event(self, note: Element, voice: str, length: int) -> Event:
-        event = Event(
-            self._tone(note), length, self._lyrics(note, voice), (*self._marks, *self._notations(note)), self._graces
-        )
-        self._marks = self._graces = ()
+        sung = note if self._early is None or note.find("lyric") is not None else self._early
+        marks = (*self._marks, *self._notations(note))
+        event = Event(self._tone(note), length, self._lyrics(sung, voice), marks, self._graces)
+        self._marks, self._graces, self._early = (), (), None
         return event
 
     def _notations(self, note: Element) -> Iterator[str]:
@@ -189,12 +224,22 @@ class PartReader:
                 self._extending |= {(voice, verse)} if goes_on or lyric.find("extend") is not None else set()
         return tuple(sung.get(verse, "") for verse in range(max(sung, default=-1) + 1))
 
-    def _align_verses(self, events: Sequence[Event], measure: Measure) -> None:
-        """Where a measure has only one verse, all of them share it."""
-        used = sorted({verse for event in events for verse, text in enumerate(event.lyrics) if text})
-        for event in (event for event in events if event.tones and used):
-            padded = event.lyrics + ("",) * (len(self._verses) - len(event.lyrics))
-            event.lyrics = padded if used[1:] else padded[used[0] * (not measure.endings) : used[0] + 1]
+    def _align_verses(self) -> None:
+        """A verse that goes on alone for two measures or more is a chorus, which all of them share."""
+        for staff in self.staves.values() if self._verses else ():
+            sung = ([layer for layer in layers if any(event.lyrics for _, event in layer)] for layers in staff)
+            bars = [[event for layer in layers for _, event in layer if event.tones] for layers in sung]
+            used = [{n for event in bar for n, text in enumerate(event.lyrics) if text} for bar in bars]
+            worded = [at for at, own in enumerate(used) if own]
+            for verses, run in groupby(worded, used.__getitem__):
+                places = list(run)
+                chorus = len(verses) == 1 and (places[1:] or len(worded) == 1)
+                for at in places:
+                    first = min(verses) * (not self.measures[at].endings)
+                    for event in bars[at]:
+                        padded = event.lyrics + ("",) * (len(self._verses) - len(event.lyrics))
+                        shared = chorus or (len(verses) == 1 and self.measures[at].endings)
+                        event.lyrics = padded[first : min(verses) + 1] if shared else padded
 
     def _barline(self, element: Element, measure: Measure) -> None:
         left = element.get("location") == "left"
@@ -206,7 +251,8 @@ class PartReader:
             self._endings = numbers if ending.get("type") == "start" else frozenset()
         for repeat in element.iterfind("repeat"):
             if repeat.get("direction") == "forward":
-                measure.opens = True
+                late = element.get("location") == "right" and measure.length > 0
+                self._opens, measure.opens = late, measure.opens or not late
             else:
                 times = re.fullmatch(r"\d{1,3}", repeat.get("times", ""))
                 self.measures[-2 if left and self.measures[1:] else -1].plays = (
@@ -242,7 +288,9 @@ class PartReader:
             elif one.tag not in _SHOWN:
                 self.left_out.append(f"{one.tag.replace('-', ' ')} marks")
         if tempo := re.match(r"\d{1,4}(\.\d+)?", sounds.get("tempo", "")):
-            measure.tempo = min(round(float(tempo[0])), 1000)
+            self._tempo = min(round(float(tempo[0])), 1000)
+            if not (now and measure.tempo):  # a second in one measure takes effect in the next
+                measure.tempo, self._tempo = self._tempo, 0
 
 
 def _verse(lyric: Element, place: int) -> tuple[int, str]:

@@ -11,7 +11,7 @@ from rondel.formats.musicxml.part import PartReader
 from rondel.formats.musicxml.terms import number
 from rondel.music.abc.fields import ABOUT
 from rondel.music.score import MAX_MEASURES, MAX_PARTS, TOO_LONG, TOO_MANY_PARTS, Part, Score
-from rondel.music.voices import Voice, assemble, staff_parts, with_modes
+from rondel.music.voices import Voice, assemble, staff_parts, with_modes, with_opening_tempo
 
 # What programs put in place of a title or a name.
 _PLACEHOLDER = re.compile(
@@ -43,16 +43,22 @@ def read_score(root: Element, track: str | int | None) -> Score:
     about += [(name, text) for name, text in more if name in ABOUT.values()]
     about += [("source", _text(one.text)) for one in root.iterfind("identification/source")]
     about += [("notes", _text(one.text)) for one in root.iterfind("identification/rights")]
-    creators = [_text(one.text) for one in root.iterfind("identification/creator")] or _credits(root, "composer")
-    composer = "; ".join(one for one in creators if not _PLACEHOLDER.fullmatch(one))
+    named = [(one.get("type", "composer"), _text(one.text)) for one in root.iterfind("identification/creator")]
+    named = [(role, name) for role, name in named if not _PLACEHOLDER.fullmatch(name)]
+    about += [("notes", f"{_text(role).capitalize()}: {name}") for role, name in named if role != "composer"]
+    creators = [name for role, name in named if role == "composer"] or _credits(root, "composer")
+    composer, title = "; ".join(one for one in creators if not _PLACEHOLDER.fullmatch(one)), _title(root)
+    headings = (_text(root.findtext(path)) for path in ("work/work-title", "movement-title"))
+    about += [("subtitle", one) for one in headings if one != title and not _PLACEHOLDER.fullmatch(one)]
     score = assemble(
-        voices, track, title=_title(root), composer=composer,
-        kind=dict(more).get("kind", ""), words=[text for name, text in more if name == "words"], about=about,
+        voices, track, title=title, composer=composer,
+        kind=dict(more).get("kind", ""), words=[text for name, text in more if name == "words"],
+        about=list(dict.fromkeys(about)),
         left_out=list(dict.fromkeys(what for reader in readers.values() for what in reader.left_out)),
     )  # fmt: skip
-    first = next((measure for measure in score.measures if measure.tempo), score.measures[0])
-    score, first.tempo = replace(score, tempo=first.tempo), 0
-    return score if any(reader.modal for reader in readers.values()) else with_modes(score)
+    modes, score = set[str]().union(*(reader.modes for reader in readers.values())), with_opening_tempo(score)
+    unasked = re.search("Finale|Sibelius|Dolet", root.findtext("identification/encoding/software") or "")
+    return score if modes - ({"major"} if unasked else set()) else with_modes(score)  # those write "major" by default
 
 
 def _measures(root: Element) -> dict[str, list[Element]]:
@@ -87,6 +93,6 @@ def _title(root: Element) -> str:
         return float(found[0]) if (found := re.match(r"\d+", words.get("font-size", ""))) else 0
 
     untyped = [w for c in root.iterfind("credit") if c.find("credit-type") is None for w in c.iterfind("credit-words")]
-    largest = sorted((words for words in untyped if size(words)), key=size, reverse=True)[:1]
+    largest = sorted((words for words in untyped if size(words) >= 12), key=size, reverse=True)[:1]
     stated = (root.findtext("movement-title"), root.findtext("work/work-title"), *(words.text for words in largest))
     return next((one for one in (*_credits(root, "title"), *map(_text, stated)) if not _PLACEHOLDER.fullmatch(one)), "")

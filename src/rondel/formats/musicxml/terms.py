@@ -79,7 +79,9 @@ def read_harmony(harmony: Element) -> str:
         alter = min(max(round(number(harmony, f"{tag}/{tag}-alter")), -1), 1)
         return letter_name(fifths_of(step, alter)) if step in tuple("ABCDEFG") else ""
 
-    if (kind := harmony.find("kind")) is not None and (kind.text or "").strip() == "none":
+    if (kind := harmony.find("kind")) is not None and (
+        (kind.text or "").strip() == "none" or kind.get("text") in (NO_CHORD, "NC")
+    ):
         return NO_CHORD
     if not (root := pitch("root")):
         return ""
@@ -91,5 +93,12 @@ def read_harmony(harmony: Element) -> str:
         suffix += f"{word}{'#' * (alter > 0) + 'b' * (alter < 0)}{number(degree, 'degree-value'):.0f}"
     suffix = f"({suffix})" if suffix.startswith(("#", "b")) else suffix
     meant, shown = parse_chord(root + suffix), parse_chord(root + text)
-    suffix = text if meant and meant.changes and shown and set(shown.names) == set(meant.names) else suffix
-    return root + suffix.replace("sus4add7", "7sus4") + f"/{pitch('bass')}" * bool(pitch("bass"))
+    if (
+        meant
+        and shown
+        and (set(meant.names) < set(shown.names) or (meant.changes and {*shown.names} == {*meant.names}))
+    ):
+        suffix = text
+    inversion = round(number(harmony, "inversion"))
+    bass = pitch("bass") or (letter_name(meant.names[inversion]) if meant and 0 < inversion < len(meant.names) else "")
+    return root + suffix.replace("sus4add7", "7sus4") + f"/{bass}" * bool(bass)

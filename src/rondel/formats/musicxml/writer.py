@@ -40,6 +40,8 @@ def to_musicxml(score: Score, colours: Sequence[str | None] = (), heading: bool 
             add(add(about, "midi-instrument", id=f"I{number}"), "midi-program", first.program + 1)
     for number, parts in enumerate(groups, 1):
         _PartWriter(score, parts, number == 1).write(add(root, "part", id=f"P{number}"), colours)
+    for harmony in () if heading else root.iter("harmony"):  # the engraver would print them after the kind's text
+        harmony[:] = [one for one in harmony if one.tag != "degree"]
     indent(root)
     return HEAD + tostring(root, encoding="unicode") + "\n"
 
@@ -110,7 +112,7 @@ class _PartWriter:
                     voice.write(own, notated[at], place, measure, stem, colours[at] if colours else None)
                     now = sign.start + sign.length
             for jump in (one for one in _JUMPS if one in measure.signs and self._top):
-                direction(own, "words", in_words(jump, measures), _JUMPS[jump], justify="right")
+                direction(own, "words", in_words(jump, measures, at), _JUMPS[jump], justify="right")
             _right_barline(own, measure, following)
 
     def _attributes(self, element: Element, measure: Measure, before: Measure | None) -> None:

@@ -10,12 +10,17 @@ from rondel.errors import require
 MAX_ROWS = 2_000_000
 
 FIELD = re.compile(r"([A-Za-z]):(?!(?<=[A-Ga-gxzXZ]:)[|:])(.*)")
+_SHARED = re.compile(r"[MLCOR]:|I:(?:abc-|propagate|score|staves|MIDI)")
 _COMMENT = re.compile(r"(\\.)|%.*")
 _TYPESET_BLOCK = re.compile(r"(?m)^%%begin\w+(?:(?!^%%begin|^X:)[\s\S])*?^%%end\w+")
-_DIRECTIVE = re.compile(r"(?m)^(?:%%(?=propagate-accidentals|score|staves|MIDI program)|%(?=abc-\d))")
+_DIRECTIVE = re.compile(
+    r"(?m)^(?:%%(?=propagate-accidentals|score|staves|MIDI (?:program|channel)|text |center )|%(?=abc-\d))"
+)
 # <b> and <a> could be notes between two broken rhythms, so they are tags only with an attribute or where they close.
 _TAGS = "html|head|body|pre|br|p|div|span|code|font|tt|t[dr]|table|hr|h[1-6]|i|em|strong|blockquote|!doctype"
-_TAG = re.compile(rf"(?i)</[a-z]\w{{0,12}}>|<(?:{_TAGS})(?:\s[^<>\n]{{0,300}})?/?>|<[a-z]+\s+\w+=\"[^<>\n]{{0,300}}>")
+_TAG = re.compile(
+    rf"(?i)</[a-z]\w{{0,12}}>|<(?:{_TAGS})(?:\s[^<>\n]{{0,300}})?/?>|<[a-z]+\s+\w+=(?:\"|(?<=href=))[^<>\n]{{0,300}}>"
+)
 
 
 def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
@@ -25,9 +30,11 @@ def split_tunes(text: str) -> Iterator[tuple[str, list[str]]]:
     given = [part for row in given for part in _without_html(row)]
     rows = _continued(_COMMENT.sub(r"\1", row).strip() for row in given if not row.lstrip().startswith("%"))
     starts = list(_starts(rows))
-    shared = [row for row in rows[: starts[0]] if row.startswith(("M:", "L:", "I:"))]
+    header = {found[0]: row for row in rows[: starts[0]] if (found := _SHARED.match(row))}
     for count, (start, end) in enumerate(zip(starts, [*starts[1:], len(rows)]), 1):
         numbered = rows[start : start + 1] and rows[start].startswith("X:")
+        own = {row[:2] for row in rows[start:end]} & {"C:", "O:", "R:"}
+        shared = [row for name, row in header.items() if name not in own]
         yield rows[start][2:].strip() if numbered else str(count), shared + rows[start:end]
 
 

@@ -68,7 +68,12 @@ def read_key(value: str, fields: Fields, voice: bool = False) -> Fields:
     return fields._replace(shift=fields.transpose + 12 * octaves, fifths=fields.sounding.fifths - fields.key.fifths)
 
 
+def _accidental(found: re.Match[str]) -> str:
+    return found[1] + ("b" if found[2].lower() == "flat" else "#")
+
+
 def _keyed(text: str, fields: Fields, value: str) -> Fields:
+    text = re.sub(r"(?i)^(.[#b]?)-(?=m)", r"\1", re.sub(r"(?i)^(.)[ -]?(flat|sharp)\b", _accidental, text))
     if text[:2] in ("HP", "Hp"):  # the Highland pipes
         key, rest = Key(2, "mixolydian"), ""
     elif text.lower().startswith("none"):
@@ -109,8 +114,9 @@ def read_unit(value: str) -> int:
 def read_tempo(value: str, unit: int) -> int:
     """Quarter notes a minute; 0 if the field is only words. A bare number counts the `unit`, or else quarters."""
     beat, _, count = re.sub(r'"[^"]*"', "", value).strip().rpartition("=")
-    if not re.fullmatch(r"\s*\d{1,3}(\.\d+)?", count):
+    if not (stated := re.fullmatch(r"(?i)\s*(?:ca?\.? ?)?(\d{1,3}(?:\.\d+)?)(?: ?- ?\d{1,3})?( ?bpm)?", count)):
         return 0
+    count, beat = stated[1], beat or "1/4" * bool(stated[2])
     lengths = [WHOLE * int(a) / int(b) for a, b in re.findall(r"(\d{1,2})/([1-9]\d?)", beat)]
     units = re.fullmatch(r"[CL](\d)\s*", beat)
     quarters = (sum(lengths) or unit * (int(units[1]) if units else 1)) * float(count) / QUARTER
@@ -119,7 +125,7 @@ def read_tempo(value: str, unit: int) -> int:
 
 def part_order(value: str) -> str:
     """ "A(BC)2" is ABCBC. Empty if the field is a remark."""
-    order = re.sub(r"[.\s]", "", value)
+    order = re.sub(r"(?i:^(play|order|form)\b:?)|[.\s]", "", value)
     if not re.fullmatch(r"[A-Z()\d]+", order):
         return ""
     while found := re.search(r"\(([A-Z]*)\)(\d{0,3})|([A-Z])(\d{1,3})", order):

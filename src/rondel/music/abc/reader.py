@@ -20,14 +20,27 @@ from rondel.music.abc.fields import (
     unescape,
 )
 from rondel.music.abc.voice import VoiceState
+from rondel.music.order import closes_measure
 from rondel.music.playing import melody_of
-from rondel.music.score import MAX_PARTS, SLUR, SLUR_END, TOO_MANY_PARTS, Measure, Part, Score
+from rondel.music.score import (
+    MAX_NOTES,
+    MAX_PARTS,
+    MAX_REPEATS,
+    SLUR,
+    SLUR_END,
+    TOO_MANY_NOTES,
+    TOO_MANY_PARTS,
+    Measure,
+    Part,
+    Score,
+)
 from rondel.music.symbols import NO_CHORD, moved_symbol, parse_chord
 from rondel.music.time import WHOLE, Time, parse_time
 from rondel.music.tune import Tune
 from rondel.music.voices import Voice, assemble
 
 MAX_TUNE = 500_000
+TOO_MANY_VERSES = f"a tune may have at most {MAX_REPEATS} verses"
 
 _LENGTH = r"\d{0,4}(?:/\d{0,4}){0,4}"
 _NOTE = re.compile(rf"(\^\^|__|[_^=]?)([A-Ga-g])([,']*)({_LENGTH})(\s*\.?-(?!-))?")
@@ -38,7 +51,8 @@ _TOKEN = re.compile(
     |(?P<field>\[[A-Za-z]:[^\]]*\])
     |(?P<bar>(?:\[\|\]|:*\[?\|[|\]]*(?::+(?![:|]))?|::+|:(?=\s*$))(?:\s*\[?{_ENDING}(?![\d/]))?|\[{_ENDING})
     |(?P<text>"(?:\\"(?=[^"]*")(?:[aeiouyAEIOUY]|(?=[^"|]*"(?:[^"]*"[^"]*")*[^"]*$))|[^"])*"?)
-    |(?P<graces>\{{[^}}|]*\}})
+    |(?P<graces>\{{[^}}|]{{0,200}}\}})
+    |(?P<cluster>\+(?!f+\+)(?:[_^=]?[A-Ga-g][,']*\d?){{2,12}}\+{_LENGTH})
     |(?P<mark>![^!|\s]*!|![^!|]*[a-z]{{3}}[^!|]*!|\+[^+\s|\]]*\+|[~.H-WYh-w!+])
     |(?P<rest>[zx]{_LENGTH})
     |(?P<rests>[ZX]\d{{0,3}})
@@ -53,7 +67,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _TYPESET = str.maketrans("‘’“”♭♯", "''\"\"b#")
-_WORD = re.compile(r"\(?[A-Za-z]?(?=[a-z']*[i-t])[a-z']+[.,!?:;)]*")  # it has a letter that no note has
+_WORD = re.compile(r"\(?[A-Za-z]?(?=[a-z']*[i-t])[a-z']+[.,!?:;)]*|by|#")  # it has a letter that no note has
 
 
 def parse_abc(rows: list[str]) -> Tune:
@@ -72,6 +86,8 @@ def read_abc(rows: list[str], track: str | int | None = None, gaps: bool = False
             if any(one.count("|") >= 2 for one in rows[at + 1 :]):
                 reader.guessed[f"the tune ends at the blank line before '{following[:30]}'"] = None
             break
+        elif reader.sounded and row[:2] in ("D.", "Da", "Fi") and closes_measure(row):
+            reader.music(f'"^{row}"')
         elif reader.keyed and _is_prose(row):
             reader.guessed[f"'{row[:30]}' is not music"] = None
         elif row and row[0] != "%" and (reader.keyed or "|" in row):
@@ -97,7 +113,8 @@ def _is_prose(row: str) -> bool:
     if "|" in row or row.startswith("%"):
         return False
     bare = re.sub(r'"[^"]*"|![^!]*!|\+[^+]*\+|\[[A-Za-z]:[^\]]*\]', "", row)
-    return 2 * sum(bool(_WORD.fullmatch(word)) for word in bare.split()) >= len(bare.split()) > 0
+    words = [word.lower() if re.fullmatch(r"[A-Y]*[I-KNQRU-WY][A-Y]+\W?", word) else word for word in bare.split()]
+    return "://" in bare or 2 * sum(bool(_WORD.fullmatch(word)) for word in words) >= len(words) > 0
 
 
 def _ticks(text: str, unit: int) -> int:
@@ -113,7 +130,8 @@ def _ticks(text: str, unit: int) -> int:
 class _Reader:
     def __init__(self) -> None:
         self.keyed = self.sounded = False
-        self.guessed: dict[str, None] = {}
+        self.guessed, self._left_out = dict[str, None](), dict[str, None]()
+        self._drums, self._rests = set[str](), 0
         self._voices: dict[str, VoiceState] = {}
         self._header, self._texts = Fields(), dict[str, list[str]]()
         self._declared: dict[str, str] = {}
@@ -124,15 +142,21 @@ class _Reader:
 
     @property
     def state(self) -> VoiceState:
-        return self._current or self._switch(next(iter(self._declared), ""))
+        return self._current or self._switch(next(iter(self._declared), "1"))
 
     def score(self, track: str | int | None) -> Score:
         joins, voices = read_staves(self._staves), list[Voice]()
         places = {name: at for at, name in enumerate(joins)}
         for name, state in sorted(self._voices.items(), key=lambda item: places.get(item[0], len(places))):
             state.bar_line("|")
+            if name in self._drums or "perc" in self._declared.get(name, "").replace("=", " ").split():
+                self._left_out["drums"] = None
+                continue
             state.voice.part.joins = joins.get(name, "") * bool(voices)
             voices += [state.voice, *(Voice(part, state.voice.measures) for part in state.overlays)]
+        if voices and voices[0].measures and (words := re.search(r'"([^"]+)"', self._tempo)):
+            texts = voices[0].measures[0].texts
+            texts[0] = f"{unescape(words[1])} {texts.get(0, '')}".strip()
         title, *subtitles = self._texts.get("T", [""])
         kind, *_ = self._texts.get("R", [""])
         about = [(name, text) for letter, name in ABOUT.items() for text in self._texts.get(letter, ())]
@@ -140,6 +164,7 @@ class _Reader:
             [voice for voice in voices if voice.measures], track, at_double_bars=True, title=title, kind=kind.lower(),
             composer="; ".join(self._texts.get("C", ())), tempo=read_tempo(self._tempo, self._header.unit),
             order=tuple(self._order), words=self._texts.get("W", ()), guessed=list(self.guessed),
+            left_out=list(self._left_out),
             about=[*(("subtitle", text) for text in subtitles if text), *about],
         )  # fmt: skip
 
@@ -161,13 +186,15 @@ class _Reader:
             self.state.measure.tempo = read_tempo(value, self.state.fields.unit)
         elif name == "Q":
             self._tempo = value
+        elif name == "s":
+            self._left_out["the rows of symbols"] = None
         elif name == "V" and value:
             voice, *rest = value.split(None, 1)
             self._declared[voice] = " ".join([self._declared.get(voice, ""), *rest])
             if self.keyed:
                 state = self._switch(voice)
                 state.fields = read_key("".join(rest), state.fields, voice=True)
-        elif name in "PY" and not self.keyed:  # Y: is one collection's name for the order of parts
+        elif name in "PY" and not self.keyed and not (self._order and len(value) == 1):  # Y: is one collection's P:
             self._order = part_order(value)
         elif name == "P" and (re.match(r"[A-Z]\b", value) or not self._order):
             self._label = value[0] if self._order else unescape(value)
@@ -176,6 +203,7 @@ class _Reader:
                 state.measure.label = self._label
         elif name == "w" and self.keyed:
             state = self.state
+            require(all(len(event.lyrics) < MAX_REPEATS for event in state.line[:1] if event), TOO_MANY_VERSES)
             if self._strict or len(sung_pieces(value.replace("|", " "))) > sum(map(bool, state.line)):
                 state.line = state.earlier + state.line
             sing(state.line, value)
@@ -190,6 +218,10 @@ class _Reader:
             self._strict = version[1] >= "2.1"  # since then, words go under the first notes that have none
         elif value.startswith(("score", "staves")):
             self._staves = value.partition(" ")[2]
+        elif value.startswith(("text ", "center ")):
+            self._texts.setdefault("W", []).append(unescape(value.partition(" ")[2]))
+        elif re.match(r"MIDI[ =]*channel +10\b", value) and self.keyed:
+            self._drums.add(self.state.voice.alias)
         elif program := re.match(r"MIDI[ =]*program(?: +\d+)? +(\d{1,3})\b", value):
             if self._current:
                 self._current.voice.part.program = int(program[1]) % 128
@@ -223,6 +255,8 @@ class _Reader:
         begun: set[str] = set()
         for token in _TOKEN.finditer(row):
             kind, text = token.lastgroup or "", token[0]
+            if kind == "cluster":  # a chord, as it was written before there were brackets
+                kind, text = "chord", "[" + text[1:].replace("+", "]")
             if kind == "field":
                 self.field(text[1], text[3:-1].strip())
             elif kind != "skip":
@@ -236,6 +270,8 @@ class _Reader:
                         state.line, state.sung = [], False
                 (self._sound if kind in ("note", "bar", "chord", "rest", "rests") else self._mark)(state, kind, text)
         self._continued = row.endswith("\\")
+        if begun:
+            self.state.end_row()
 
     def _sound(self, state: VoiceState, kind: str, text: str) -> None:
         unit = state.fields.unit
@@ -244,6 +280,8 @@ class _Reader:
         elif kind == "rest":
             state.add((), _ticks(text[1:], unit))
         elif kind == "rests":
+            self._rests += int(text[1:] or 1)
+            require(self._rests <= MAX_NOTES // 5, TOO_MANY_NOTES)
             for number in range(int(text[1:] or 1)):
                 if number:
                     state.bar_line("|")

@@ -9,6 +9,7 @@ from itertools import accumulate
 from rondel.errors import require
 from rondel.music.abc.fields import Fields
 from rondel.music.key import NATURALS, fifths_of
+from rondel.music.order import closes_measure
 from rondel.music.score import (
     CODA,
     MAX_MEASURES,
@@ -86,13 +87,20 @@ class VoiceState:
         """A coda's sign after some notes is the one that leads to it."""
         self.measure.signs |= {TO_CODA if name == CODA and self.layers[0] else name}
 
+    def end_row(self) -> None:
+        """A Fine or a jump that no note follows belongs to the measure before it."""
+        if self.voice.measures and not self.layers[0]:
+            last, closing = self.voice.measures[-1], self.measure.signs - {SEGNO, CODA}
+            last.signs, self.measure.signs = last.signs | closing, self.measure.signs - closing
+            if closes_measure(self.measure.texts.get(0, "")):
+                last.texts[max(last.length - 1, 0)] = self.measure.texts.pop(0)
+
     def bar_line(self, text: str) -> None:
         measures = self.voice.measures
         if self.layers[0]:
             self._end_measure()
-        elif measures and (closing := self.measure.signs - {SEGNO, CODA}):
-            measures[-1].signs |= closing
-            self.measure.signs -= closing
+        else:
+            self.end_row()
         self.accidentals, self.layers = {}, [[]]
         if text == "|":
             return

@@ -16,6 +16,7 @@ from rondel.music.kinds import Kind, parse_figure
 from rondel.music.phrases import MAX_BARS
 from rondel.music.request import TuneRequest
 from rondel.music.rhythms import DATA, Rhythm
+from rondel.music.symbols import chord_pitches
 from rondel.music.time import EIGHTH
 from rondel.music.tune import Bar, Note, Span, Tune
 from rondel.music.writer.conflicts import refuse_if_stuck, unmet
@@ -49,6 +50,8 @@ def write_tune(request: TuneRequest, seed: int) -> Tune:
     settings, compass = choose_settings(request, given, rng)
     form = request.form.with_traits({"key": str(settings.key), "time": str(settings.time)})
     kind, chords = kind_in(form, settings.time), bar_chords(form, draft, settings)
+    if not all(_is_blue(name, settings.key) for own in chords for _, name in own):
+        kind = replace(kind, scale={})  # a scale of its own suits only its own chords
     upbeat = _upbeat(request, kind, rng)
     heard = settings._replace(key=Key((7 * settings.key.tonic + 3) % 12 - 5, "dorian")) if kind.scale else settings
     masks = Masks(heard, *compass, folder, sum(upbeat))
@@ -63,7 +66,10 @@ def write_tune(request: TuneRequest, seed: int) -> Tune:
     constraint = BarConstraint(plans, heard, masks, request.unlike, kind.scale)
     bars = _search(constraint, request.drawn or bool(request.amount), plans, form, heard, masks, rng, folder)
     tune = replace(_assemble(draft, kept, bars, plans, settings), form=form, seed=seed)
-    tune = with_upbeats(tune, upbeat, [at for at, bar in enumerate(kept) if not bar], compass, rng)
+    new = [at for at, bar in enumerate(kept) if not bar]
+    if draft and draft.spans[-1].length + draft.upbeat == settings.time.length:  # its last bar left room for one
+        new.append(len(draft.bars) - 1)
+    tune = with_upbeats(tune, upbeat, new, compass, rng)
     starts = (span.start for span in tune.spans if span.bar)
     asked = [
         (now + at, name)
@@ -75,6 +81,10 @@ def write_tune(request: TuneRequest, seed: int) -> Tune:
     if faults and not given:
         raise RondelError(f"the form cannot be met: {faults[0].message}")
     return replace(tune, chords=tuple(asked) or tune.chords, remarks=tuple(fault.message for fault in faults))
+
+
+def _is_blue(symbol: str, key: Key) -> bool:
+    return any((root - key.tonic) % 12 in (0, 5, 7) for root in chord_pitches(symbol)[:1])
 
 
 def _search(

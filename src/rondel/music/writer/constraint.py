@@ -17,6 +17,7 @@ from rondel.music.writer.masks import Branch, Demand, Masks, allowed, narrowed
 from rondel.music.writer.plan import BarPlan
 
 CHROMATIC = 1e-7  # the weight of a note outside the scale, which comes only when the form demands it
+EARLY_CLOSE = 0.003  # the factor on the tonic as a first ending's last note
 OUTLINE = 30  # the factor on the note that a varied bar had on that beat
 STRIDES = np.tile(np.array(DURATIONS) // STEP, PITCHES)
 NOTHING = Options(np.zeros(TOKENS, np.float32), STRIDES)
@@ -93,6 +94,8 @@ class BarConstraint:
             table *= self._harmony.weights(plan.chords, state.now)
         for note in plan.theme.notes if plan.theme and state.now % self._settings.time.beat == 0 else ():
             table[self._settings.pitch_index(note.pitch)] *= OUTLINE if note.start == state.now else 1
+        if plan.pauses:
+            table[-LOWEST % 12 :: 12, state.now + np.array(DURATIONS) == self._settings.time.length] *= EARLY_CLOSE
         if plan.lift:
             table *= np.exp(plan.lift * self._heights)
         if opening := plan.opening[len(state.notes) :]:

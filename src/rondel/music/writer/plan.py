@@ -1,7 +1,7 @@
 """Turn a form, and the bars that the user has given, into each bar's task. Refuse what cannot be met."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -53,6 +53,7 @@ class BarPlan:
     figure: Figure | None = None  # its rhythm, if that is settled
     theme: Bar | None = None  # the one that it varies
     lift: float = 0  # the nats by which each semitone of height is favoured
+    pauses: bool = False  # whether it is a first ending, which should keep off the tonic
     held: bool = False  # whether the last note of the bar before is tied over, and is all that it has
 
 
@@ -105,6 +106,7 @@ def plan_bars(
         for size, end in zip(form.shape, accumulate(form.shape))
         for at in range(end - size, end)
     ]
+    first_endings = {t.other for at, own in ties.items() for t in own if not t.wanted and cadences.get(at) == "closed"}
     plans = []
     for at in range(len(form)):
         own = list(dict.fromkeys(ties[at])) if same[at] == at else []
@@ -119,9 +121,8 @@ def plan_bars(
         given = draft[at] or settled.get(same[at])
         hint = (copy_of, ("identical",)) if copy_of is not None else None if given else hint
         cadence = cadences.get(same[at], "")
-        plans.append(
-            BarPlan(given, copy_of, () if given else tuple(own), cadence, places[at], hint, theme=themes.get(at))
-        )
+        plan = BarPlan(given, copy_of, () if given else tuple(own), cadence, places[at], hint)
+        plans.append(replace(plan, theme=themes.get(at), pauses=cadence == "open" and at in first_endings))
     return plans
 
 
