@@ -134,7 +134,7 @@ def test_a_link_to_a_repeated_bar_comes_to_hold(aabb, relation):
     assert (changed(aabb, revised), bool(rondel.check(revised, form)), revised.remarks) == ({3, 11}, True, ())
     draft = Relate(do="link", at=2, to=8, relation=relation).apply(with_tune(Draft(kind="tune"), aabb))
     mended = DraftWriter().write(draft, "faults", lambda news: None)
-    assert (changed(aabb, tune_of(mended).with_upbeats(aabb.phrase_ends)), bool(report_on(mended))) == ({3, 11}, True)
+    assert (changed(aabb, tune_of(mended)), bool(report_on(mended))) == ({3, 11}, True)
 
 
 def test_a_real_contradiction_names_the_new_link_and_those_in_its_way(aabb):

@@ -7,6 +7,7 @@ from rondel.languages import load_lexicon
 from rondel.music.abc.reader import parse_abc
 from rondel.music.abc.writer import music, to_abc
 from rondel.music.chords import with_chords
+from rondel.music.intent import heard_against
 from rondel.music.notation import notate
 from rondel.music.scoring import played_out
 from rondel.music.tune import Tune
@@ -55,6 +56,8 @@ def tune_of(draft: Draft) -> Tune | None:
     """With a rest for each bar that is empty or unreadable. None if that leaves no note."""
     tune = _read(draft, draft.gaps, unreadable(draft))
     tune = tune and replace(tune, title=draft.title, tempo=draft.tempo, form=draft.form)
+    if tune and tune.upbeat and draft.form:
+        tune = heard_against(tune, draft.form)[0]
     return with_chords(tune) if tune and draft.chords else tune
 
 
