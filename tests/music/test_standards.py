@@ -39,6 +39,7 @@ def words(tune):
         ("CDEF|GABc|\nw:a b c d\n+:e f g h", 8, "a b c d e f g h"),
         ("CDEF|GABc|\nw:a b c d\\\nw:e f g h", 8, "a b c d e f g h"),
         ("|:C2D2|1G4:|2E4|]\nw:a b c\nw:d e * f", 6, "a b c d e f"),
+        ("C4|\nw:Zoe\u0308", 1, "Zoë"),
         ("C4|\nw:\\ud800", 1, "\ufffd"),
     ],
 )

@@ -16,7 +16,7 @@ DATA = Path(__file__).parent / "data"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
 SHIPPED_ADAPTERS = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
-BRIEF_ADAPTERS = {DEFAULT_MODEL: DATA / "adapters" / "SmolLM2-360M-briefs", BEST_MODEL: SHIPPED_ADAPTERS[BEST_MODEL]}
+BRIEF_ADAPTERS = {name: path.with_name(f"{path.name}-briefs") for name, path in SHIPPED_ADAPTERS.items()}
 JUDGE = "judge.safetensors"  # in an adapter's folder
 
 

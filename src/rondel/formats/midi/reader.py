@@ -45,7 +45,7 @@ from rondel.music.score import (
 )
 from rondel.music.time import EIGHTH, QUARTER, Time
 from rondel.music.tune import Note
-from rondel.music.voices import choose_melody
+from rondel.music.voices import BUSIER, choose_melody
 
 # A key signature can only be major or minor, and no event is meant for a chord, so these begin text events.
 KEY_MARK, CHORD_MARK = "Key: ", "Chord: "
@@ -133,7 +133,7 @@ def _sung(lines: Sequence[Sequence[Played]], words: Mapping[float, str]) -> list
     """Whether the words are sung to each line: most fall on its notes, and no other line has fewer notes with none."""
     shared = [sum(_has_onset(line, now) for now in words) for line in lines]
     fits = [count / len(line) * (count >= SHARED * len(words) > 0) for count, line in zip(shared, lines)]
-    return [fit > 0 and fit >= 0.7 * max(fits) for fit in fits]
+    return [fit > 0 and fit >= BUSIER * max(fits) for fit in fits]
 
 
 def _has_onset(line: Sequence[Played], now: float) -> bool:

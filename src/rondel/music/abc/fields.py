@@ -174,7 +174,7 @@ def unescape(text: str) -> str:
             return unicodedata.normalize("NFC", accented[1] + ACCENTS[accented[0]])
         return LIGATURES.get(found["sign"], found["sign"]) if found["sign"] else html.unescape(found[0])
 
-    return without_controls(_ESCAPE.sub(plain, text))
+    return without_controls(unicodedata.normalize("NFC", _ESCAPE.sub(plain, text)))
 
 
 def escape(text: str, special: str = "") -> str:
