@@ -54,3 +54,14 @@ def test_a_long_tune_runs_on_over_pages_and_loses_no_note(tmp_path):
     page = ElementTree.parse(tmp_path / "a.svg").getroot()
     assert len(groups(page, "note")) == len(tune.notes)
     assert page.get("height") in ("594.0mm", "891.0mm")
+
+
+def test_a_letter_that_no_font_has_is_named(tmp_path, caplog):
+    rondel.tune(form="A", title="Zoë ა\U00030000", seed=1, output=tmp_path / "tune.pdf")
+    assert "lacks \U00030000," in caplog.text
+
+
+def test_a_chords_changes_are_printed_once(tmp_path):
+    rondel.tune(over="G7b9 | C", seed=1, output=tmp_path / "tune.svg")
+    symbols = ElementTree.parse(tmp_path / "tune.svg").iterfind(".//{*}g[@class='harm']")
+    assert ["".join(one.itertext()).strip() for one in symbols] == ["G7b9", "C"]

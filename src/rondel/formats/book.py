@@ -1,8 +1,10 @@
 """Scores as the pages of a tune book, in SVG or PDF."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import distribution
 from itertools import groupby
@@ -26,6 +28,7 @@ TITLE, TEXT, LEADING = 64, 38, 1.3
 VERSE = 16  # rows of words, at most, that are kept on one page
 FONT = "Times, 'Times New Roman', 'Liberation Serif', serif"
 PDF_FONTS = ("STIXGeneral", "STIXGeneralBol", "STIXGeneralItalic", "STIXGeneralBolIta", "DejaVuSans")  # Matplotlib's
+RARE_LETTERS = re.compile("[\u0530-\u1dff\u2e80-\ud7ff\uf900-\U0010ffff]")  # which those fonts may not have
 # Verovio sets the accidentals of chord symbols in its own font, which a reader's machine does not have.
 _ACCIDENTALS = str.maketrans("\ue260\ue261\ue262\uea64\uea65\uea66\ued60\ued61\ued62", "♭♮♯" * 3)
 
@@ -67,11 +70,13 @@ def to_pdf(pieces: Sequence[Printed], paper: str) -> bytes:
     from svg2pdf_py import FontDatabase, svg_to_pdf
 
     fonts, book, (width, height) = FontDatabase(), PdfWriter(), paper_size(paper)
-    for name in PDF_FONTS:
-        fonts.load_font_file(str(distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf")))
+    own = [str(distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{n}.ttf")) for n in PDF_FONTS]
+    for path in own:
+        fonts.load_font_file(path)
     pages = _pages(pieces, paper)
-    if re.search("[\u0530-\u1dff\u2e80-\U0010ffff]", "".join(pages)):  # scripts that those may not have
+    if rare := set(RARE_LETTERS.findall("".join(pages))):
         fonts.load_system_fonts()
+        _tell_missing(rare, own)
     for page in pages:
         drawn = _document(re.sub(r'font-family="[^"]*"', 'font-family="STIXGeneral"', page), width, height)
         book.append(io.BytesIO(svg_to_pdf(drawn, fonts)))
@@ -79,6 +84,16 @@ def to_pdf(pieces: Sequence[Printed], paper: str) -> bytes:
     book.add_metadata({"/Title": printable(pieces[0].score.title)} if len(pieces) == 1 else {})
     book.write(content := io.BytesIO())
     return content.getvalue()
+
+
+def _tell_missing(letters: set[str], own: Sequence[str]) -> None:
+    from matplotlib.font_manager import findSystemFonts, get_font
+
+    for path in (*own, *findSystemFonts()):
+        with suppress(RuntimeError, OSError):
+            letters = {letter for letter in letters if not get_font(path).get_char_index(ord(letter))}
+    if missing := "".join(sorted(letters))[:40]:
+        logging.getLogger(__name__).warning("The PDF lacks %s, as no font here has it. An SVG keeps it.", missing)
 
 
 def _document(drawing: str, width: int, height: int) -> str:
