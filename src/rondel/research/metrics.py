@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rondel.form import HOLDS
+from rondel.music.intent import heard_against
 from rondel.music.sampling import from_bars
 from rondel.music.tune import Tune
 from rondel.research.discriminator import gcn_cross_entropy
@@ -75,7 +76,7 @@ def relations_met(pieces: Sequence[Poem | Tune]) -> float | None:
     met = []
     for piece in pieces:
         if piece.form and piece.form.domain == (domain := domain_of(piece)).name:
-            parts = parts_of(piece)
+            parts = parts_of(heard_against(piece, piece.form)[0] if isinstance(piece, Tune) else piece)
             prototypes = {name: domain.parse(text) for name, text in piece.form.prototypes.items()}
             for part, slot in zip(parts, piece.form.slots):
                 for link in slot.links:

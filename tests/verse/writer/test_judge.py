@@ -37,7 +37,7 @@ def test_a_doubted_couplet_is_searched_again_on_another_rhyme(writer, monkeypatc
     form = rondel.forms()["couplet"].with_length(2)
     passages = first_search(replace(request, form=form, say=request.say[1:]), 0).prepare(writer)
     found = replace(passages, budget=4).candidates(0, 2, lambda progress, states: None)
-    (first, best), (second, other) = next(found), next(found)
+    (first, best, _), (second, other, _) = next(found), next(found)
     assert best >= other
     assert first[0].split()[-1].strip(",.;") != second[0].split()[-1].strip(",.;")
     assert rondel.check([first], form, strict=True)
@@ -57,8 +57,9 @@ def test_a_brief_opens_on_rhymes_that_are_easy_to_answer(lexicon):
 
 def test_the_rated_lines_are_whole():
     rows = list(map(json.loads, tried.RATED.read_bytes().splitlines()))
-    assert sum(len(row["lines"]) for row in rows) > 4000
-    assert all(before < at and marks for row in rows for at, (before, _, marks) in enumerate(row["lines"]))
+    lines = [(row, at, before, marks) for row in rows for at, (before, _, marks) in enumerate(row["lines"])]
+    assert sum(bool(marks) for *_, marks in lines) > 8000
+    assert all(before < at and (marks or row["mended"]) for row, at, before, marks in lines)  # a draft's own have none
 
 
 def test_ranking_raises_a_sound_line_above_a_faulty_one_at_its_place():
