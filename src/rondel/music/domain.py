@@ -32,17 +32,11 @@ def parse_bar(text: str) -> Bar:
 
 
 def kind_of(time: Time) -> str:
-    return (
-        "slip"
-        if time.beats == 9
-        else "compound"
-        if time.compound
-        else "triple"
-        if time.beats == 3
-        else "duple"
-        if time.beats in (2, 4)
-        else str(time)
-    )
+    if time.beats == 9:
+        return "slip"
+    if time.compound:
+        return "compound"
+    return {2: "duple", 3: "triple", 4: "duple"}.get(time.beats, str(time))
 
 
 def _judge_time(bar: Bar, traits: Mapping[str, TraitValue]) -> Verdict:

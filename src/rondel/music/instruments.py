@@ -92,7 +92,7 @@ _OTHER_NAMES = {
 
 def find_instrument(name: str) -> Instrument:
     """One that transposes may be named with another key, as "clarinet in A" or "Eb clarinet" is."""
-    plain = re.sub(r"-?(flat|♭)", "b", plain_name(name.replace("♭", "b")).replace("saxophone", "sax"))
+    plain = re.sub(r"-?flat", "b", plain_name(name.replace("♭", "b")).replace("saxophone", "sax"))
     after, before = re.fullmatch(r"(.+)-in-([a-g]b?)", plain), re.fullmatch(r"([a-g]b?)-(.+)", plain)
     plain, pitched = (after[1], after[2]) if after else (before[2], before[1]) if before else (plain, "")
     if (found := INSTRUMENTS.get(_OTHER_NAMES.get(plain, plain))) is None:

@@ -108,6 +108,11 @@ def melody_of(score: Score, as_written: bool = False) -> Tune:
     return _between(tune, _opening(tune, others), _closing(tune, others))
 
 
+def lead_in(score: Score, melody: Tune) -> int:
+    """The time by which the score begins before its `melody`."""
+    return melody_of(score, as_written=True).notes[0].start - melody.notes[0].start
+
+
 def _choice(score: Score) -> str:
     """Words that say which notes were taken, if there was a choice."""
     part, tracks = score.parts[score.melody], [one for one in score.parts if not one.inner and one.pitches]

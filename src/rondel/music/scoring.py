@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from operator import itemgetter
 
 from rondel.music.instruments import find_instrument
-from rondel.music.playing import Performance, melody_of
+from rondel.music.playing import Performance, lead_in, melody_of
 from rondel.music.score import HELD, SLUR, SLUR_END, Event, Measure, Part, Score, Tone, barred, timed
 from rondel.music.symbols import parse_chord
 from rondel.music.tune import Tune
@@ -28,7 +28,7 @@ def source_of(tune: Tune) -> Score | None:
         return None
     score, read = tune.score, melody_of(tune.score)
     if (read.notes, read.chords) != (tune.notes, tune.chords):
-        lead = melody_of(score, as_written=True).notes[0].start - read.notes[0].start
+        lead = lead_in(score, read)
         score = with_symbols(_with_notes(score, read, tune, lead), [(at + lead, name) for at, name in tune.chords])
         read = melody_of(score)
     return score if (read.notes, read.chords, read.lyrics) == (tune.notes, tune.chords, tune.lyrics) else None

@@ -75,7 +75,8 @@ def _notes(track: Track) -> dict[int, list[Played]]:
         found[channel] += [
             note._replace(end=max(track[-1].time, note.end)) for notes in keys.values() for note in notes
         ]
-    return {channel: notes for channel, notes in found.items() if notes and channel not in drums(track)}
+    kits = drums(track)
+    return {channel: notes for channel, notes in found.items() if notes and channel not in kits}
 
 
 def drums(track: Track) -> set[int]:

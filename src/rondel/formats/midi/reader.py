@@ -223,17 +223,17 @@ def _mark(
             measures[at].tempo = tempo = min(own, 1000)
 
 
+def _changes_sound(track: Track) -> bool:
+    programs = [one for one in track if one.kind == PROGRAM]
+    return len({one.data for one in programs}) > len({one.channel for one in programs})
+
+
 def _unkept(tracks: Sequence[Track]) -> list[str]:
     struck = [one for one in chain(*tracks) if one.kind == NOTE_ON and one.data[1]]
     return [
         *["drums"] * any(drums(own) & {one.channel for one in own if one.kind == NOTE_ON} for own in tracks),
         *["markers"] * any(one.kind == MARKER for one in chain(*tracks)),
-        *["changes of sound"]
-        * any(
-            len({one.data for one in own if one.kind == PROGRAM})
-            > len({one.channel for one in own if one.kind == PROGRAM})
-            for own in tracks
-        ),
+        *["changes of sound"] * any(map(_changes_sound, tracks)),
         *["the loudness of each note"] * (len({one.data[1] for one in struck}) > 2),
         *["pedals, bends and other controllers"] * any(one.kind in (CONTROL, BEND) for one in chain(*tracks)),
     ]

@@ -76,7 +76,7 @@ class PartReader:
         layers: dict[tuple[str, str], Layer] = defaultdict(list)
         staff_of, now, last, shown = dict[str, str](), 0.0, Event((), 0), set[tuple[str, str]]()
         measure.tempo, self._tempo, measure.opens, self._opens = self._tempo, 0, self._opens, False
-        measure.chords, self._late = dict.fromkeys([0] * bool(self._late), self._late), ""
+        measure.chords, self._late = {0: self._late} if self._late else {}, ""
         for child in element:
             length = self._length(child)
             if child.tag == "note" and child.find("grace") is not None:
@@ -235,10 +235,10 @@ class PartReader:
                 places = list(run)
                 chorus = len(verses) == 1 and (places[1:] or len(worded) == 1)
                 for at in places:
-                    first = min(verses) * (not self.measures[at].endings)
+                    endings = self.measures[at].endings
+                    first, shared = min(verses) * (not endings), chorus or (len(verses) == 1 and endings)
                     for event in bars[at]:
                         padded = event.lyrics + ("",) * (len(self._verses) - len(event.lyrics))
-                        shared = chorus or (len(verses) == 1 and self.measures[at].endings)
                         event.lyrics = padded[first : min(verses) + 1] if shared else padded
 
     def _barline(self, element: Element, measure: Measure) -> None:

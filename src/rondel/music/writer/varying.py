@@ -10,7 +10,7 @@ import numpy as np
 
 from rondel.errors import require
 from rondel.form import COPY
-from rondel.music.playing import Performance, melody_of
+from rondel.music.playing import Performance, lead_in
 from rondel.music.request import TuneRequest
 from rondel.music.rhythms import DATA
 from rondel.music.time import QUARTER
@@ -56,7 +56,7 @@ def _marked_ends(tune: Tune) -> Iterator[int]:
             yield number
     if tune.score:
         played, starts = Performance(tune.score), [span.start for span in tune.spans if span.bar]
-        lead = melody_of(tune.score, as_written=True).notes[0].start - tune.notes[0].start
+        lead = lead_in(tune.score, tune)
         for at, end in zip(played.order, played.starts[1:]):
             if (measure := tune.score.measures[at]).plays or measure.closes or measure.endings:
                 yield max(bisect_left(starts, end - lead), 1)
