@@ -22,12 +22,12 @@ from rondel.writers import SYSTEMS, load_system
 
 @pytest.fixture(scope="module")
 def essen():
-    return essen_split(20, 10, 0)
+    return essen_split(24, 10)
 
 
 @pytest.fixture(scope="module")
 def tune_style(essen, tmp_path_factory):
-    return rondel.train(essen[0], tmp_path_factory.mktemp("tunes"), writer=list(SYSTEMS["melody"]), size="smoke")
+    return rondel.train(essen.train, tmp_path_factory.mktemp("tunes"), writer=list(SYSTEMS["melody"]), size="smoke")
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,10 @@ def poem_style(limericks, tmp_path_factory):
 
 
 def test_essen_is_split_by_tune_and_fits_the_grid(essen):
-    assert not set(map(opening, essen[0])) & set(map(opening, essen[1]))
-    for tune in essen[0]:
+    sides = [set(map(opening, side)) for side in essen]
+    assert all(sides)
+    assert len(set.union(*sides)) == sum(map(len, sides))
+    for tune in essen.train:
         pitches = sorted(note.pitch for note in tune.notes)
         setting = TuneSettings(tune.key, tune.time, "", pitches[(len(pitches) - 1) // 2])
         assert tuple(from_grid(to_grid(tune.bars), setting)) == tune.bars
@@ -60,7 +62,7 @@ def test_motifate_only_ever_imitates_its_motif():
 
 def test_likelihoods_and_the_continuous_relation(tune_style, essen):
     folder = load_style(tune_style).folder
-    nats = {name: load_system("melody", name)(Run(folder)).nats(essen[0][:2]) for name in SYSTEMS["melody"]}
+    nats = {name: load_system("melody", name)(Run(folder)).nats(essen.train[:2]) for name in SYSTEMS["melody"]}
     assert {name for name in nats if nats[name] is None} == {
         "solver",
         "embedding-adjacency",
@@ -68,7 +70,7 @@ def test_likelihoods_and_the_continuous_relation(tune_style, essen):
         "motifate",
     }
     assert 0 < nats["transformer"] < nats["attention-rnn"]  # the one was pretrained
-    likeness = BarSpace(folder).likeness(essen[1][0].bars[:2])
+    likeness = BarSpace(folder).likeness(essen.test[0].bars[:2])
     assert 0 <= likeness[0, 1] < likeness[0, 0] == pytest.approx(1)
 
 

@@ -132,16 +132,18 @@ class CreativeTable:
         outcome, figures = self.outcome(encoder, corpus, method, seed)
         if "discriminator/accuracy" in outcome.figures:
             figures["discriminator"] = outcome.figures["discriminator/accuracy"]
-        for temperature in TEMPERATURES:
-            texts = self.samples(outcome.best, corpus, seed, temperature)
+        written = {heat: self.samples(outcome.best, corpus, seed, heat) for heat in TEMPERATURES}
+        for temperature, texts in written.items():
             figures[f"surprise_at_{temperature}"] = nats_a_letter(texts[::EVERY])
             figures[f"distinct_2_at_{temperature}"] = distinct(list(map(words_of, texts)), 2)
-        last = {f"last_{metric}": value for metric, value in self._figures(outcome.last, corpus, seed).items()}
-        return self._figures(outcome.best, corpus, seed) | {"step": outcome.step} | figures | last
+        best = last = self._figures(outcome.best, corpus, written[1])
+        if not torch.equal(outcome.best.reader.embedding, outcome.last.reader.embedding):
+            last = self._figures(outcome.last, corpus, self.samples(outcome.last, corpus, seed))
+        return best | {"step": outcome.step} | figures | {f"last_{metric}": value for metric, value in last.items()}
 
-    def _figures(self, generator: Generator, corpus: str, seed: int) -> Figures:
+    def _figures(self, generator: Generator, corpus: str, samples: list[str]) -> Figures:
         nats = generator.nats(self.streams(corpus)[1]) / word_count(self.split(corpus).test)
-        return {"perplexity": math.exp(nats)} | self._variety(self.samples(generator, corpus, seed), corpus)
+        return {"perplexity": math.exp(nats)} | self._variety(samples, corpus)
 
     def samples(self, generator: Generator, corpus: str, seed: int, temperature: float = 1) -> list[str]:
         """Each goes on from a passage of the test set."""

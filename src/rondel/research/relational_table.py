@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rondel.errors import require
 from rondel.formats.rows import from_row
 from rondel.models.profile import DEFAULT_MODEL
 from rondel.research.metrics import Row, compare, relations_met, rounded, shuffled, studied
-from rondel.research.splits import essen_split, windows
+from rondel.research.splits import Split, essen_split, poem_split
 from rondel.research.system import CHUNK
 from rondel.research.tune_vae import FILE
 from rondel.style import MANIFEST, load_style
@@ -37,7 +36,7 @@ SCALES = {
     ("verse", "paper"): Scale(2700, 300, 300),
     ("melody", "smoke"): Scale(30, 20, 10, 2),
     ("melody", "cpu"): Scale(2223, 555, 200),
-    ("melody", "paper"): Scale(2223, 555, 555),
+    ("melody", "paper"): Scale(2223, 555, 400),
 }
 
 
@@ -50,12 +49,9 @@ class RelationalTable:
         self._data, self._size, self._folder, self._train, self._write = data, size, run.folder, train, write
 
     @cached_property
-    def split(self) -> tuple[list[Any], list[Any]]:
-        if self.domain == "melody":
-            return essen_split(self.scale.train, self.scale.test, self.run.seed)
-        found = windows(self._data, self.scale.train + self.scale.test, self.run.seed)
-        require(len(found) == self.scale.train + self.scale.test, f"{self._data} has too few rhymed poems")
-        return found[self.scale.test :], found[: self.scale.test]
+    def split(self) -> Split:
+        sizes = self.scale.train, self.scale.test
+        return essen_split(*sizes) if self.domain == "melody" else poem_split(self._data, *sizes)
 
     def style(self, name: str) -> Path:
         """The paper's systems share one, as they share their parts."""
@@ -68,7 +64,7 @@ class RelationalTable:
             model = self.scale.model if self.domain == "verse" else None
             run = self.run
             self._train(
-                self.split[0], path, writer=name, model=model, size=self._size, seed=run.seed, progress=run.progress
+                self.split.train, path, writer=name, model=model, size=self._size, seed=run.seed, progress=run.progress
             )
         return load_style(path).folder
 
@@ -77,12 +73,12 @@ class RelationalTable:
 
     @cached_property
     def held_out(self) -> list[Any]:
-        return self.studied(self.split[1], "held-out")
+        return self.studied(self.split.test, "test")
 
     def row(self, name: str) -> Row:
         rng, extra = np.random.default_rng(self.run.seed), {}
         if name.startswith("human"):
-            pieces = self.split[0][: self.scale.written]
+            pieces = self.split.train[: self.scale.written]
             if name != "human":
                 pieces = [shuffled(piece, rng) for piece in pieces]
         else:
@@ -92,7 +88,7 @@ class RelationalTable:
             pieces = list(map(from_row, rows))
             extra["relations_met"] = relations_met(pieces)
             if name != OWN:
-                extra["nll"] = load_system(self.domain, name)(Run(folder)).nats(self.split[1])
+                extra["nll"] = load_system(self.domain, name)(Run(folder)).nats(self.split.test)
         seeds = range(self.run.seed, self.run.seed + self.scale.seeds)
         row = {"system": name} | compare(self.studied(pieces, name), self.held_out, seeds)
         return row | rounded(extra)

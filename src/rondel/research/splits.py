@@ -1,12 +1,13 @@
-"""The data of the paper's two tables, split by tune or by poem."""
+"""The data of the paper's two tables, split by tune or by poem. Every seed of a table has the same."""
 
 import random
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from rondel.errors import RondelError
+from rondel.errors import RondelError, require
 from rondel.languages.en.lexicon import standard_lexicon
 from rondel.music.rhythms import DURATIONS
 from rondel.music.sampling import plain
@@ -15,7 +16,7 @@ from rondel.music.tune import Tune
 from rondel.parallel import in_order
 from rondel.research.poem_corpus import records
 from rondel.research.programs import PARTS
-from rondel.research.tune_corpus import book, held_out, tunes_in
+from rondel.research.tune_corpus import book, held_out, opening, tunes_in
 from rondel.verse.analysis import analyze_poem
 from rondel.verse.poem import Poem
 from rondel.verse.relations import ECHOES
@@ -23,6 +24,14 @@ from rondel.verse.sampling import scans
 
 TIMES = (Time(2, 4), Time(3, 4), Time(4, 4), Time(6, 8))
 WINDOW = 10
+
+
+class Split(NamedTuple):
+    """Settings are chosen on `validation`, and only then is anything measured on `test`."""
+
+    train: list[Any]
+    validation: list[Any]
+    test: list[Any]
 
 
 def _essen() -> Iterator[tuple[bool, Tune]]:
@@ -43,11 +52,14 @@ def _essen() -> Iterator[tuple[bool, Tune]]:
                         yield held_out(tune, one_in=5), tune
 
 
-def essen_split(train: int, test: int, seed: int) -> tuple[list[Tune], list[Tune]]:
-    """As many tunes as are asked for on each side, or as there are."""
+def essen_split(train: int, test: int) -> Split:
+    """As many tunes as are asked for on each side, or as there are. Those for validation are a seventh of `train`."""
     found = list(islice(_essen(), 10 * (train + test)))
-    random.Random(seed).shuffle(found)
-    return [tune for held, tune in found if not held][:train], [tune for held, tune in found if held][:test]
+    random.Random(0).shuffle(found)
+    seen = [tune for held, tune in found if not held][:train]
+    apart = set(list(dict.fromkeys(map(opening, seen)))[::7])
+    sides = ([tune for tune in seen if (opening(tune) in apart) == side] for side in (False, True))
+    return Split(*sides, [tune for held, tune in found if held][:test])
 
 
 def _rhymed(window: Poem) -> Poem | None:
@@ -60,9 +72,9 @@ def _rhymed(window: Poem) -> Poem | None:
     return window if rhymed >= 4 and sum(map(scans, form.slots)) >= WINDOW - 1 else None
 
 
-def windows(data: Path, count: int, seed: int) -> list[Poem]:
+def _windows(data: Path, count: int) -> list[Poem]:
     """Ten lines of rhymed and metrical verse from each of `count` poems, beginning where a stanza does."""
-    rng = random.Random(seed)
+    rng = random.Random(0)
     poems = list(records(data, "poems_gutenberg"))
     rng.shuffle(poems)
 
@@ -81,3 +93,10 @@ def windows(data: Path, count: int, seed: int) -> list[Poem]:
                         yield Poem(cut, poem["title"] or "")
 
     return list(islice(filter(None, in_order(_rhymed, candidates())), count))
+
+
+def poem_split(data: Path, train: int, test: int) -> Split:
+    """With as many poems for validation as for the test."""
+    found = _windows(data, train + 2 * test)
+    require(len(found) == train + 2 * test, f"{data} has too few rhymed poems")
+    return Split(found[test:-test], found[:test], found[-test:])

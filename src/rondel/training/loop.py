@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,15 +13,16 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from torch.utils.data import default_collate
 
 from rondel.files import write_bytes
 from rondel.models.torch_model import device
+from rondel.training.precision import mixed_precision
 from rondel.training.run import Run
 
 SAVE_EVERY = 20.0  # seconds at the least, and never more than a fiftieth of the time
 
 Network = TypeVar("Network", bound=nn.Module)
+Collate = Callable[[list[int]], Sequence[Tensor]]
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def scheduled_rate(peak: float, step: int, steps: int) -> float:
 
 def fit(
     model: Network,
-    collate: Callable[[list[int]], Sequence[Tensor]],
+    collate: Collate,
     count: int,
     run: Run,
     name: str,
@@ -48,8 +49,12 @@ def fit(
     batch: int,
     rate: float,
     decay: float = 0.01,
+    mixed: bool = False,
 ) -> Network:
-    """Minimise `model(*collate(indices))` over `count` examples, going on from a checkpoint if the run has one."""
+    """Minimise `model(*collate(indices))` over `count` examples, going on from a checkpoint if the run has one.
+
+    `mixed` precision pays only for a large network.
+    """
     model.to(device()).train()
     learning = {key: value for key, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(learning.values(), rate, betas=(0.9, 0.98), weight_decay=decay, fused=True)
@@ -60,7 +65,9 @@ def fit(
         optimizer.param_groups[0]["lr"] = scheduled_rate(rate, step, steps)
         own, weight = run.team.share(_deal(count, batch, step, run.seed))
         with seeded(run.seed * 1_000_003 + step + (run.team.rank << 40)):
-            (weight * model(*(item.to(device()) for item in collate(list(own))))).backward()
+            with mixed_precision() if mixed else nullcontext():
+                loss = model(*(item.to(device()) for item in collate(list(own))))
+            (weight * loss).backward()
         run.team.average_gradients(learning.values())
         nn.utils.clip_grad_norm_(learning.values(), 1.0)
         optimizer.step()
@@ -99,29 +106,6 @@ def _restore(tensors: dict[str, Tensor], learning: dict[str, nn.Parameter], opti
         kinds = (kind for kind in ("step", "exp_avg", "exp_avg_sq") if f"{key}/{kind}" in tensors)
         optimizer.state[value] = {kind: tensors[f"{key}/{kind}"].to(value.device, copy=True) for kind in kinds}
     return int(tensors["step"])
-
-
-def train_network(
-    kind: Callable[..., nn.Module],
-    shape: dict[str, int],
-    examples: Sequence[tuple[Tensor, ...]],
-    run: Run,
-    path: Path,
-    *,
-    steps: int,
-    batch: int,
-    rate: float,
-    collate: Callable[[list[Any]], Sequence[Tensor]] = default_collate,
-) -> None:
-    """Fit a new `kind(**shape)` for `steps` times the run's effort, and save it at `path`."""
-
-    def gather(chosen: list[int]) -> Sequence[Tensor]:
-        return collate([examples[at] for at in chosen])
-
-    with seeded(run.seed):
-        model = kind(**shape)
-    fit(model, gather, len(examples), run, path.stem, steps=run.steps(steps), batch=batch, rate=rate)
-    save_network(model, path, **shape)
 
 
 def collate_pairs(examples: Sequence[tuple[Tensor, Tensor]], padding: int) -> tuple[Tensor, Tensor]:

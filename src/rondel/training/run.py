@@ -9,10 +9,17 @@ from rondel.training.team import Team
 
 @dataclass(frozen=True)
 class Size:
-    """`effort` multiplies the steps of the small networks, and `tokens` bounds what a pretrained one is shown."""
+    """`effort` multiplies the steps of a training, and `tokens` bounds what a style's adapter is shown.
+
+    A network that stops by validation has so many `rounds` at most, or so many `passes` if it was pretrained. `pace`
+    multiplies the rates of those that have `hidden` channels.
+    """
 
     effort: float
     tokens: int
+    rounds: int
+    passes: int
+    pace: float
     hidden: int
     bar_latent: int
     bert: str = "google-bert/bert-base-uncased"
@@ -20,9 +27,9 @@ class Size:
 
 
 SIZES = {
-    "smoke": Size(0.02, 400, 32, 8, "distilbert/distilbert-base-uncased", "distilbert/distilgpt2"),
-    "cpu": Size(1, 32_000, 128, 32),
-    "paper": Size(10, 1_000_000, 512, 256),
+    "smoke": Size(0.02, 400, 1, 1, 1, 32, 8, "distilbert/distilbert-base-uncased", "distilbert/distilgpt2"),
+    "cpu": Size(1, 32_000, 3, 12, 1, 128, 32),
+    "paper": Size(1, 1_000_000, 30, 30, 0.5, 512, 256),
 }
 
 

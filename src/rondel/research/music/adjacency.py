@@ -20,7 +20,8 @@ from rondel.research.music.embedding import NAMES, Embedding, TuneGraph, sixteen
 from rondel.research.networks.graph_vae import AdjacencyVae
 from rondel.research.networks.grid import BARS, kind_of
 from rondel.research.system import OUTLINES
-from rondel.training.loop import load_network, train_network
+from rondel.training.loop import load_network
+from rondel.training.settling import train_network
 
 FILE = "adjacency-vae.safetensors"
 LATER, EARLIER = torch.tril_indices(BARS, BARS, -1)
@@ -33,7 +34,7 @@ class Adjacency(Embedding):
         def make(path: Path) -> None:
             bits = adjacencies(sixteen(pieces))[:, LATER, EARLIER].flatten(1).float()
             shape = {"bits": bits.shape[1], "hidden": 2 * self.run.size.hidden}
-            steps = min(max(len(pieces), 300), 2000)
+            steps = min(max(len(pieces) // 2, 150), 650)
             train_network(AdjacencyVae, shape, list(zip(bits)), self.run, path, steps=steps, batch=32, rate=1e-3)
 
         super().train(pieces)

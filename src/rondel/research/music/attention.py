@@ -15,7 +15,8 @@ from rondel.music.writer.features import TuneSettings
 from rondel.research.music.assembly import TuneSystem, assembled
 from rondel.research.networks.grid import BARS, HOLD, OUTSIDE, TOKENS, from_grid, kind_of, steps_in, to_grid
 from rondel.research.networks.recurrent import REACH, AttentionRnn
-from rondel.training.loop import collate_pairs, load_network, train_network
+from rondel.training.loop import collate_pairs, load_network
+from rondel.training.settling import train_network
 
 FILE = "attention-rnn.safetensors"
 
@@ -38,7 +39,7 @@ class Attention(TuneSystem):
     def train(self, pieces: Sequence[Tune]) -> None:
         def make(path: Path) -> None:
             examples, shape = list(map(example, pieces)), {"hidden": self.run.size.hidden}
-            steps = min(max(len(pieces), 200), 1500)
+            steps = min(max(len(pieces) // 2, 100), 500)
             train_network(
                 AttentionRnn, shape, examples, self.run, path, steps=steps, batch=16, rate=5e-3, collate=collate
             )

@@ -1,14 +1,17 @@
 """Approach 2: a GCN conditional VAE writes the embeddings of all the bars at once, given a program."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import default_collate
 
 from rondel.errors import require
 from rondel.form import Form
@@ -23,16 +26,19 @@ from rondel.research.music.bar_space import BAR_VAE, CLASSIFIER, BarSpace, train
 from rondel.research.networks.graph import bipartite
 from rondel.research.networks.graph_vae import GraphVae, RelationClassifier
 from rondel.research.networks.grid import BARS, from_grid, kind_of, to_grid
+from rondel.research.networks.prototypes import PrototypeWriter
 from rondel.research.programs import RELATIONS, PaperProgram, program_form, programs
-from rondel.research.system import PROGRAMS
+from rondel.research.system import OUTLINES, PROGRAMS
 from rondel.training.gaussian import divergence, draw
-from rondel.training.loop import fit, load_network, save_network, seeded
+from rondel.training.loop import load_network, seeded
 from rondel.training.prior import measure
 from rondel.training.run import Run
+from rondel.training.settling import train_network
 
 NAMES = RELATIONS["melody"]
 PROTOTYPES = 6
 COLD = 0.05  # an embedding stands for one bar
+WARM = 0.8  # for a prototype
 LIKENESS, LEVELS = "likeness", 5  # the trait in which a prior learns relation 21, and its steps from 0 to 1
 
 
@@ -81,6 +87,18 @@ class Embedding(TuneSystem):
         self.once(CLASSIFIER, lambda path: train_classifier(tunes, path, self.run))
         super().train(tunes)
         self.once(f"{self.name}.safetensors", lambda path: self._train_graph_vae(tunes, path))
+        if self.prior != OUTLINES:
+            self.once(self._prototypes_file, lambda path: self._train_prototypes(tunes, path))
+
+    @property
+    def _prototypes_file(self) -> str:
+        return f"{self.name}-prototypes.safetensors"
+
+    @cached_property
+    def prototype_writer(self) -> PrototypeWriter | None:
+        """A style of version 0.1 has none, and draws each prototype by itself from the one-bar VAE."""
+        path = self.path(self._prototypes_file)
+        return load_network(PrototypeWriter, path) if path.exists() else None
 
     @cached_property
     def space(self) -> BarSpace:
@@ -121,16 +139,35 @@ class Embedding(TuneSystem):
         )
 
     def _train_graph_vae(self, tunes: Sequence[Tune], path: Path) -> None:
-        run, vectors = self.run, torch.stack([self.space.embed(tune.bars) for tune in tunes])
-        columns = [vectors, *map(torch.stack, zip(*self.graphs(tunes, vectors)))]
-        classifier = load_network(RelationClassifier, self.path(CLASSIFIER))
-        shape = {"latent": vectors.shape[2], "hidden": run.size.hidden, "attributes": self.attributes}
-        with seeded(run.seed):
-            model = GraphVae(**shape, relations=len(NAMES))
-        model.classifier.load_state_dict(classifier.state_dict())
-        steps = run.steps(min(max(len(tunes), 300), 2000))
-        fit(model, lambda at: [c[at] for c in columns], len(tunes), run, self.name, steps=steps, batch=16, rate=3e-3)
-        save_network(model, path, **shape, relations=len(NAMES))
+        vectors = torch.stack([self.space.embed(tune.bars) for tune in tunes])
+        examples = [(own, *graph) for own, graph in zip(vectors, self.graphs(tunes, vectors))]
+
+        def start(**shape: int) -> GraphVae:
+            model = GraphVae(**shape)
+            model.classifier.load_state_dict(load_network(RelationClassifier, self.path(CLASSIFIER)).state_dict())
+            return model
+
+        shape, steps = self._shape | {"relations": len(NAMES)}, min(max(len(tunes) // 2, 150), 650)
+        train_network(start, shape, examples, self.run, path, steps=steps, batch=16, rate=3e-3)
+
+    @property
+    def _shape(self) -> dict[str, int]:
+        return {"latent": self.space.vae.latent, "hidden": self.run.size.hidden, "attributes": self.attributes}
+
+    def _prototype_examples(self, tune: Tune, program: PaperProgram, graph: TuneGraph) -> list[tuple[Tensor, ...]]:
+        return [(*graph, torch.tensor(at), bar) for at, bar in enumerate(to_grid(tune.bars)[program.prototypes])]
+
+    def _train_prototypes(self, tunes: Sequence[Tune], path: Path) -> None:
+        graphs = self.graphs(tunes, torch.stack([self.space.embed(tune.bars) for tune in tunes]))
+        each = map(self._prototype_examples, tunes, self.find_programs(tunes, self.run), graphs)
+
+        def start(**shape: int) -> PrototypeWriter:
+            model = PrototypeWriter(**shape)
+            model.decoder.load_state_dict(self.space.vae.decoder.state_dict())
+            return model
+
+        steps = min(max(len(tunes) // 2, 100), 650)
+        train_network(start, self._shape, list(chain(*each)), self.run, path, steps=steps, batch=32, rate=3e-3)
 
     def decode(self, vectors: Tensor, setting: TuneSettings, temperature: float = COLD) -> list[Bar]:
         kinds = torch.full((len(vectors),), kind_of(setting), device=device())
@@ -141,37 +178,55 @@ class Embedding(TuneSystem):
         given = (item.to(device()) for item in (noise, *(item[None] for item in graph)))
         return self.decode(self.network.decode(*given)[0], setting)
 
+    def draw_prototypes(self, form: Form, setting: TuneSettings) -> dict[str, Bar]:
+        """In the order in which the form comes to them. Those that it has already are kept."""
+        order, given = list(map(str, dict.fromkeys(anchoring(form)[0]))), given_prototypes(form)
+        blank = torch.zeros(len(order), self.space.vae.latent)
+        if not (writer := self.prototype_writer):
+            drawn = self.decode(torch.randn_like(blank), setting, 0.5)
+            return {name: given.get(name, bar) for name, bar in zip(order, drawn)}
+        vectors, edges, kinds = (item[None].to(device()) for item in self.graph(form, blank, setting))
+        prototypes = {}
+        for at, name in enumerate(order):
+            plan = writer.plan(vectors, edges, kinds, torch.full_like(kinds, at))
+            prototypes[name] = given.get(name) or from_grid(writer.decoder.write(plan, kinds, WARM), setting)[0]
+            vectors[0, at] = self.space.embed([prototypes[name]], setting.centre)[0]
+        return prototypes
+
     def write_one(self, form: Form, setting: TuneSettings, rng: np.random.Generator) -> Tune:
         require(len(form) <= 8 * BARS, f"this writer takes at most {8 * BARS} bars")
-        order = list(dict.fromkeys(anchoring(form)[0]))
-        given = given_prototypes(form)
-        drawn = self.decode(torch.randn(len(order), self.space.vae.latent), setting, 0.5)
-        prototypes = [given.get(str(owner), bar) for owner, bar in zip(order, drawn)]
-        bars = self.draw_bars(self.graph(form, self.space.embed(prototypes), setting), len(form), setting)
+        prototypes = self.draw_prototypes(form, setting)
+        graph = self.graph(form, self.space.embed(list(prototypes.values()), setting.centre), setting)
+        bars = self.draw_bars(graph, len(form), setting)
         slots = (replace(s, traits={k: v for k, v in s.traits.items() if k != LIKENESS}) for s in form.slots)
-        return assembled(bars, form.with_slots(slots), dict(zip(map(str, order), prototypes)))
+        return assembled(bars, form.with_slots(slots), prototypes)
 
-    def nats(self, pieces: Sequence[Tune]) -> float | None:
-        """A bound: the cost of the program, of its prototypes, of the latent, and of the bars given all those."""
-        tunes, vae = sixteen(pieces), self.space.vae
+    def costs(self, pieces: Sequence[Tune]) -> dict[str, float]:
+        """The parts of a bound, in nats a tune. The program's is left out if its prior gives too many no chance."""
+        tunes, vae, total = sixteen(pieces), self.space.vae, Counter[str]()
         found = self.find_programs(tunes, Run())
         forms = self.forms_of(tunes, found)
-        total = 0.0
         with seeded(0):
             for tune, program, form in zip(tunes, found, forms):
                 vectors = self.space.embed(tune.bars)
-                graph = [
-                    item[None].to(device()) for item in self.graph(form, vectors[program.prototypes], tune.bars[0])
-                ]
+                own = self.graph(form, vectors[program.prototypes], tune.bars[0])
+                graph = [item[None].to(device()) for item in own]
                 grid, kinds = to_grid(tune.bars).to(device()), graph[2].expand(BARS)
-                alone = vae.posterior(grid, kinds)
-                total += float((vae.decoder(draw(alone), grid, kinds) + divergence(alone))[program.prototypes].sum())
+                if writer := self.prototype_writer:
+                    rows = default_collate(self._prototype_examples(tune, program, own))
+                    prototypes = writer(*(item.to(device()) for item in rows)) * len(program.prototypes)
+                else:
+                    alone = vae.posterior(grid, kinds)
+                    prototypes = (vae.decoder(draw(alone), grid, kinds) + divergence(alone))[program.prototypes].sum()
                 posterior = self.network.posterior(vectors[None].to(device()), *graph)
-                decoded = self.network.decode(draw(posterior), *graph)[0]
-                total += float(vae.decoder(decoded, grid, kinds).sum() + divergence(posterior).sum())
+                bars = vae.decoder(self.network.decode(draw(posterior), *graph)[0], grid, kinds).sum()
+                total.update({"prototypes": float(prototypes), "bars": float(bars + divergence(posterior).sum())})
         known = measure(load_prior(self.path(self.prior)), forms)
-        # The prior gives no chance at all to a value that it has never met.
-        return total / len(tunes) + known["nats"] if known["forms"] >= 0.98 * len(tunes) else None
+        means = {part: nats / len(tunes) for part, nats in total.items()}
+        return means | ({"program": known["nats"]} if known["forms"] >= 0.98 * len(tunes) else {})
+
+    def nats(self, pieces: Sequence[Tune]) -> float | None:
+        return sum(parts.values()) if "program" in (parts := self.costs(pieces)) else None
 
 
 class Greedy(Embedding):

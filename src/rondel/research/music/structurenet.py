@@ -13,7 +13,8 @@ from rondel.music.tune import Bar, Tune
 from rondel.research.music.attention import Attention, Bias
 from rondel.research.networks.grid import BARS, HOLD, OUTSIDE, TOKENS
 from rondel.research.networks.recurrent import SymbolLstm
-from rondel.training.loop import load_network, train_network
+from rondel.training.loop import load_network
+from rondel.training.settling import train_network
 
 FILE = "structurenet.safetensors"
 LEAN = 4.0  # nats, for a step that keeps to the repeat
@@ -39,7 +40,7 @@ class StructureNet(Attention):
         def make(path: Path) -> None:
             rows = pad_sequence([torch.tensor(repeats(tune.bars[:BARS])) for tune in pieces], True, OUTSIDE)
             shape = {"symbols": 2 * BARS, "hidden": self.run.size.hidden // 2}
-            steps = min(max(len(pieces), 200), 1500)
+            steps = min(max(len(pieces) // 2, 100), 500)
             train_network(SymbolLstm, shape, list(zip(rows)), self.run, path, steps=steps, batch=32, rate=5e-3)
 
         super().train(pieces)

@@ -26,6 +26,22 @@ class RelationClassifier(nn.Module):
         return binary_cross_entropy_with_logits(logits, holding) * holding.shape[-1]
 
 
+def read_graph(network: Gcn, own: Tensor, prototypes: Tensor, edges: Tensor, kinds: Tensor) -> tuple[Tensor, Tensor]:
+    """Each bar's state, and its prototype's embedding. `own` is what the network is told of each bar."""
+    count, bars = own.shape[:2]
+    given = torch.cat([prototypes.new_zeros(count, bars, prototypes.shape[2]), prototypes], 1)
+    anchors = edges[..., 0] @ given
+    at = torch.arange(edges.shape[1], device=own.device)
+    places = torch.cat([one_hot(at % 8, 8), one_hot(at // 8 % 2, 2), torch.stack([at == bars - 1, at >= bars], 1)], 1)
+    features = [
+        given + anchors,
+        places.expand(count, -1, -1),
+        one_hot(kinds, KINDS)[:, None].expand(-1, len(at), -1),
+        torch.cat([own, own.new_zeros(count, prototypes.shape[1], own.shape[2])], 1),
+    ]
+    return network(torch.cat(features, 2), chained(edges, bars))[:, :bars], anchors[:, :bars]
+
+
 class GraphVae(nn.Module):
     """A graph's nodes are a tune's bars and then its prototypes, whose embeddings are given. `edges` are as
     `bipartite` makes them; with no prototypes, they join bars to each other.
@@ -40,30 +56,11 @@ class GraphVae(nn.Module):
         self.to_noise, self.out = nn.Linear(hidden // 2, 2 * self.noise), nn.Linear(hidden // 2, 2 * latent)
         self.classifier = RelationClassifier(latent, hidden, relations).requires_grad_(False)
 
-    def _run(
-        self, network: Gcn, own: Tensor, prototypes: Tensor, edges: Tensor, kinds: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Each bar's state, and its prototype's embedding."""
-        count, bars = own.shape[:2]
-        given = torch.cat([prototypes.new_zeros(count, bars, prototypes.shape[2]), prototypes], 1)
-        anchors = edges[..., 0] @ given
-        at = torch.arange(edges.shape[1], device=own.device)
-        places = torch.cat(
-            [one_hot(at % 8, 8), one_hot(at // 8 % 2, 2), torch.stack([at == bars - 1, at >= bars], 1)], 1
-        )
-        features = [
-            given + anchors,
-            places.expand(count, -1, -1),
-            one_hot(kinds, KINDS)[:, None].expand(-1, len(at), -1),
-            torch.cat([own, own.new_zeros(count, prototypes.shape[1], own.shape[2])], 1),
-        ]
-        return network(torch.cat(features, 2), chained(edges, bars))[:, :bars], anchors[:, :bars]
-
     def posterior(self, bars: Tensor, prototypes: Tensor, edges: Tensor, kinds: Tensor) -> Tensor:
-        return torch.as_tensor(self.to_noise(self._run(self.encoder, bars, prototypes, edges, kinds)[0]))
+        return torch.as_tensor(self.to_noise(read_graph(self.encoder, bars, prototypes, edges, kinds)[0]))
 
     def decode(self, noise: Tensor, prototypes: Tensor, edges: Tensor, kinds: Tensor) -> Tensor:
-        states, anchors = self._run(self.decoder, noise, prototypes, edges, kinds)
+        states, anchors = read_graph(self.decoder, noise, prototypes, edges, kinds)
         new, kept = self.out(states).chunk(2, 2)
         return torch.as_tensor(torch.lerp(new, anchors, kept.sigmoid()))
 

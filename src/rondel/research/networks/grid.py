@@ -35,9 +35,9 @@ def kind_of(setting: TuneSettings | Bar) -> int:
     return 2 * (*TIMES, setting.time).index(setting.time) + (MODES[setting.key.mode] > 1)
 
 
-def to_grid(bars: Sequence[Bar], count: int = BARS) -> Tensor:
-    """[count, STEPS]. A short tune is played again to fill it."""
-    centre = median_low([pitch for bar in bars for pitch in bar.pitches] or [70])
+def to_grid(bars: Sequence[Bar], count: int = BARS, centre: int | None = None) -> Tensor:
+    """[count, STEPS]. A short tune is played again to fill it. `centre` is the tune's, if these are only part."""
+    centre = centre or median_low([pitch for bar in bars for pitch in bar.pitches] or [70])
     rows = []
     for at in range(count):
         bar = bars[at % len(bars)]

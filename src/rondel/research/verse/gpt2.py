@@ -16,13 +16,14 @@ from rondel.models.torch_model import device
 from rondel.research.programs import PARTS
 from rondel.research.system import System
 from rondel.research.verse.words import Words, assembled
-from rondel.training.loop import fit, seeded
+from rondel.training.loop import seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
+from rondel.training.settling import settle
 from rondel.verse.poem import Poem
 
 FOLDER = "gpt2"
-BATCH = 3
+BATCH = 8
 LINE = 20  # tokens, at the most
 MOST_LINES = 40  # that fit in its window
 BEAMS = 2
@@ -42,9 +43,10 @@ def train_gpt2(poems: Sequence[Poem], path: Path, run: Run) -> None:
     def collate(chosen: list[int]) -> tuple[Tensor, Tensor]:
         return padded([rows[at] for at in chosen]), padded([rows[at] for at in chosen], UNSCORED)
 
-    epochs = min(run.size.tokens / sum(map(len, rows)), 3)
-    steps = max(round(epochs * len(rows) / BATCH), 1)
-    fit(Causal(network), collate, len(rows), run, FOLDER, steps=steps, batch=BATCH, rate=2e-4)
+    steps, passes = run.steps(-(-len(rows) // BATCH)), run.size.passes
+    settle(
+        Causal(network), collate, len(rows), run, FOLDER, steps=steps, batch=BATCH, rate=2e-4, rounds=passes, mixed=True
+    )
     save_pretrained(network.half(), path, tokenizer)
 
 

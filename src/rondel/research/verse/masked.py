@@ -15,14 +15,13 @@ from rondel.languages import Line
 from rondel.research.programs import PARTS
 from rondel.research.system import System
 from rondel.research.verse.words import LINES, Words, load_lines, save_lines
-from rondel.training.loop import fit
 from rondel.training.pretrained import load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
+from rondel.training.settling import settle
 from rondel.verse.poem import Poem
 
 FOLDER = "bert"
-BATCH = 16
-PAIR = 22  # tokens in two lines, roughly
+BATCH = 48
 MASKED = 0.3
 CONTEXT = 8  # tokens of the line before
 ROWS = 64  # that go through the network at once
@@ -84,8 +83,10 @@ def train_bert(poems: Sequence[Poem], path: Path, run: Run) -> None:
         rows = (model.encode(pairs[at][0])[-CONTEXT:] + model.encode(pairs[at][1])[:40] for at in chosen)
         return (padded([[model.first, *row, model.between] for row in rows]),)
 
-    steps = max(min(run.size.tokens // PAIR, 3 * len(pairs)) // BATCH, 1)
-    fit(model, collate, len(pairs), run, FOLDER, steps=steps, batch=BATCH, rate=1e-4, decay=0.3)
+    settle(
+        model, collate, len(pairs), run, FOLDER,
+        steps=run.steps(-(-len(pairs) // BATCH)), batch=BATCH, rate=1e-4, rounds=run.size.passes, decay=0.3, mixed=True,
+    )  # fmt: skip
     save_pretrained(model.network.half(), path, model.tokenizer)
 
 

@@ -17,7 +17,8 @@ from rondel.research.networks.recurrent import SymbolLstm
 from rondel.research.programs import PARTS
 from rondel.research.verse.masked import BertSystem, Tokens, choose
 from rondel.research.verse.words import assembled
-from rondel.training.loop import load_network, seeded, train_network
+from rondel.training.loop import load_network, seeded
+from rondel.training.settling import train_network
 from rondel.verse.poem import Poem
 
 NETWORK, TAGS = "tags.safetensors", "tags.json"
@@ -44,7 +45,7 @@ class RichLyrics(BertSystem):
             rows = pad_sequence([torch.tensor(row[:200]) for row in symbols], True, OUTSIDE)
             shape = {"symbols": len(words) + 1, "hidden": self.run.size.hidden}
             write_text(self.path(TAGS), json.dumps([sorted(own) for own in words.values()]))
-            steps = min(max(len(pieces), 200), 800)
+            steps = min(max(len(pieces) // 2, 100), 250)
             train_network(SymbolLstm, shape, list(zip(rows)), self.run, path, steps=steps, batch=16, rate=5e-3)
 
         super().train(pieces)
