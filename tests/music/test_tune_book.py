@@ -216,3 +216,11 @@ def test_real_dances_pass_and_shuffled_ones_do_not(data, files, name):
     tunes = [tune for path in paths for _, tune in rondel.pieces(path) if len(tune.bars) == 32][1::2]
     assert fmean(bool(rondel.check(tune, name)) for tune in tunes) >= 0.9
     assert fmean(bool(rondel.check(from_bars(rng.sample(tune.bars, 32)), name)) for tune in tunes) < 0.04
+
+
+def test_one_phrase_may_lend_its_last_note_to_the_next_while_another_keeps_it(read):
+    text = "X:1\nM:3/4\nL:1/4\nK:C\nG | C D E | G2 A | F E D | E F G | E D B, | C2 |]"
+    ends = Slot(), *(Slot(links=(Link(to, ("rhythm",)),)) for to in (2, 1))
+    form = Form("melody", tuple(Group((Slot(), end)) for end in ends))
+    assert rondel.check(read(text), form, strict=True)
+    assert [fault.number for fault in rondel.check(read(text.replace("E F G", "E/F/ F G")), form).faults] == [4]

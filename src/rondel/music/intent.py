@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, islice, pairwise, zip_longest
 
 from rondel.errors import require
 from rondel.form import COPY, Finding, Form, Group, Link, Report, Slot, check
@@ -19,18 +19,33 @@ from rondel.music.time import EIGHTH, QUARTER, Time
 from rondel.music.tune import Tune
 
 KEPT = 0.4  # the share of its bars that must be repeats, for a tune to be a bar too long or too short
+DOUBTED = 16  # phrase ends that are heard both ways, at the most
 
 
 def heard_against(tune: Tune, form: Form, strict: bool = False) -> tuple[Tune, Report]:
-    """The notes that end a phrase may be the next one's upbeat, if the tune keeps the form better so."""
-    found = []
-    for one in (tune, tune.with_upbeats({*accumulate(form.shape), *range(STRAIN, len(tune.bars), STRAIN)})):
-        found.append(
-            (one, check(cut(one.bars, form.shape) if len(one.bars) == len(form) else [one.bars], form, MELODY, strict))
-        )
-        if found[-1][1] or not tune.upbeat:
-            break
-    heard, report = min(found, key=lambda one: len(one[1].faults))
+    """The notes that end a phrase may be the next one's upbeat, if the tune keeps the form better so.
+
+    Some phrases may lend them and others not, and few files say which. Repeats of a bar are heard alike.
+    """
+    ends = frozenset({*accumulate(form.shape), *range(STRAIN, len(tune.bars), STRAIN)})
+    tried: dict[frozenset[int], tuple[Tune, Report]] = {}
+
+    def faults(lending: frozenset[int]) -> Sequence[Finding]:
+        if lending not in tried:
+            one = tune.with_upbeats(lending)
+            groups = cut(one.bars, form.shape) if len(one.bars) == len(form) else [one.bars]
+            tried[lending] = one, check(groups, form, MELODY, strict)
+        return tried[lending][1].faults
+
+    best = frozenset[int]()
+    if faults(best) and tune.upbeat:
+        best, first = min(best, ends, key=lambda lending: len(faults(lending))), form.classes(("identical",))
+        blamed = [one.number for one in faults(best)]
+        blamed += [one.link.to + 1 for one in faults(best) if one.link and isinstance(one.link.to, int)]
+        for number in islice(dict.fromkeys(n for n in blamed if n and n in ends and n <= len(form)), DOUBTED):
+            other = best ^ {n for n in ends if n <= len(form) and first[n - 1] == first[number - 1]}
+            best = min(best, other, key=lambda lending: len(faults(lending)))
+    heard, report = tried[best]
     return heard, replace(report, findings=(*report.findings, *_other_strains(form, report.form)))
 
 
