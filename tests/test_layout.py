@@ -76,7 +76,7 @@ def test_the_writer_uses_every_weight_of_its_taste_and_follows_a_change(model, l
     first_search(brief, 0).write(model, [0], Listener())
     plain = verse_form("AB", "iambic-tetrameter")
     written(Watched(), plain.with_slots(replace(one, traits={**one.traits, "alliteration": 2}) for one in plain.slots))
-    assert {field.name for field in fields(Taste)} - read == {"typical_rarity_bonus", "doubted_line", "kept_line_bonus"}
+    assert {field.name for field in fields(Taste)} - read == {"doubted_line", "kept_line_bonus"}
     assert written(Taste(end_question=-30), verse_form("A", "6")).endswith("?")
 
 

@@ -1,13 +1,16 @@
 import json
+import shutil
 from itertools import islice
 
 import numpy as np
 import pytest
+import torch
 
 import rondel
 from rondel.music.domain import parse_bar
 from rondel.music.writer.features import TuneSettings
 from rondel.research.music.bar_space import BarSpace
+from rondel.research.music.embedding import Embedding
 from rondel.research.music.motifate import NOTES, imitations
 from rondel.research.music.structurenet import repeats
 from rondel.research.networks.grid import from_grid, to_grid
@@ -15,7 +18,7 @@ from rondel.research.splits import essen_split
 from rondel.research.tune_corpus import opening
 from rondel.research.verse.line_breaks import best_breaks
 from rondel.research.verse.words import stress_of
-from rondel.style import load_style
+from rondel.style import load_style, save_style
 from rondel.training.run import Run
 from rondel.writers import SYSTEMS, load_system
 
@@ -72,6 +75,28 @@ def test_likelihoods_and_the_continuous_relation(tune_style, essen):
     assert 0 < nats["transformer"] < nats["attention-rnn"]  # the one was pretrained
     likeness = BarSpace(folder).likeness(essen.test[0].bars[:2])
     assert 0 <= likeness[0, 1] < likeness[0, 0] == pytest.approx(1)
+
+
+def test_a_prototype_is_planned_from_those_before_it_and_never_from_itself(tune_style, essen):
+    system, tune = Embedding(Run(load_style(tune_style).folder)), essen.test[0]
+    program = system.find_programs([tune], Run())[0]
+    own = system.space.embed(tune.bars)[program.prototypes]
+    vectors, edges, kind = system.graph(system.forms_of([tune], [program])[0], own, tune.bars[0])
+
+    def plan(changed):
+        others = vectors.index_add(0, torch.tensor(changed, dtype=int), torch.ones(len(changed), own.shape[1]))
+        return system.prototype_writer.plan(others[None], edges[None], kind[None], torch.tensor([1]))
+
+    assert torch.equal(plan([]), plan([1, 2]))
+    assert not torch.equal(plan([]), plan([0]))
+
+
+def test_a_released_style_has_no_writer_of_prototypes_and_still_writes(tune_style, essen, tmp_path):
+    style = load_style(shutil.copytree(tune_style, tmp_path / "style"))
+    (style.folder / "embedding-prototypes.safetensors").unlink()
+    save_style(style.path, style.manifest)
+    assert len(rondel.tune(style=style.path, writer="embedding", seed=0).bars) == 16
+    assert Embedding(Run(style.folder)).costs(essen.train[:1])["prototypes"] > 0
 
 
 def test_evaluate_gives_a_likelihood_for_poems(poem_style, limericks, monkeypatch):

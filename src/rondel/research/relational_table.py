@@ -27,7 +27,7 @@ class Scale(NamedTuple):
     written: int
     seeds: int = 5
     model: str = DEFAULT_MODEL
-    particles: int = 16
+    particles: int = 4  # on validation, a wider search gave poems that were less typical
 
 
 SCALES = {

@@ -14,7 +14,6 @@ class Taste:
 
     # A word, wherever it stands.
     rarity_bonus: float = 0.3  # for each nat by which it is rarer than the commonest: a search favours bland words
-    typical_rarity_bonus: float = 0.45  # the same, in a style with no topic, which should be like its corpus
     obscure_word: float = 3.0
     unasked_name: float = 3.0
     word_from_example: float = 3.0
@@ -97,3 +96,12 @@ class Taste:
     refrain_runs_on: float = 3.0  # it will stand among other lines, so it should be whole in itself
     stanza_runs_on: float = 4.0
     long_sentence: float = 1.5  # for each line past the third
+
+
+# A style that is asked for nothing should be like its corpus, so its model alone judges its names, marks and sentences.
+TYPICAL = Taste(
+    rarity_bonus=0.45, obscure_word=0, unasked_name=0, elision=0, last_word_after_mark=0, adjective_after_noun=0,
+    inner_comma=0, inner_semicolon=0, inner_colon=0, inner_full_stop=0, inner_exclamation=0, inner_question=0,
+    further_mark=0, end_exclamation=0, end_question=0, end_semicolon=0, end_colon=0, end_dash=0, stanza_runs_on=0,
+    long_sentence=0,
+)  # fmt: skip

@@ -96,7 +96,7 @@ class Embedding(TuneSystem):
 
     @cached_property
     def prototype_writer(self) -> PrototypeWriter | None:
-        """A style of version 0.1 has none, and draws each prototype by itself from the one-bar VAE."""
+        """A style from commit 29065e3 has none, and draws each prototype by itself from the one-bar VAE."""
         path = self.path(self._prototypes_file)
         return load_network(PrototypeWriter, path) if path.exists() else None
 

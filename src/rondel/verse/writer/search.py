@@ -18,6 +18,7 @@ from rondel.parallel import Progress, side_by_side
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem
 from rondel.verse.request import PoemRequest
+from rondel.verse.taste import TYPICAL
 from rondel.verse.writer.composition import Composition
 from rondel.verse.writer.constraint import VerseConstraint, VerseState
 from rondel.verse.writer.diction import word_weights
@@ -45,7 +46,10 @@ class PoemSearch:
 
     def __init__(self, request: PoemRequest) -> None:
         assert request.form
-        self.request, self._form = request, request.form
+        self._form, asked = request.form, request.topic.strip() or request.say or request.draft
+        # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
+        self._typical = request.profile.own_voice and request.profile.prompts and not asked
+        self.request = request = replace(request, taste=TYPICAL) if self._typical else request
         lexicon, own_words = request.lexicon, request.language.diction.own_words
         plans = plan_lines(self._form, request.kept, lexicon)
         include = own_words(request.include, required=True)
@@ -82,10 +86,7 @@ class PoemSearch:
             > model.window
         ):
             raise RondelError(f"this poem is too long for the model, which holds {model.window} tokens")
-        # With no topic to tell them apart, a style's likeliest poems are all alike, so its typical ones are sought.
-        typical = request.profile.own_voice and request.profile.prompts and not self._prompt.subject
-        rarity = taste.typical_rarity_bonus if typical else taste.rarity_bonus
-        rarity = taste.briefed_rarity_bonus if request.briefed else rarity
+        rarity = taste.briefed_rarity_bonus if request.briefed else taste.rarity_bonus
         bonuses = word_bonuses(model, request, self._prompt)
         weights = word_weights(self._vocabulary, bonuses, request.avoided, request.language.diction, taste, rarity)
         if any(
@@ -105,7 +106,7 @@ class PoemSearch:
 
         passages = Passages(
             model.network, prompt, constraint, lambda state, token: token, ends, self._composition.bound_ends(), veto,
-            request.language.diction.COMMONEST_OPENING, 1.0 if typical else TEMPERATURE,
+            request.language.diction.COMMONEST_OPENING, 1.0 if self._typical else TEMPERATURE,
             open_rhymes if request.briefed else None, recalled,
         )  # fmt: skip
         guided = self._guided(passages, model) if request.profile.guides else passages
