@@ -15,8 +15,8 @@ from topics import FINAL, topics
 
 import rondel
 from rondel.languages import Line
+from rondel.languages.beats.exact import exact_reading, misplaced
 from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.languages.en.scansion.exact import exact_reading, misplaced
 from rondel.languages.meter import parse_meter
 from rondel.research.poem_corpus import records
 

@@ -18,7 +18,7 @@ from analysis import half
 
 import rondel
 from rondel.form.model import cut
-from rondel.languages import Line, load_lexicon
+from rondel.languages import Lexicons, Line
 
 BY_STRESS = {
     "1": "bright cold house road hand stone field cup warm dog bread loud",
@@ -30,7 +30,7 @@ KINDS = ("two syllables more", "two syllables fewer", "a missed rhyme", "one syl
 
 
 def stress(word: str) -> str:
-    lexicon = load_lexicon()
+    lexicon = Lexicons().of()
     found = "".join(lexicon.pronunciations(key)[0].stress for key in Line(word, lexicon).keys).replace("2", "0")
     return "1" if len(found) == 1 else found
 
@@ -48,9 +48,9 @@ def slipped(line: str, kind: str, rhymed: bool, rng: random.Random) -> str | Non
         runs = (slice(at, end) for at in inner for end in (at + 1, at + 2) if end < len(words))
         del words[next((run for run in runs if len(stress(" ".join(words[run]))) == size), slice(0))]
     elif kind == KINDS[2] and rhymed and stress(words[-1]) in WORDS:
-        ending = Line(line, load_lexicon()).language.ending
-        sound = ending(Line(line, load_lexicon()))
-        others = [word for word in WORDS[stress(words[-1])] if ending(Line(word, load_lexicon())).rimes != sound.rimes]
+        ending = Line(line, Lexicons().of()).language.ending
+        sound = ending(Line(line, Lexicons().of()))
+        others = [word for word in WORDS[stress(words[-1])] if ending(Line(word, Lexicons().of())).rimes != sound.rimes]
         words[-1] = rng.choice(others)
     elif kind == KINDS[4] and (at := next((at for at in inner if stress(words[at]) in ("01", "10")), 0)):
         words[at] = rng.choice(WORDS[stress(words[at])[::-1]])

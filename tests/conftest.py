@@ -31,7 +31,7 @@ def seeded():
 
 @pytest.fixture(autouse=True)
 def no_standing_pronunciations(monkeypatch, tmp_path):
-    monkeypatch.setattr("rondel.languages.en.lexicon.lookup.user_config_path", lambda name: tmp_path / "config")
+    monkeypatch.setattr("rondel.languages.corrections.user_config_path", lambda name: tmp_path / "config")
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import pytest
 
 import rondel
 from rondel import Form, Group, Link, RondelError, Slot
-from rondel.languages import load_lexicon
+from rondel.languages import Lexicons
 from rondel.music.relations import RELATIONS
 from rondel.verse.writer.plan import plan_lines
 from rondel.web.draft import Draft
@@ -201,7 +201,7 @@ def test_a_gap_in_a_refrain_is_filled_from_its_whole_copy():
     others = "The stones were cold beneath my feet", "The air was still, the night was sweet"
     lines = [*refrains, others[0], refrains[0], others[1], "The silver light came drifting down", *refrains]
     form = rondel.check([lines], "triolet").form
-    plans = plan_lines(form, ["I walked along the ___ street", *lines[1:]], load_lexicon())
+    plans = plan_lines(form, ["I walked along the ___ street", *lines[1:]], Lexicons().of())
     assert [plan.draft for plan in plans] == lines
 
 

@@ -1,19 +1,22 @@
 """Learn how poets place each word against the beat, by scanning the corpus and counting, a few times over.
 
 python -m tools.beats --data DIR
+
+This is for English. `tools.german` does the same for German.
 """
 
 import argparse
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from math import exp, log
 from pathlib import Path
 
-from rondel.languages import Line
-from rondel.languages.en.lexicon import standard_lexicon
-from rondel.languages.en.scansion import scan
-from rondel.languages.en.scansion.evidence import log_odds, prior_ways, probability
-from rondel.languages.en.tables import save_table
+from rondel.languages import Line, language_of
+from rondel.languages.beats.evidence import log_odds, prior_ways, probability
+from rondel.languages.beats.poem import scan
+from rondel.languages.beats.prosody import prosody_of
 from rondel.research.poem_corpus import training_poems
 
 PRIOR = 6.0  # how many sightings the rules of thumb are worth
@@ -26,8 +29,8 @@ CEILINGS = {"": 1.5, "sounded": 4.2, "drawn": 4.2, "elided": 3.5}
 Sighting = tuple[str, str, bool, str]
 
 
-def sightings(stanzas: list[list[str]]) -> list[Sighting]:
-    lines = [[Line(text, standard_lexicon()) for text in stanza] for stanza in stanzas]
+def sightings(code: str, stanzas: list[list[str]]) -> list[Sighting]:
+    lines = [[Line(text, language_of(code).standard_lexicon()) for text in stanza] for stanza in stanzas]
     scansion = scan(lines)
     if scansion.meter_type.loose:  # its beats are too uncertain to learn from
         return []
@@ -41,15 +44,16 @@ def sightings(stanzas: list[list[str]]) -> list[Sighting]:
     return found
 
 
-def estimate(counts: Counter[Sighting]) -> dict[str, str]:
+def estimate(counts: Counter[Sighting], code: str, least: int) -> dict[str, str]:
+    lexicon = language_of(code).standard_lexicon()
     by_word: dict[str, list[tuple[str, bool, str, int]]] = {}
     for (word, stress, triple, beats), count in counts.items():
         by_word.setdefault(word, []).append((stress, triple, beats, count))
     rows = defaultdict(list)
     for word, seen in by_word.items():
-        if sum(count for *_, count in seen) < LEAST:
+        if sum(count for *_, count in seen) < least:
             continue
-        ways = prior_ways(word, standard_lexicon().pronunciations(word))
+        ways = prior_ways(word, lexicon.pronunciations(word), prosody_of(lexicon))
         total = sum(exp(-way.cost) for way in ways)
         uses = [
             sum(n for stress, *_, n in seen if stress == way.stress) + PRIOR * exp(-way.cost) / total for way in ways
@@ -68,17 +72,21 @@ def estimate(counts: Counter[Sighting]) -> dict[str, str]:
     return {word: "|".join(ways) for word, ways in rows.items()}
 
 
+def learn_beats(poems: Sequence[list[list[str]]], code: str, rounds: int, least: int = LEAST) -> None:
+    tables = prosody_of(language_of(code).standard_lexicon()).tables
+    tables.save_table("beats", {})
+    for remaining in reversed(range(rounds)):
+        with ProcessPoolExecutor() as pool:
+            scanned = pool.map(partial(sightings, code), poems[:: 4 if remaining else 1], chunksize=50)
+            tables.save_table("beats", estimate(Counter(one for found in scanned for one in found), code, least))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=2)
     args = parser.parse_args()
-    poems = list(training_poems(args.data))
-    save_table("beats", {})
-    for remaining in reversed(range(args.rounds)):
-        with ProcessPoolExecutor() as pool:
-            scanned = pool.map(sightings, poems[:: 4 if remaining else 1], chunksize=50)
-            save_table("beats", estimate(Counter(sighting for found in scanned for sighting in found)))
+    learn_beats(list(training_poems(args.data)), "en", args.rounds)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ python -m tools.rhymes --data DIR
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import combinations
@@ -22,8 +23,8 @@ from torch import nn
 from rondel.form.model import components
 from rondel.languages import Line
 from rondel.languages.en.lexicon import standard_lexicon
+from rondel.languages.en.rhymes import EAR
 from rondel.languages.en.rhymes.ending import ending
-from rondel.languages.en.rhymes.scheme import STEPS, contexts, hear_schemes, ties
 from rondel.languages.en.rhymes.score import (
     VIEWS,
     WEIGHTS,
@@ -36,7 +37,9 @@ from rondel.languages.en.rhymes.score import (
     pair_keys,
 )
 from rondel.languages.en.tables import save_table
+from rondel.languages.schemes import Places, hear_schemes, ties
 from rondel.research.poem_corpus import training_poems
+from tools.corpora import as_lines, scheme_rows
 
 FOLDS = 8
 HIDDEN = 24
@@ -51,15 +54,17 @@ class Heard(NamedTuple):
     unexpected: Codes
 
 
-def by_sound(a: Codes, b: Codes) -> Array:
+def by_sound(lines: Sequence[Line], later: Places, earlier: Places) -> Array:
     """The first round's score, before anything is learned."""
+    codes = encode(list(map(ending, lines)))
+    a, b = codes[later], codes[earlier]
     rime, final, _ = matches(a, b).T
     return np.select([rime, final | (a[:, 3] == b[:, 3]), a[:, 5] == b[:, 5]], [5.0, 2.0, -1.0], -5.0)
 
 
 def hear(stanzas: list[list[str]], first_round: bool) -> Heard:
-    lines = [[Line(text, standard_lexicon()) for text in stanza] for stanza in stanzas]
-    schemes = hear_schemes(lines, by_sound if first_round else None)
+    lines = as_lines(stanzas, standard_lexicon())
+    schemes = hear_schemes(lines, EAR._replace(score=by_sound) if first_round else EAR)
     codes = encode([ending(line) for stanza in lines for line in stanza])
     paired = []
     for scheme in schemes:
@@ -120,18 +125,6 @@ def fit(heard: list[Heard]) -> tuple[Array, Array]:
     return first, second[:, 0]
 
 
-def save_schemes(heard: list[Heard]) -> None:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for poem in heard:
-        # One long poem in an odd stanza should not make that stanza look common.
-        for scheme in (scheme for scheme, times in Counter(poem.schemes).items() for _ in range(min(times, 5))):
-            for place, step in enumerate(scheme):
-                for context in contexts(len(scheme), scheme[:place]):
-                    counts[context][step] += 1
-    rows = {key: " ".join(str(row[step]) for step in STEPS) for key, row in counts.items() if row.total() >= 5}
-    save_table("schemes", rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -147,7 +140,7 @@ def main() -> None:
         np.savez_compressed(
             WEIGHTS, keys=counts.keys, counts=counts.counts, total=counts.total, hidden=hidden, output=output
         )
-        save_schemes(heard)
+        save_table("schemes", scheme_rows((poem.schemes for poem in heard), 5))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 
 from rondel.api.poem import words_request
 from rondel.decoding import Particle
+from rondel.languages import Lexicons
 from rondel.models.load import LanguageModel
 from rondel.verse.domain import verse_form
 from rondel.verse.request import PoemRequest
@@ -58,7 +59,11 @@ Fed = tuple[int, ...]  # a token and its guides, as rows of the model's embeddin
 
 def request_for(number: int) -> PoemRequest:
     kind, shape, *texts = BRIEFS.read_text("utf-8").splitlines()[number].split(" | ")
-    request = words_request("") if kind == "draft" else words_request(texts[0], say=texts[1:])
+    request = (
+        words_request(Lexicons().of(), "")
+        if kind == "draft"
+        else words_request(Lexicons().of(), texts[0], say=texts[1:])
+    )
     request = replace(request, form=verse_form(*shape.split("; ")), profile=request.profile.for_briefs())
     return request.with_draft(texts, locked=()) if kind == "draft" else request
 

@@ -36,8 +36,9 @@ from rondel.languages.en.diction import SMALL_WORDS
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.en.prompts import VOICES, fact_note, heading, mending_note
 from rondel.languages.en.tables import table
-from rondel.languages.en.words import split_words, word_set
+from rondel.languages.en.words import split_words
 from rondel.languages.meter import parse_meter
+from rondel.languages.sounds import word_set
 from rondel.models.profile import SHIPPED_ADAPTERS
 from rondel.models.torch_model import device
 from rondel.research.poem_corpus import VERSE, records

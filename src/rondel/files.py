@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import get_native_id
 
 from charset_normalizer import from_bytes
+from platformdirs import user_cache_path
 
 from rondel.errors import RondelError
 
@@ -24,6 +25,10 @@ _ESCAPE = re.compile(
     r"|(?:\x1b[]PX^_]|\x9d)[^\x07\x1b\x9c\x9d\n]*(?:\x07|\x1b\\|\x9c)"
     r"|\x1b(?:[(-+][0-~]|[78=>c])"
 )
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("RONDEL_CACHE") or user_cache_path("rondel"))
 
 
 def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:

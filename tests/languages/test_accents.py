@@ -3,11 +3,11 @@
 import pytest
 
 import rondel
-from rondel.languages import Line, load_lexicon
+from rondel.languages import Lexicons, Line
 
 
 def perfect(pair, accent):
-    a, b = (Line(word, load_lexicon(accent=accent)) for word in pair.split())
+    a, b = (Line(word, Lexicons(accent=accent).of()) for word in pair.split())
     return a.language.rhyme_kind(a, b) == "perfect"
 
 
@@ -57,7 +57,7 @@ def test_rhymes_and_spellings():
     assert {"morn", "lawn"} <= {one.word for one in rondel.rhymes("dawn", accent="british")}
     assert "scarf" in {one.word for one in rondel.rhymes("half", accent="british")}
     assert {"neighbour", "neighbor"} & {one.word for one in rondel.rhymes("sabre", accent="british")} == {"neighbour"}
-    spells = load_lexicon(accent="british").spells
+    spells = Lexicons(accent="british").of().spells
     assert not any(map(spells, ["color", "center", "traveled", "gray", "realize", "favorite", "theater"]))
     assert all(map(spells, ["for", "morning", "doctor", "mirror", "size", "prize", "filed", "enter", "healed", "tire"]))
 
@@ -87,7 +87,7 @@ def test_strict_holds_the_poets_own_lines_too(small):
      ("tomatoes", "T AH0 M AA1 T OW0 Z"), ("laughable", "L AA1 F AH0 B AH0 L"), ("hurried", "HH AH1 R IY0 D")],
 )  # fmt: skip
 def test_a_word_is_said_as_its_british_stem_is(word, said):
-    assert " ".join(load_lexicon(accent="british").plain(word)[0]) == said
+    assert " ".join(Lexicons(accent="british").of().plain(word)[0]) == said
 
 
 def test_hurry_has_its_british_rhymes():

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rondel
+from rondel.languages import Lexicons
+from rondel.languages.beats.judge import spoken_syllables
 from rondel.languages.en.lexicon import load_lexicon
 from rondel.languages.en.numbers import spell_number
-from rondel.languages.en.scansion.judge import spoken_syllables
 
 
 def test_the_hard_cases_of_syllables(cases, line):
@@ -80,4 +81,4 @@ def test_the_standing_file_is_read_and_respellings_understood(tmp_path):
 def test_a_bad_correction_names_its_line(tmp_path):
     (tmp_path / "mine.txt").write_text("Niamh: NEEV\nSiobhan: shiv-awn\n")
     with pytest.raises(rondel.RondelError, match="line 2"):
-        load_lexicon(tmp_path / "mine.txt")
+        Lexicons.asked(None, None, tmp_path / "mine.txt").of()

@@ -1,7 +1,7 @@
 import pytest
 
 import rondel
-from rondel.languages.en.scansion.exact import exact_reading, misplaced
+from rondel.languages.beats.exact import exact_reading, misplaced
 
 PENTAMETER = [
     "The tide has left its ledger on the sand,",

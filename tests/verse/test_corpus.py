@@ -3,7 +3,7 @@
 from itertools import islice
 
 import rondel
-from rondel.languages.en.scansion.judge import spoken_syllables
+from rondel.languages.beats.judge import spoken_syllables
 from rondel.research.poem_corpus import records
 
 

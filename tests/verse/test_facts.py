@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rondel.languages import Line, load_lexicon
+from rondel.languages import Lexicons, Line
 from rondel.languages.en import facts as english
 from rondel.verse.facts import Fact, lines_needed, place_facts
 
@@ -31,7 +31,7 @@ POEM = [
     ],
 )
 def test_a_fact_is_found_by_its_words_in_any_form_but_needs_its_names_and_numbers(fact, lines):
-    lexicon = load_lexicon()
+    lexicon = Lexicons().of()
     assert Fact(fact, lexicon).lines_in([Line(text, lexicon) for text in POEM]) == lines
 
 
@@ -47,12 +47,12 @@ def test_a_fact_is_found_by_its_words_in_any_form_but_needs_its_names_and_number
     ],
 )
 def test_words_that_look_alike_do_not_say_a_fact(fact, line, said):
-    lexicon = load_lexicon()
+    lexicon = Lexicons().of()
     assert bool(Fact(fact, lexicon).lines_in([Line(line, lexicon)])) == said
 
 
 def test_a_denial_must_be_said():
-    lexicon = load_lexicon()
+    lexicon = Lexicons().of()
     fact = Fact("He didn't catch a squirrel.", lexicon)
     assert fact.lines_in([Line("He never caught a squirrel in his life", lexicon)]) == [1]
     assert not fact.lines_in([Line("He caught a squirrel every single day", lexicon)])
@@ -105,7 +105,7 @@ def test_only_what_the_brief_has_may_be_grim_or_a_relative():
 
 @given(st.lists(st.integers(1, 12), min_size=1, max_size=5), st.integers(0, 20), st.integers(0, 99))
 def test_facts_get_lines_of_their_own_in_order(sizes, spare, seed):
-    facts = [Fact("He " + "plays cricket " * size, load_lexicon()) for size in sizes]
+    facts = [Fact("He " + "plays cricket " * size, Lexicons().of()) for size in sizes]
     least = lines_needed(facts, 8)
     room = list(range(0, 2 * (sum(least) + spare), 2))
     placed = place_facts(facts, room, 8, random.Random(seed))

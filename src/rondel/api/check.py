@@ -10,14 +10,14 @@ from rondel.form import check as judge
 from rondel.form.named import read_once
 from rondel.formats import Output, Piece, PieceSource, one_piece
 from rondel.formats.marked_sheet import Sheet
-from rondel.languages import Lexicon, language_of, load_lexicon
+from rondel.languages import Lexicons
 from rondel.music import intent
 from rondel.music.analysis import analyze_tune
 from rondel.music.harmony.domain import asks_for_part_writing, check_part_writing, is_for_choir
 from rondel.music.phrases import form_at_length
 from rondel.music.scoring import score_of
 from rondel.music.tune import Tune
-from rondel.verse.domain import verse_domain, verse_form
+from rondel.verse.domain import form_language, require_words, verse_domain, verse_form
 from rondel.verse.intent import intended_form
 from rondel.verse.parody import form_like
 from rondel.verse.poem import Poem
@@ -32,6 +32,7 @@ def check(
     time: str | None = None,
     strict: bool = False,
     track: str | int | None = None,
+    language: str | None = None,
     accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
@@ -46,26 +47,28 @@ def check(
     The form "satb" is the rules of part-writing. It is the one that a score for four voices is aiming at.
     """
     saved = None if output is None else Output(output, Sheet, inputs=(form, *files_among(piece, like), pronunciations))
-    lexicon, (place, found) = load_lexicon(pronunciations, accent), one_piece(piece, None, track)
+    lexicons, (place, found) = Lexicons.asked(language, accent, pronunciations), one_piece(piece, None, track)
     require(not saved or isinstance(found, Poem), "-o marks up a poem; to print a tune, use `rondel arrange -o`")
-    report = check_piece(place, found, asked_form(form, like, lexicon), meter, time, strict, lexicon)
+    report = check_piece(place, found, asked_form(form, like, lexicons), meter, time, strict, lexicons)
     if saved and isinstance(found, Poem):
-        saved.save([Sheet(found, report, lexicon)])
+        saved.save([Sheet(found, report, lexicons.of(known=report.language))])
     return report
 
 
-def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicon: Lexicon) -> Form | StrPath | None:
+def asked_form(form: Form | StrPath | None, like: PieceSource | None, lexicons: Lexicons) -> Form | StrPath | None:
     require_compatible(form, like, None, None)
     if like is None:
         return None if form is None else read_once(form)
     place, pattern = one_piece(like, None)
     with located(place):
-        return analyze_tune(pattern).form if isinstance(pattern, Tune) else form_like(pattern, lexicon)
+        if isinstance(pattern, Tune):
+            return analyze_tune(pattern).form
+        return form_like(pattern, pattern.lexicon(lexicons))
 
 
 def check_piece(
     place: str, piece: Piece, form: Form | StrPath | None, meter: str | None, time: str | None, strict: bool,
-    lexicon: Lexicon,
+    lexicons: Lexicons,
 ) -> Report:  # fmt: skip
     if isinstance(piece, Tune):
         with located(place):
@@ -74,8 +77,11 @@ def check_piece(
             spec = form or intent.intended_form(piece)
         return intent.heard_against(piece, form_at_length(spec, piece, meter or time), strict)[1]
     require(time is None, "--time is for a tune; a poem has a --meter")
-    asked, stanzas = None if form is None else verse_form(form, meter), piece.parts(lexicon)
+    asked = None if form is None else verse_form(form, meter)
     with located(place):
-        language_of(lexicon.code).require_language([line for stanza in stanzas for line in stanza])
-        wanted = asked or verse_form(intended_form(piece, lexicon), meter)
-        return replace(judge(stanzas, wanted, verse_domain(lexicon), strict), set_aside=piece.set_aside)
+        stanzas = piece.parts(lexicon := piece.lexicon(lexicons, form_language(asked)))
+        require_words([line for stanza in stanzas for line in stanza])
+        report = judge(
+            stanzas, asked or verse_form(intended_form(piece, lexicon), meter), verse_domain(lexicon), strict
+        )
+    return replace(report, set_aside=piece.set_aside, language=lexicon.code)

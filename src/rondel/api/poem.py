@@ -12,10 +12,11 @@ from rondel.files import StrPath, without_controls
 from rondel.form import Form
 from rondel.formats import Outputs, PieceSource, one_piece
 from rondel.formats.text.page import set_in_page
-from rondel.languages import Line, load_lexicon
+from rondel.languages import Lexicon, Lexicons, Line
+from rondel.languages.choice import detect
 from rondel.models.profile import choose_profile
 from rondel.style import load_style
-from rondel.verse.domain import verse_form, with_acrostic
+from rondel.verse.domain import form_language, verse_form, with_acrostic
 from rondel.verse.drafts import refolded, with_changes, with_draft
 from rondel.verse.parody import form_like
 from rondel.verse.poem import Poem
@@ -42,6 +43,7 @@ class WordsOptions(TypedDict, total=False):
     effort: str
     seed: int | None
     cluster: str | None
+    language: str | None
     accent: str | None
     pronunciations: StrPath | None
     output: StrPath | None
@@ -92,6 +94,7 @@ def poem(
     particles: int | None = None,
     seed: int | None = None,
     cluster: str | None = None,
+    language: str | None = None,
     accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
@@ -117,7 +120,12 @@ def poem(
     seeds = choose_seeds(seed, n, MAX_COUNT, "poems")
     require_compatible(form, like, fill, revise)
     outputs = Outputs(Poem, len(seeds), output, save_form, (form, *files_among(like, fill, revise), pronunciations))
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say, accent)
+    lexicons, source = Lexicons.asked(language, accent, pronunciations), revise if fill is None else fill
+    place, draft = ("", None) if source is None else one_piece(source, Poem, gaps=fill is not None)
+    like_place, pattern = ("", None) if like is None else one_piece(like, Poem)
+    with located(place or like_place):
+        lexicon = brief_lexicon(lexicons, topic, say, form, draft or pattern)
+    request = words_request(lexicon, topic, meter, model, style, voice, effort, cluster, say)
     request = with_drafter(request, drafter, drafter_model)
     allowed = particles is None or 1 <= particles <= MAX_PARTICLES
     require(allowed, f"the number of particles must be from 1 to {MAX_PARTICLES}")
@@ -144,19 +152,16 @@ def poem(
                 "The paper's systems take no topic, so '%s' is not used.", request.topic
             )
 
-    if like is not None:
-        place, pattern = one_piece(like, Poem)
-        with located(place):
-            form = form_like(pattern, request.lexicon)
+    if pattern:
+        with located(like_place):
+            form = form_like(pattern, pattern.lexicon(replace(lexicons, language=None), lexicon.code))
     if acrostic is not None:
         form = with_acrostic(None if form is None else verse_form(form), acrostic)
     wanted = None if form is None else verse_form(form, meter)
     request = replace(
         request, form=wanted, include=_words(include), avoid=_words(avoid), particles=particles, strict=strict
     )
-    draft = None
-    if (source := revise if fill is None else fill) is not None:
-        place, draft = one_piece(source, Poem, gaps=fill is not None)
+    if draft:
         with located(place):
             request = with_draft(
                 replace(request, topic=request.topic or draft.title[:MAX_TOPIC]), draft, fill is not None
@@ -179,19 +184,29 @@ def poem(
     return poems[0] if n is None else poems
 
 
+def brief_lexicon(
+    lexicons: Lexicons, topic: str | None, say: str | Sequence[str], form: Form | StrPath | None, given: Poem | None
+) -> Lexicon:
+    """That of a `given` poem; or if it is too short to tell, of the brief; or of the form."""
+    if given and (known := lexicons.language or given.language or detect(given.lines)):
+        return lexicons.of(known=known)
+    texts = [topic or "", *_facts(say), *(given.lines if given else ())]
+    return lexicons.of((text[:MAX_TOPIC] for text in texts), likely=form_language(form))
+
+
 def words_request(
-    topic: str | None, meter: str | None = None, model: StrPath | None = None, style: StrPath | None = None,
-    voice: str | None = None, effort: str = "normal", cluster: str | None = None, pronunciations: StrPath | None = None,
-    say: str | Sequence[str] = (), accent: str | None = None,
+    lexicon: Lexicon, topic: str | None, meter: str | None = None, model: StrPath | None = None,
+    style: StrPath | None = None, voice: str | None = None, effort: str = "normal", cluster: str | None = None,
+    say: str | Sequence[str] = (),
 ) -> PoemRequest:  # fmt: skip
     """What a poem and a song's words have in common. It has no form yet."""
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     opened = None if style is None else load_style(style, "verse")
-    profile, facts = choose_profile(opened, model, effort), [say] if isinstance(say, str) else list(say or ())
+    profile, facts = choose_profile(opened, model, effort), _facts(say)
     require(len(facts) <= MAX_FACTS, f"a brief may have at most {MAX_FACTS} facts")
     require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(
-        load_lexicon(pronunciations, accent), profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
+        lexicon, profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
         effort=effort, cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
     )  # fmt: skip
     for fact in request.say:
@@ -211,6 +226,10 @@ def with_drafter(request: PoemRequest, url: str | None, model: str | None) -> Po
     require(bool(known), "--drafter takes a URL like http://localhost:11434/v1, with no name or key before the host")
     require_extra("drafter", "--drafter", "openai")
     return replace(request, drafter=Drafter(url, model))
+
+
+def _facts(say: str | Sequence[str]) -> list[str]:
+    return [say] if isinstance(say, str) else list(say or ())
 
 
 def _clean(text: str) -> str:

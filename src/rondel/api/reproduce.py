@@ -12,8 +12,7 @@ from rondel.api.poem import poem
 from rondel.api.train import train
 from rondel.api.tune import tune
 from rondel.errors import RondelError, require, require_extra, unknown
-from rondel.files import StrPath
-from rondel.models.cache import cache_folder
+from rondel.files import StrPath, cache_folder
 from rondel.parallel import StageProgress
 from rondel.writers import OWN, SYSTEMS
 

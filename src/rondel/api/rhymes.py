@@ -4,7 +4,7 @@ import re
 
 from rondel.errors import require
 from rondel.files import StrPath, printable
-from rondel.languages import Line, Rhyming, load_lexicon
+from rondel.languages import Lexicons, Line, Rhyming
 
 MAX_TEXT = 300
 WEIGHED = 300  # rhymes that are weighed for their meaning
@@ -17,6 +17,7 @@ def rhymes(
     near: bool = False,
     meaning: str | None = None,
     model: StrPath | None = None,
+    language: str | None = None,
     accent: str | None = None,
     pronunciations: StrPath | None = None,
 ) -> list[Rhyming]:
@@ -26,7 +27,7 @@ def rhymes(
     follow. `meaning` puts first those that have most to do with it, and is the only option that needs a `model`.
     """
     require(max(len(word), len(meaning or "")) <= MAX_TEXT, f"a phrase may have at most {MAX_TEXT} characters")
-    line = Line(word, load_lexicon(pronunciations, accent))
+    line = Line(word, Lexicons.asked(language, accent, pronunciations).of([word]))
     require(bool(line.keys), f"there is no word to rhyme with in '{printable(word)}'")
     pattern = "".join(str(stress).lower().split()) if stress is not None else None
     known = pattern is None or re.fullmatch("[01x]{1,20}", pattern)

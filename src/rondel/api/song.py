@@ -6,11 +6,12 @@ from typing import Unpack, overload
 
 from rondel.api.options import choose_seeds, files_among, refuse_options
 from rondel.api.performance import Finish
-from rondel.api.poem import MAX_COUNT, WordsOptions, with_drafter, words_request
+from rondel.api.poem import MAX_COUNT, WordsOptions, brief_lexicon, with_drafter, words_request
 from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form
 from rondel.formats import Outputs, PieceSource, one_piece
+from rondel.languages import Lexicons
 from rondel.music.harmony.arranging import soprano_remarks
 from rondel.music.instruments import VOICE, find_instrument
 from rondel.music.key import parse_key
@@ -24,7 +25,7 @@ from rondel.songs.phrase import phrases_of
 from rondel.songs.setting import require_singable, to_new_tune, to_tune
 from rondel.songs.song import Song
 from rondel.verse.analysis import analyze_poem
-from rondel.verse.domain import verse_form
+from rondel.verse.domain import require_words, verse_form
 from rondel.verse.poem import GAP, Poem
 from rondel.verse.request import PoemRequest
 from rondel.writers import Listener, choose_writer, load_writer
@@ -71,6 +72,7 @@ def song(
     effort: str = "normal",
     seed: int | None = None,
     cluster: str | None = None,
+    language: str | None = None,
     accent: str | None = None,
     pronunciations: StrPath | None = None,
     output: StrPath | None = None,
@@ -96,7 +98,10 @@ def song(
     outputs = Outputs(
         Song, len(seeds), output, save_form, (form, *files_among(words, tune), pronunciations), paper=paper
     )
-    request = words_request(topic, meter, model, style, voice, effort, cluster, pronunciations, say, accent)
+    words_place, given = ("", None) if words is None else one_piece(words, Poem)
+    with located(words_place):
+        lexicon = brief_lexicon(Lexicons.asked(language, accent, pronunciations), topic, say, form, given)
+    request = words_request(lexicon, topic, meter, model, style, voice, effort, cluster, say)
     request = with_drafter(request, drafter, drafter_model)
     signs = None if key is None else parse_key(key), None if time is None else parse_time(time)
     finish, player = Finish.asked(arrange, rehearse), None if instrument is None else find_instrument(instrument)
@@ -120,12 +125,12 @@ def song(
             wanted = form_for(phrases_of(air, cuts := lining.free()))
     require_singable(len(wanted or ()))
 
-    request, lexicon = replace(request, form=wanted), request.lexicon
-    if words is None:
+    request = replace(request, form=wanted)
+    if given is None:
         write = load_writer("verse", "drafter" if drafter else choose_writer("verse", request.style, None))
         poems = write(request, seeds, Listener(progress, on_lines))
     else:
-        own = _own_words(words, request)
+        own = _own_words(words_place, given, request)
         poems = [replace(own, seed=number) for number in seeds]
     songs = []
     for one in poems:
@@ -142,15 +147,14 @@ def song(
     return songs[0] if n is None else songs
 
 
-def _own_words(source: PieceSource, request: PoemRequest) -> Poem:
-    place, given = one_piece(source, Poem)
+def _own_words(place: str, given: Poem, request: PoemRequest) -> Poem:
     with located(place):
         require_singable(count := len(given.lines))
         require(not any(map(GAP.search, given.lines)), "it has gaps; write them first, with `rondel poem --fill`")
-        request.language.require_language([line for stanza in given.parts(request.lexicon) for line in stanza])
+        require_words([line for stanza in given.parts(request.lexicon) for line in stanza])
         if request.form:
             form = request.form.with_length(count)
         else:
             form = verse_form(analyze_poem(given, request.lexicon).form, request.meter)
         require(len(form) == count, f"it has {count} lines, and the form has {len(form)}")
-    return replace(given, title=given.title or request.topic, form=form)
+    return replace(given, title=given.title or request.topic, form=form, language=request.lexicon.code)

@@ -9,8 +9,8 @@ from rondel.errors import located, require
 from rondel.files import StrPath
 from rondel.form import Form, Revision, check
 from rondel.formats import PieceSource, one_piece
-from rondel.languages import Line
-from rondel.verse.domain import verse_domain, verse_form
+from rondel.languages import Lexicons, Line
+from rondel.verse.domain import form_language, require_words, verse_domain, verse_form
 from rondel.verse.intent import intended_form
 from rondel.verse.poem import GAP, Poem
 from rondel.verse.suggestions import Suggestion, other_words, word_at
@@ -31,6 +31,7 @@ def suggest(
     model: StrPath | None = None,
     effort: str = "normal",
     seed: int | None = None,
+    language: str | None = None,
     accent: str | None = None,
     pronunciations: StrPath | None = None,
     progress: Callable[[float], None] | None = None,
@@ -42,13 +43,13 @@ def suggest(
     """
     seeds = choose_seeds(seed, (LINES if word is None else WORDS) if n is None else n, MAX_COUNT, "suggestions")
     place, poem = one_piece(piece, Poem, gaps=True)
-    request = words_request(
-        poem.title[:MAX_TOPIC], model=model, effort=effort, pronunciations=pronunciations, accent=accent
-    )
-    at, lexicon = line - 1, request.lexicon
+    lexicons = Lexicons.asked(language, accent, pronunciations)
+    with located(place):
+        at, lexicon = line - 1, poem.lexicon(lexicons, form_language(form))
+    request = words_request(lexicon, poem.title[:MAX_TOPIC], model=model, effort=effort)
     with located(place):
         require(0 <= at < len(poem.lines), f"the poem has {len(poem.lines)} lines, and so no line {line}")
-        request.language.require_language([line for stanza in poem.parts(lexicon) for line in stanza])
+        require_words([line for stanza in poem.parts(lexicon) for line in stanza])
         wanted = verse_form(form or intended_form(poem, lexicon), meter).with_length(len(poem.lines))
         require(len(wanted) == len(poem.lines), f"the poem has {len(poem.lines)} lines, and the form has {len(wanted)}")
         parts = [[None if GAP.search(text) else Line(text, lexicon) for text in stanza] for stanza in poem.stanzas]

@@ -16,6 +16,7 @@ from rondel.form import Finding, Form
 from rondel.form.file import from_dict, to_dict
 from rondel.form.named import is_scheme, plain_name
 from rondel.formats import as_text, one_piece
+from rondel.languages import CODES
 from rondel.music.harmony.domain import asks_for_part_writing
 from rondel.music.phrases import from_phrases
 
@@ -30,6 +31,7 @@ Shape = Annotated[
 Meter = Annotated[str | None, Field(description="Like iambic-pentameter; several, with commas, take turns")]
 Facts = Annotated[tuple[str, ...], Field(description="Facts for it to say, in order, each a short sentence")]
 Voice = Literal["modern", "light", "warm", "classic"] | None
+Language = Annotated[str | None, Field(description=f"{', '.join(CODES)}; by default, that of the text")]
 Accent = Literal["american", "british"] | None
 Ensemble = Literal["satb", "duet", "piano", "guitar"] | None
 Key = Annotated[str | None, Field(description="Like G, Em or Ddor")]
@@ -44,7 +46,13 @@ class Tools:
         self._model, self._effort, self._busy = model, effort, Lock()
 
     def check(
-        self, text: Piece, form: Shape = None, meter: Meter = None, strict: bool = False, accent: Accent = None
+        self,
+        text: Piece,
+        form: Shape = None,
+        meter: Meter = None,
+        strict: bool = False,
+        language: Language = None,
+        accent: Accent = None,
     ) -> Result:
         """Say whether a poem or a tune keeps a form, and for each line or bar at fault, what to change.
 
@@ -52,32 +60,38 @@ class Tools:
         `strict` allows none of the licences that poets take. A missed rhyme comes with words that would do.
         """
         _, piece = one_piece(text)
-        report = rondel.check(piece, _form(form), meter=meter, strict=strict, accent=accent)
+        report = rondel.check(piece, _form(form), meter=meter, strict=strict, language=language, accent=accent)
         lines = piece.lines if isinstance(piece, rondel.Poem) and len(piece.lines) == len(report.form) else []
         result: Result = report.to_dict() | {"about": report.form.about}
-        faults = [row | _help(fault, lines, accent) for row, fault in zip(result.pop("faults"), report.faults)]
+        faults = [
+            row | _help(fault, lines, report.language, accent)
+            for row, fault in zip(result.pop("faults"), report.faults)
+        ]
         return {name: value for name, value in result.items() if name != "form"} | {"faults": faults}
 
-    def analyze(self, text: Piece, accent: Accent = None) -> Result:
+    def analyze(self, text: Piece, language: Language = None, accent: Accent = None) -> Result:
         """Describe a poem or a tune as it is: its meter, stresses and rhymes, or its phrases; and its `form`."""
-        analysis = rondel.analyze(text, accent=accent)
+        analysis = rondel.analyze(text, language=language, accent=accent)
         return {"summary": analysis.summary} | analysis.to_dict()
 
     def rhymes(
         self, word: str, stress: str | None = None, near: bool = False, meaning: str | None = None, n: int = 40,
-        accent: Accent = None,
+        language: Language = None, accent: Accent = None,
     ) -> Result:  # fmt: skip
         """List up to `n` perfect rhymes for a word, a name or a phrase, the most useful first, and as many `near` ones.
 
         `stress` has a digit a syllable, such as 010. `meaning` puts first those that have most to do with it.
         """
-        found = rondel.rhymes(word, stress=stress, near=near, meaning=meaning, accent=accent, model=self._model)
+        found = rondel.rhymes(
+            word, stress=stress, near=near, meaning=meaning, language=language, accent=accent, model=self._model
+        )
         kinds = ([one._asdict() for one in found if one.kind == kind] for kind in ("perfect", "near"))
         return {"rhymes": [row for rows in kinds for row in rows[: max(n, 0)]]}
 
     def suggest(
         self, context: Context, text: Piece, line: int, word: int | None = None, form: Shape = None,
-        meter: Meter = None, n: int | None = None, seed: int | None = None, accent: Accent = None,
+        meter: Meter = None, n: int | None = None, seed: int | None = None, language: Language = None,
+        accent: Accent = None,
     ) -> Result:  # fmt: skip
         """Offer other lines for one line of a poem, or other words for one `word` of it. Each keeps the form.
 
@@ -92,6 +106,7 @@ class Tools:
                 meter=meter,
                 n=n,
                 seed=seed,
+                language=language,
                 accent=accent,
                 **self._writing(context),
             )
@@ -109,8 +124,8 @@ class Tools:
     def poem(
         self, context: Context, topic: str | None = None, say: Facts = (), form: Shape = None, meter: Meter = None,
         like: Piece | None = None, fill: Draft = None, revise: Faulty = None, include: tuple[str, ...] = (),
-        avoid: tuple[str, ...] = (), voice: Voice = None, seed: int | None = None, accent: Accent = None,
-        acrostic: str | None = None, strict: bool = False,
+        avoid: tuple[str, ...] = (), voice: Voice = None, seed: int | None = None, language: Language = None,
+        accent: Accent = None, acrostic: str | None = None, strict: bool = False,
     ) -> Result:  # fmt: skip
         """Write a poem that keeps a form, fill a draft's gaps, or mend a poem. It may take a minute.
 
@@ -120,7 +135,7 @@ class Tools:
         with self._busy:
             poem = rondel.poem(
                 topic, say=say, form=_form(form), meter=meter, like=like, fill=fill, revise=revise, include=include,
-                avoid=avoid, voice=voice, seed=seed, accent=accent, acrostic=acrostic, strict=strict,
+                avoid=avoid, voice=voice, seed=seed, language=language, accent=accent, acrostic=acrostic, strict=strict,
                 **self._writing(context),
             )  # fmt: skip
         return {"text": str(poem), **poem.to_dict()}
@@ -144,13 +159,14 @@ class Tools:
     def song(
         self, context: Context, topic: str | None = None, say: Facts = (), form: Shape = None, meter: Meter = None,
         words: Piece | None = None, tune: Piece | None = None, key: Key = None, time: Time = None, voice: Voice = None,
-        seed: int | None = None, accent: Accent = None, arrange: Ensemble = None,
+        seed: int | None = None, language: Language = None, accent: Accent = None, arrange: Ensemble = None,
     ) -> Result:  # fmt: skip
         """Write a song as ABC with lyrics: set your `words` to a new tune, give your `tune` words, or write both."""
         with self._busy:
             song = rondel.song(
                 topic, say=say, form=_form(form), meter=meter, words=words, tune=tune, key=key, time=time, voice=voice,
-                seed=seed, accent=accent, arrange=arrange, **({} if words else self._writing(context)),
+                seed=seed, language=language, accent=accent, arrange=arrange,
+                **({} if words else self._writing(context)),
             )  # fmt: skip
         return {"abc": as_text([song]), "text": str(song.poem), **song.to_dict()}
 
@@ -171,11 +187,17 @@ def _form(given: str | dict[str, Any] | None) -> Form | str | None:
     return from_phrases(given) if "'" in given else given
 
 
-def _help(fault: Finding, lines: list[str], accent: Accent) -> Result:
+def _help(fault: Finding, lines: list[str], language: str, accent: Accent) -> Result:
     if not (fault.number and lines):
         return {}
     missed = fault.rule == "rhyme" and fault.link and "rhyme" in fault.link.must and isinstance(fault.link.to, int)
-    rhymes = rondel.rhymes(lines[int(fault.link.to)][-100:], accent=accent)[:HINTS] if missed and fault.link else []
+    rhymes = (
+        rondel.rhymes(lines[int(fault.link.to)][-100:], language=language, accent=accent if language == "en" else None)[
+            :HINTS
+        ]
+        if missed and fault.link
+        else []
+    )
     return {"line": lines[fault.number - 1]} | ({"end_it_on": [one.word for one in rhymes]} if rhymes else {})
 
 

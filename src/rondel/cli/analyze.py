@@ -17,11 +17,11 @@ from pathlib import Path
 
 from rondel import Analysis, RondelError, TuneAnalysis, analyze
 from rondel.api.analyze import analyze_piece
-from rondel.cli.options import add_cluster, add_json, add_pronunciations, add_track, given
+from rondel.cli.options import add_cluster, add_json, add_speech, add_track, given
 from rondel.cli.terminal import Skipped, stages
 from rondel.errors import require
 from rondel.formats.reading import Found, in_path, pieces, tell_set_aside
-from rondel.languages import Lexicon, load_lexicon
+from rondel.languages import Lexicons
 from rondel.parallel import in_order
 from rondel.synthesis import SOLVERS
 
@@ -39,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--prototypes", action="store_true", help="keep a tune's prototype bars in the saved form")
     add_track(parser)
     parser.add_argument("--solver", choices=SOLVERS, default="auto", help="how prototypes are found (default: auto)")
-    add_pronunciations(parser)
+    add_speech(parser)
     add_cluster(parser)
 
 
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         require(len(args.files) == 1, "-o saves the form of one piece; give one file")
         print(_shown(analyze(args.files[0], **given(args, "files", "cluster")), args.json), end="")
         return 0
-    work = partial(_analyze, load_lexicon(args.pronunciations, args.accent), args.solver)
+    work = partial(_analyze, Lexicons.asked(args.language, args.accent, args.pronunciations), args.solver)
     skip, read = Skipped(), [0.0]
 
     def found() -> Iterator[Found | RondelError]:
@@ -83,9 +83,9 @@ def run(args: Namespace) -> int:
     return skip.status
 
 
-def _analyze(lexicon: Lexicon, solver: str, found: Found | RondelError) -> Analysis | TuneAnalysis | RondelError:
+def _analyze(lexicons: Lexicons, solver: str, found: Found | RondelError) -> Analysis | TuneAnalysis | RondelError:
     try:
-        return found if isinstance(found, RondelError) else analyze_piece(*found, lexicon, solver)
+        return found if isinstance(found, RondelError) else analyze_piece(*found, lexicons, solver)
     except RondelError as error:
         return error
 

@@ -15,11 +15,11 @@ from pathlib import Path
 
 from rondel import Poem, Report, RondelError, check, pieces
 from rondel.api.check import asked_form, check_piece
-from rondel.cli.options import add_form, add_json, add_pronunciations, add_track, given
+from rondel.cli.options import add_form, add_json, add_speech, add_track, given
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
 from rondel.formats.reading import tell_set_aside
-from rondel.languages import load_lexicon
+from rondel.languages import Lexicons
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="allow none of the licences that poets and players take")
     parser.add_argument("--time", metavar="T", help="like 6/8, in place of the form's")
     add_track(parser)
-    add_pronunciations(parser)
+    add_speech(parser)
     add_json(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="save the poem marked up, as .svg or .pdf")
 
@@ -37,14 +37,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.output is not None:
         return _show(check(args.file, **given(args, "file")), "", args)
-    lexicon = load_lexicon(args.pronunciations, args.accent)
+    lexicons = Lexicons.asked(args.language, args.accent, args.pronunciations)
     unread: list[RondelError] = []
     found = list(pieces(args.file, track=args.track, skip=unread.append))
     for error in unread:
         complain(error)
-    status, form = 2 * bool(unread), asked_form(args.form, args.like, lexicon)
+    status, form = 2 * bool(unread), asked_form(args.form, args.like, lexicons)
     for place, piece in found:
-        report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicon)
+        report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicons)
         tell_set_aside(place * (len(found) > 1), piece)
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")

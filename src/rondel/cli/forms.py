@@ -24,7 +24,7 @@ def run(args: Namespace) -> int:
         if args.toml or args.output:
             raise rondel.RondelError("name the form to save, as in: rondel forms sonnet -o mine.toml")
         for name, form in rondel.forms().items():
-            print(f"{name:<13}{len(form):>3} {'lines' if form.domain == 'verse' else 'bars':<7}{form.about}")
+            print(f"{name:<18}{len(form):>3} {'lines' if form.domain == 'verse' else 'bars':<7}{form.about}")
         return 0
     form = rondel.forms(args.name)
     if args.output:

@@ -3,7 +3,7 @@
 from argparse import Namespace, _ActionsContainer
 from typing import Any
 
-from rondel.languages.en.lexicon.lookup import ACCENTS
+from rondel.languages.choice import ACCENTS, CODES
 from rondel.languages.en.prompts import VOICES
 from rondel.models.profile import DEFAULT_MODEL, EFFORTS
 
@@ -26,9 +26,13 @@ def add_form(parser: _ActionsContainer) -> None:
     )
 
 
-def add_pronunciations(parser: _ActionsContainer) -> None:
+def add_speech(parser: _ActionsContainer) -> None:
+    parser.add_argument("--language", metavar="|".join(CODES), help="by default, that of the text")
     parser.add_argument(
-        "--accent", type=str.lower, choices=ACCENTS, help=f"for rhymes, stresses and spellings (default: {ACCENTS[0]})"
+        "--accent",
+        type=str.lower,
+        choices=ACCENTS,
+        help=f"for English rhymes, stresses and spellings (default: {ACCENTS[0]})",
     )
     parser.add_argument("--pronunciations", metavar="FILE", help="your own, in lines like 'Siobhan: shiv-AWN'")
 

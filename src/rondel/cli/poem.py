@@ -19,9 +19,9 @@ from rondel.cli.options import (
     add_form,
     add_json,
     add_model,
-    add_pronunciations,
     add_save_form,
     add_say,
+    add_speech,
     add_style,
     add_voice_and_effort,
     given,
@@ -44,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     words.add_argument("--strict", action="store_true", help="hold your own lines to what `check --strict` asks")
     for name, text in (("--include", "must appear"), ("--avoid", "must not appear")):
         words.add_argument(name, metavar="WORD", nargs="+", action="extend", default=[], help=f"words that {text}")
-    add_pronunciations(words)
+    add_speech(words)
     search = parser.add_argument_group("the search")
     add_style(search)
     add_model(search)

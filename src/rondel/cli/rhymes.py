@@ -13,7 +13,7 @@ from shutil import get_terminal_size
 from textwrap import fill
 
 import rondel
-from rondel.cli.options import add_json, add_model, add_pronunciations, given
+from rondel.cli.options import add_json, add_model, add_speech, given
 from rondel.cli.terminal import tell
 from rondel.errors import require
 
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--meaning", metavar="TEXT", help="put first those that have most to do with this")
     parser.add_argument("-n", metavar="COUNT", type=int, help=f"of each kind (default: {SHOWN}, or with --json all)")
     add_model(parser)
-    add_pronunciations(parser)
+    add_speech(parser)
     add_json(parser)
 
 

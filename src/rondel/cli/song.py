@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_model(words)
     options.add_drafter(words)
     words.add_argument("--style", metavar="DIR", help="a folder made by `rondel train` from poems")
-    options.add_pronunciations(words)
+    options.add_speech(words)
     tune = parser.add_argument_group("the tune")
     tune.add_argument("--tune", metavar="FILE", type=Path, help="sing to this tune")
     options.add_track(tune)

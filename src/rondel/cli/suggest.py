@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import rondel
-from rondel.cli.options import add_effort, add_form, add_json, add_model, add_pronunciations, given
+from rondel.cli.options import add_effort, add_form, add_json, add_model, add_speech, given
 from rondel.cli.terminal import progress_bar, tell
 from rondel.files import printable
 
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same lines")
     add_model(parser)
     add_effort(parser)
-    add_pronunciations(parser)
+    add_speech(parser)
     add_json(parser)
 
 

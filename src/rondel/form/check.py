@@ -33,12 +33,13 @@ class Report:
     """True when the form holds. Licences are departures that a good writer may take.
 
     `findings` also has what holds. `form` is the variant of the form, and the meter, that the piece comes closest to.
-    `set_aside` has any words of its page that were not taken for verse.
+    `set_aside` has any words of its page that were not taken for verse, and `language` the code of a poem's.
     """
 
     findings: tuple[Finding, ...]
     form: Form
     set_aside: tuple[str, ...] = ()
+    language: str = ""
 
     @property
     def faults(self) -> tuple[Finding, ...]:
@@ -66,7 +67,8 @@ class Report:
             return tuple({"number": one.number, "rule": one.rule, "message": one.message} for one in findings)
 
         verdict = {"ok": self.ok, "faults": rows(self.faults), "licences": rows(self.licences)}
-        aside = {"set_aside": list(self.set_aside)} if self.set_aside else {}
+        aside: dict[str, Any] = {"set_aside": list(self.set_aside)} if self.set_aside else {}
+        aside |= {"language": self.language} if self.language else {}
         return verdict | {"name": self.form.name or None, "form": to_dict(self.form)} | aside
 
 

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
+from anyascii import anyascii
+
 from rondel.errors import unknown
 from rondel.files import StrPath, is_stream
 from rondel.form.file import load_form
@@ -41,7 +43,7 @@ def read_once(spec: Form | StrPath) -> Form | StrPath:
 
 
 def plain_name(spec: str) -> str:
-    return re.sub(r"[\s_]+", "-", spec.strip().lower())
+    return re.sub(r"[\s_]+", "-", anyascii(spec).strip().lower())
 
 
 def is_scheme(spec: str, named: Mapping[str, Form]) -> bool:

@@ -123,10 +123,11 @@ def _bands(sheet: Sheet) -> Iterator[Band]:
         faults = [one.rule for one in found[at + 1] if one.state == "fault"]
         meter = parse_meter(str(traits["meter"])) if "meter" in traits and "meter" not in faults else None
         line, base = Line(text, lexicon), 14 * (at in opening) + 33
+        meter = meter and line.language.own_meter(meter)
         row = [
             Text(str(at + 1), LEFT - 12, base, SMALL, RED if faults else FAINT, "right"),
             Text(letters[at], LEFT + size * widest + 28, base, 11, RED if set(faults) - {"meter"} else INK, "right"),
-            *_scanned(text, line.language.read_in(line, traits).by_word if line.keys else [], meter, base, size),
+            *_scanned(line, line.language.read_in(line, traits).by_word if line.keys else [], meter, base, size),
         ]
         height, remarks = _remarks(found[at + 1], base + 3)
         yield Band(height, [*row, *remarks])
@@ -151,11 +152,11 @@ def _layout(text: str) -> tuple[list[tuple[re.Match[str], float]], float]:
     return list(zip(words, starts)), starts[-1]
 
 
-def _scanned(text: str, by_word: Sequence[str], meter: Meter | None, base: float, size: float) -> Iterator[Text]:
-    placed, _ = _layout(text)
+def _scanned(line: Line, by_word: Sequence[str], meter: Meter | None, base: float, size: float) -> Iterator[Text]:
+    placed, _ = _layout(line.text)
     yield from (Text(word[0], LEFT + size * start, base, size) for word, start in placed)
     marks = []
-    for column, beat in beat_marks(text, by_word):
+    for column, beat in beat_marks(line.text, by_word, line.language):
         word, start = next(one for one in reversed(placed) if one[0].start() <= column)
         whole, part = divmod(column - word.start(), 1)
         before, after = (_width(word[0][: int(whole) + more]) for more in (0, 1))

@@ -15,6 +15,7 @@ from rondel.formats.gutenberg import is_gutenberg, passages
 from rondel.formats.json_lines import read_rows
 from rondel.formats.source import Input, Pending, Piece
 from rondel.formats.text.page import parse_poem
+from rondel.languages import CODES
 from rondel.music.instruments import find_instrument
 from rondel.music.key import parse_key
 from rondel.music.playing import melody_of
@@ -86,17 +87,19 @@ def from_row(row: Any, kind: type | None = None) -> Piece:
 
 def _poem(row: dict[str, Any]) -> Poem:
     stanzas, title, labels = row.get("stanzas"), row.get("title"), row.get("labels", [])
+    language = row["language"] if row.get("language") in CODES else ""
     texts = (row.get(name) for name in TEXT_FIELDS if stanzas is None)
     if text := next(
         (t if isinstance(t, str) else "\n".join(t) for t in texts if isinstance(t, str) or _strings(t)), ""
     ):
         named = isinstance(title, str) and title.strip()
-        return parse_poem(f"Title: {' '.join(named.split())}\n\n{text}" if named else text)
+        return replace(parse_poem(f"Title: {' '.join(named.split())}\n\n{text}" if named else text), language=language)
     if not isinstance(stanzas, list) or not all(map(_strings, stanzas)):
         raise RondelError('a poem must be given as {"stanzas": [["a line", ...], ...]}, or as {"text": "..."}')
     kept = [list(map(without_controls, stanza)) for stanza in stanzas if stanza]
     labels = tuple(map(without_controls, labels)) if _strings(labels) and len(labels) == len(kept) else ()
-    return Poem(kept, without_controls(title) if isinstance(title, str) else "", labels, form_of_row(row))
+    title = without_controls(title) if isinstance(title, str) else ""
+    return Poem(kept, title, labels, form_of_row(row), language=language)
 
 
 def _strings(value: object) -> TypeGuard[list[str]]:

@@ -7,7 +7,7 @@ from itertools import islice
 from rondel.files import printable
 from rondel.form.drawing import FAINT, INK, PAPER, Svg
 from rondel.form.palette import colours
-from rondel.languages.en.words import split_words
+from rondel.languages import Language, language_of
 from rondel.verse.analysis import Analysis
 
 DASHES = {"identical": "none", "same-end-word": "10 3", "rhyme": "none", "near-rhyme": "2 4"}
@@ -39,7 +39,7 @@ def to_svg(analysis: Analysis) -> str:
         svg.add("text", letter, x=MARGIN, y=y, font_size=16, fill=tint, text_decoration=decoration)
         svg.add("text", line, x=left, y=y, font_size=16, fill=tint, textLength=ADVANCE * len(line),
                 style="white-space: pre", font_family="DejaVu Sans Mono, Menlo, Consolas, monospace")  # fmt: skip
-        for column, beat in beat_marks(line, analysis.word_stress[at]):
+        for column, beat in beat_marks(line, analysis.word_stress[at], language_of(analysis.language)):
             x, top = left + ADVANCE * column, y - 22
             if beat == "1":
                 svg.add("path", d=f"M{x - 2:.1f} {top + 6}l4 -7", fill="none", stroke=INK, stroke_width=1.6)
@@ -64,12 +64,12 @@ def to_svg(analysis: Analysis) -> str:
     return f"{svg}\n"
 
 
-def beat_marks(line: str, word_stress: Sequence[str]) -> Iterator[tuple[float, str]]:
+def beat_marks(line: str, word_stress: Sequence[str], language: Language) -> Iterator[tuple[float, str]]:
     """Each syllable's column and beat: over its vowel where the letters show it, and otherwise spread evenly."""
     words = iter(word_stress)
     for chunk in re.finditer(r"(?:'[Tt] )?[^\s—–]+", line):
-        beats = "".join(islice(words, len(split_words(chunk[0]))))
-        vowels = list(re.finditer(r"(?i)[aeiouyàâäèéêëïîôöùü]+", chunk[0]))
+        beats = "".join(islice(words, len(language.split_words(chunk[0]))))
+        vowels = list(re.finditer(r"(?i)[aeiouyàáâäèéêëíïîóôöùúü]+", chunk[0]))
         if len(vowels) > len(beats):
             vowels = [v for v in vowels if not re.match(r"(?i)e[sd]?\b", chunk[0][v.start() :])] or vowels
         for place, beat in enumerate(beats):

@@ -80,3 +80,7 @@ class Entry(NamedTuple):
     variant: bool
     padded: bool
     opens_with_vowel: bool
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

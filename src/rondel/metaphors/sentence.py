@@ -10,7 +10,7 @@ import numpy as np
 from rondel.decoding import Options
 from rondel.decoding.interface import Floats
 from rondel.languages.en.diction import NEVER_LAST, SMALL_WORDS, may_precede
-from rondel.languages.en.words import word_set
+from rondel.languages.sounds import word_set
 from rondel.verse.writer.diction import UsedWords
 from rondel.verse.writer.spelling import Node, Speller, Trie
 from rondel.verse.writer.vocabulary import Vocabulary

@@ -5,7 +5,7 @@ import re
 from rondel.errors import require
 from rondel.languages.en.barred import barred
 from rondel.languages.en.tables import table
-from rondel.languages.en.words import word_set
+from rondel.languages.sounds import word_set
 from rondel.models.load import LanguageModel
 
 PRONOUNS = {"i": "I", "me": "I", "myself": "I", "us": "We", "them": "They", "him": "He", "her": "She"}

@@ -81,7 +81,7 @@ def write_metaphors(profile: Profile, topic: str, seeds: Sequence[int], progress
         best = max(found, key=lambda particle: particle.score / (len(particle.state.keys) + 3))
         things.remove(best.state.thing)
         score = round(best.score / (len(best.state.keys) + 3), 3)
-        written.append(Poem([[f"{subject} {verb}{best.state.text}"]], topic, (), FORM, seed, score))
+        written.append(Poem([[f"{subject} {verb}{best.state.text}"]], topic, (), FORM, seed, score, language="en"))
         if progress:
             progress(len(written) / len(seeds))
     return sorted(written, key=lambda one: -(one.score or 0))

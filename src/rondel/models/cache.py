@@ -3,24 +3,18 @@
 import hashlib
 import json
 import logging
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from platformdirs import user_cache_path
-
 from rondel.errors import RondelError
+from rondel.files import cache_folder
 
 LAYOUT = 4  # part of each folder's name: raise it when conversion changes, so that older results are not used
 CHECKSUMS = "checksums.json"
 
 T = TypeVar("T")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("RONDEL_CACHE") or user_cache_path("rondel"))
 
 
 def converted_folder(key: str) -> Path:

@@ -58,8 +58,8 @@ def essen_split(train: int, test: int) -> Split:
     random.Random(0).shuffle(found)
     seen = [tune for held, tune in found if not held][:train]
     apart = set(list(dict.fromkeys(map(opening, seen)))[::7])
-    sides = ([tune for tune in seen if (opening(tune) in apart) == side] for side in (False, True))
-    return Split(*sides, [tune for held, tune in found if held][:test])
+    learned, aside = ([tune for tune in seen if (opening(tune) in apart) == side] for side in (False, True))
+    return Split(learned, aside, [tune for held, tune in found if held][:test])
 
 
 def _rhymed(window: Poem) -> Poem | None:

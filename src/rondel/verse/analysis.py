@@ -8,7 +8,7 @@ from rondel.form import Form, letters
 from rondel.form.model import cut
 from rondel.languages import Lexicon, language_of
 from rondel.synthesis import infer_program
-from rondel.verse.domain import verse_domain
+from rondel.verse.domain import require_words, verse_domain
 from rondel.verse.echoes import echoes
 from rondel.verse.naming import name_form
 from rondel.verse.poem import Poem
@@ -18,7 +18,7 @@ FREE_VERSE = "free-verse"
 
 
 class Rhyme(NamedTuple):
-    """Lines count from 1. `kind` is perfect, historical, eye, near or identical."""
+    """Lines count from 1. `kind` is perfect, identical, or one of those that the language allows."""
 
     line: int
     answers: int
@@ -46,6 +46,10 @@ class Analysis:
         return self.poem.stanzas
 
     @property
+    def language(self) -> str:
+        return self.poem.language
+
+    @property
     def summary(self) -> str:
         return in_words(self.form, self.name, self.scheme, self.meter)
 
@@ -69,7 +73,7 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
     stanzas = poem.parts(lexicon)
     lines = [line for stanza in stanzas for line in stanza]
     language = language_of(lexicon.code)
-    language.require_language(lines)
+    require_words(lines)
     heard = echoes(stanzas)
     scansion = language.scan(stanzas, rhymed=len({later for _, later in heard}) >= len(lines) / 5)
     program = infer_program(stanzas, verse_domain(lexicon), solver, heard)
@@ -83,7 +87,7 @@ def analyze_poem(poem: Poem, lexicon: Lexicon, solver: str = "auto") -> Analysis
     # A sonnet typed as one block is still told in quatrains.
     scheme = map("".join, cut(schemes[0], shape)) if len(stanzas) == 1 else schemes
     return Analysis(
-        poem=poem,
+        poem=replace(poem, language=lexicon.code),
         form=replace(form, name=name),
         name=name,
         meter="syllabic" if name == "haiku" else str(scansion.prevailing or FREE_VERSE),
@@ -110,6 +114,8 @@ def in_words(form: Form, name: str, scheme: str = "", meter: str = "") -> str:
     foot = meter.partition("-")[0] + "-"
     usual = [one for one, count in meters.items() if one.startswith(foot) and count > len(form) / 3]
     meter = foot + " and ".join(one.removeprefix(foot) for one in usual) if usual else meter
+    if foot[0].isdigit() and len(counted := [one for one, count in meters.items() if count > len(form) / 4]) > 1:
+        meter = " and ".join(counted).replace("-syllables ", " ")
     meter = "counted syllables" if name == "haiku" else "set patterns of stress" if foot == "stress-" else meter
     return f"{name}: " * bool(name) + f"{scheme.strip()} in {meter.replace('-', ' ')}"
 

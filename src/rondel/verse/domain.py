@@ -23,7 +23,9 @@ from rondel.form import (
 )
 from rondel.form.domain import one_of, switch
 from rondel.form.model import components, cut
-from rondel.languages import Lexicon, Line, language_of, load_lexicon
+from rondel.form.named import plain_name
+from rondel.languages import CODES, Lexicon, Lexicons, Line, language_of
+from rondel.languages.choice import FOLDER
 from rondel.languages.meter import ENDINGS, parse_meter
 from rondel.verse.inside import INNER_TRAITS
 from rondel.verse.readings import readings
@@ -91,10 +93,28 @@ def verse_domain(lexicon: Lexicon) -> Domain[Line]:
     )
 
 
+def require_words(lines: Sequence[Line]) -> None:
+    require(any(line.keys for line in lines), "there are no words in this poem")
+
+
+def forms_in(*codes: str) -> dict[str, Form]:
+    """The named forms of those languages, and after them those that all languages share."""
+    folders = [*(FOLDER / code / "forms" for code in codes), FORMS]
+    return {name: form for folder in folders for name, form in named_forms(folder).items()}
+
+
+def form_language(spec: Form | StrPath | None) -> str:
+    """The code of the language whose own form this names, if it does."""
+    name = plain_name(spec.name if isinstance(spec, Form) else spec if isinstance(spec, str) else "")
+    return next((code for code in CODES for path in (FOLDER / code).glob("forms/*.toml") if path.stem == name), "")
+
+
 def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
     """The form that `spec` names. `meter` replaces its meters; several, with commas, take turns in a stanza."""
-    form = find_form(spec, named_forms(FORMS), "verse", "rhyme")
-    validate(form, verse_domain(load_lexicon()))
+    form = find_form(
+        spec, forms_in() if isinstance(spec, Form) or spec in forms_in() else forms_in(*CODES), "verse", "rhyme"
+    )
+    validate(form, verse_domain(Lexicons().of()))
     if meter is not None:
         meters = [str(parse_meter(name)) for name in meter.split(",")]
         form = form.with_slots(

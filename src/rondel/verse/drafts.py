@@ -18,9 +18,6 @@ def with_draft(request: PoemRequest, draft: Poem, filling: bool) -> PoemRequest:
 
     With no form in the request, it is the one that the draft implies.
     """
-    lines = [line for stanza in draft.parts(request.lexicon) for line in stanza]
-    if any(line.keys for line in lines):
-        request.language.require_language(lines)
     form = request.form or verse_form(intended_form(draft, request.lexicon), request.meter)
     texts = [line.text for stanza in _as_judged(draft, replace(request, form=form)) for line in stanza]
     if form.period and (len(texts) > len(form) or any(map(GAP.search, texts))):

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from rondel.form import Form, Group, Link, Slot, named_forms
+from rondel.form import Form, Group, Link, Slot
 from rondel.form.model import components, cut
 from rondel.form.scheme import variant_forms
 from rondel.languages import Lexicon, Line
 from rondel.languages.meter import parse_meter
 from rondel.verse.analysis import FREE_VERSE, in_words
-from rondel.verse.domain import FORMS
+from rondel.verse.domain import forms_in
 from rondel.verse.echoes import echoes
 from rondel.verse.measures import Measures
 from rondel.verse.naming import name_form
@@ -33,7 +33,9 @@ def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
     links = _links(poem, ends, whole)
     own = Form("verse", tuple(map(Group, cut([Slot(links=links.get(at, ())) for at in range(len(ends))], shape))))
     measures = Measures(whole, shape, rhymed=bool(links))
-    named = [(support, form) for form in _named(shape) if (support := _support(form, ends, measures)) >= 0]
+    named = [
+        (support, form) for form in _named(shape, lexicon.code) if (support := _support(form, ends, measures)) >= 0
+    ]
     best = max(named, key=lambda one: (one[0], one[1].name == "sonnet"), default=(0, own))[1]
     form = best.with_slots(replace(slot, traits=traits) for slot, traits in zip(best.slots, measures.traits(best)))
     form = form if form.name else _as_ballad(form, ends)
@@ -41,7 +43,7 @@ def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
         form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
     meters = [parse_meter(str(slot.traits["meter"])) for slot in form.slots if "meter" in slot.traits]
     name = form.name or (name_form(ends, form, meters)[0] if len(meters) == len(whole) == len(ends) else "")
-    if not (name or links or measures.foot):
+    if not (name or links or measures.metrical):
         return replace(form, name=FREE_VERSE, about="free verse")
     return replace(form, name=name, about=in_words(form, name), variants=(), period=0)
 
@@ -109,9 +111,9 @@ def _relation(a: Line, b: Line, whole: bool, slant: bool) -> str:
     return "near-rhyme" if slant and near_rhyme(a, b) and not rhyme(a, b) else "rhyme"
 
 
-def _named(shape: tuple[int, ...]) -> Iterator[Form]:
+def _named(shape: tuple[int, ...], code: str) -> Iterator[Form]:
     """Those that a poem of this shape could be. The schemes that poets use cover the common stanzas."""
-    for form in named_forms(FORMS).values():
+    for form in forms_in(code).values():
         if not form.period or form.name in UNCOMMON:
             form = form.with_length(sum(shape))
             if len(form) == sum(shape) and (len(shape) == 1 or shape == form.shape or len(form) == 14):

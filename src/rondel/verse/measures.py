@@ -22,7 +22,7 @@ Traits = dict[str, TraitValue]
 
 
 class Measures:
-    """`whole` has the lines that have no gaps, by index. `foot` is empty in free verse."""
+    """`whole` has the lines that have no gaps, by index."""
 
     def __init__(self, whole: Mapping[int, Line], shape: Sequence[int], rhymed: bool) -> None:
         self.shape, self._whole, self._keeps = shape, whole, cache(self._judge)
@@ -31,7 +31,8 @@ class Measures:
         self._scansion = stanzas[0][0].language.scan(stanzas, rhymed or len(whole) < sum(shape)) if whole else None
         self._heard = dict(zip(whole, self._scansion.meters if self._scansion else ()))
         self._usual = self._scansion.prevailing if self._scansion else DEFAULT_METER
-        self.foot = self._usual.foot if self._usual else ""
+        self.metrical = self._usual is not None
+        self._counts = self._usual is not None and not self._usual.foot  # as a language that counts syllables does
 
     def could_be(self, form: Form) -> bool:
         """Whether enough lines keep a named form's meters, where it insists on them."""
@@ -45,7 +46,7 @@ class Measures:
 
     def traits(self, form: Form) -> list[Traits]:
         """For each slot. A named form's own meters stand, unless it allows others."""
-        if form.name and not (form.slots[0].traits.get("any_meter") and self._whole and self.foot):
+        if form.name and not (form.slots[0].traits.get("any_meter") and self._whole and self.metrical):
             meters: list[Meter | None] = list(map(_meter, form.slots))
         elif self._usual:
             meters = self._pattern(form, self._usual)
@@ -57,7 +58,9 @@ class Measures:
         manner = self._manner(written)
         if manner is None:
             meters, manner = [None if at in written and not form.name else one for at, one in enumerate(meters)], {}
-        return [{"meter": str(meter)} | (manner if meter.foot else {}) if meter else {} for meter in meters]
+        return [
+            {"meter": str(meter)} | (manner if meter.foot or self._counts else {}) if meter else {} for meter in meters
+        ]
 
     def _manner(self, meters: Mapping[int, Meter]) -> Traits | None:
         """The strictest that the poet keeps to nearly everywhere; None if even a loose meter is forced on the lines."""
@@ -74,7 +77,7 @@ class Measures:
 
     def _pattern(self, form: Form, usual: Meter) -> list[Meter | None]:
         """Where too many lines would slip, each has the meter that it is heard in."""
-        options = [usual, *(meter for meter in dict.fromkeys(self._heard.values()) if meter.foot and meter != usual)]
+        options = list(dict.fromkeys([usual, *(meter for meter in self._heard.values() if meter.foot == usual.foot)]))
         meters: list[Meter | None]
         _, meters = min((self._grouped(groups, options) for groups in self._groupings(form)), key=lambda one: one[0])
         slips = {at for at in self._whole if not self._keeps(at, meters[at], "loose")}

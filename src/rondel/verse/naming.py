@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle, pairwise
 
-from rondel.form import HOLDS, Form, letters, named_forms
+from rondel.form import HOLDS, Form, letters
 from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
 from rondel.languages import Line
 from rondel.languages.meter import Meter, parse_meter
-from rondel.verse.domain import FORMS
-from rondel.verse.readings import unfolded
-from rondel.verse.relations import ECHOES, RELATIONS, identical, rhyme
+from rondel.verse.domain import forms_in
+from rondel.verse.readings import allows, unfolded
+from rondel.verse.relations import ECHOES, RELATIONS, RHYMES, identical, rhyme
 
 PENTAMETER = Meter("iambic", 5)
 
@@ -19,11 +19,12 @@ PENTAMETER = Meter("iambic", 5)
 def name_form(lines: Sequence[Line], found: Form, meters: Sequence[Meter]) -> tuple[str, tuple[int, ...]]:
     """The name of the poem's form, or "", and the stanzas that the form is told in. `found` is its own form."""
     classes = found.classes(ECHOES)
+    code = lines[0].lexicon.code
     possible = [
         variant
-        for name in named_forms(FORMS)
-        if _could_be(named_forms(FORMS)[name], found.shape, lines, meters)
-        for variant in _variants(name, len(lines))
+        for name, form in forms_in(code).items()
+        if _could_be(form, found.shape, lines, meters)
+        for variant in _variants(code, name, len(lines))
     ]
     matches = [(rank, form) for form in possible if (rank := _rank(form, lines, classes))]
     best = max(matches, key=lambda match: match[0])[1] if matches else None
@@ -33,8 +34,8 @@ def name_form(lines: Sequence[Line], found: Form, meters: Sequence[Meter]) -> tu
 
 
 @lru_cache(maxsize=256)
-def _variants(name: str, length: int) -> tuple[Form, ...]:
-    form = named_forms(FORMS)[name].with_length(length)
+def _variants(code: str, name: str, length: int) -> tuple[Form, ...]:
+    form = forms_in(code)[name].with_length(length)
     return (form, *variant_forms(form))
 
 
@@ -47,12 +48,12 @@ def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters:
         return False
     agreeing = 0
     for number, (slot, line, heard) in enumerate(zip(cycle(form.slots), lines, meters)):
-        asked = parse_meter(str(slot.traits["meter"]))
+        asked = line.language.own_meter(parse_meter(str(slot.traits["meter"])))
         if asked.pattern:
             agreeing += line.language.judge_meter(line, slot.traits).degree >= HOLDS
         else:
-            counted = heard == asked if asked.foot else line.language.spoken_syllables(line) == asked.length
-            agreeing += "any_meter" in slot.traits or counted
+            counted = heard == asked or (not asked.foot and line.language.spoken_syllables(line) == asked.length)
+            agreeing += allows(slot, heard) or counted
         if number + 1 - agreeing > 0.2 * len(lines):
             return False
     return True
@@ -61,10 +62,10 @@ def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters:
 def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, ...] | None:
     """Higher for a form that asks more of the poem; None if the poem does not have it."""
     links = [(at, int(link.to), link.must[0]) for at, slot in enumerate(form.slots) for link in slot.links]
-    repeats = sum(name != "rhyme" for *_, name in links)
+    repeats = sum(name not in RHYMES for *_, name in links)
     kept = sum(
         classes[at] == classes[to] or (repeats > 0 and rhyme(lines[at], lines[to]) > 0)
-        if name == "rhyme"
+        if name in RHYMES
         else RELATIONS[name].degree(lines[at], lines[to]) > 0
         for at, to, name in links
     )
@@ -80,7 +81,7 @@ def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int]
     """Forms that no one file describes, as their length or their rhymes may vary."""
     stanzas = cut(lines, shape)
     schemes = [letters(stanza) for stanza in cut(classes, shape)]
-    pentameter = meters.count(PENTAMETER) >= 0.75 * len(lines)
+    pentameter = meters.count(lines[0].language.own_meter(PENTAMETER)) >= 0.75 * len(lines)
 
     def mostly(tests: list[bool]) -> bool:
         return bool(tests) and sum(tests) >= 0.75 * len(tests)

@@ -19,7 +19,7 @@ def form_like(poem: Poem, lexicon: Lexicon) -> Form:
     lines = [line for stanza in poem.parts(lexicon) for line in stanza]
     slots = []
     for line, slot, own, first in zip(lines, analysis.form.slots, beats, analysis.form.classes(SAME_LINE)):
-        meter = Meter.of_pattern(beats[first])
+        meter = line.language.own_meter(Meter.of_pattern(beats[first]))
         if not ("1" in own and line.language.judge_meter(line, {"meter": str(meter)}).degree):
             meter = Meter("", len(beats[first]))
         traits = {"meter": str(meter)} if 0 < len(own) <= MAX_SYLLABLES else {}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rondel.errors import RondelError
 from rondel.form import MAX_SLOTS, Form, to_dict
-from rondel.languages import Lexicon, Line
+from rondel.languages import Lexicon, Lexicons, Line
 
 MAX_LINE = 1000  # characters
 GAP = re.compile(r"_{2,}")  # in a draft, words that are still to be written
@@ -48,6 +48,7 @@ class Poem:
     changes: tuple[Change, ...] | None = None
     set_aside: tuple[str, ...] = field(default=(), compare=False)  # the words of its page that are not verse
     turned: tuple[str, ...] = field(default=(), compare=False)  # rows that were read as the end of the line above
+    language: str = field(default="", compare=False)  # a code such as "es", where it is known
 
     def __post_init__(self) -> None:
         if not self.lines:
@@ -61,6 +62,9 @@ class Poem:
     @property
     def lines(self) -> list[str]:
         return [line for stanza in self.stanzas for line in stanza]
+
+    def lexicon(self, lexicons: Lexicons, likely: str = "") -> Lexicon:
+        return lexicons.of(self.lines, self.language, likely)
 
     def parts(self, lexicon: Lexicon) -> list[list[Line]]:
         return [[Line(text, lexicon) for text in stanza] for stanza in self.stanzas]
@@ -81,6 +85,7 @@ class Poem:
         form = to_dict(self.form) if self.form else None
         extra = {
             "title": self.title,
+            "language": self.language,
             "labels": list(self.labels),
             "score": self.score,
             "notes": list(self.notes),

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rondel.form import Form, TraitValue
+from rondel.form import Form, Slot, TraitValue
 from rondel.form.domain import Groups
 from rondel.languages import Line
-from rondel.languages.meter import Meter
+from rondel.languages.meter import Meter, parse_meter
 from rondel.verse.relations import ECHOES
 
 SHORTEST_EVIDENCE = 3  # feet, in a meter that is heard in no more than half of a poem
@@ -40,10 +40,19 @@ def _in_own_meter(stanzas: Groups[Line], form: Form) -> Iterator[Form]:
     for slot, rhyme in zip(form.slots, classes):
         # Lines that rhyme are expected to match, though they may be longer or shorter than the others.
         meter, votes = (heard[rhyme].most_common(1) or [(scansion.prevailing, 0)])[0]
-        own: dict[str, TraitValue] = {"meter": str(meter if meter.foot and votes > 1 else scansion.prevailing)}
+        own: dict[str, TraitValue] = {
+            "meter": str(meter if meter.foot == scansion.prevailing.foot and votes > 1 else scansion.prevailing)
+        }
         own["loose"] = scansion.loose and (meter.triple or len(classes) >= 8)
-        slots.append(replace(slot, traits={**slot.traits, **own}) if slot.traits.get("any_meter") else slot)
+        slots.append(replace(slot, traits={**slot.traits, **own}) if allows(slot, parse_meter(str(own["meter"]))) else slot)
     yield form.with_slots(slots)
+
+
+def allows(slot: Slot, meter: Meter) -> bool:
+    """Whether the meter may stand for the slot's own. Where that is loose, it must be about as long."""
+    if not (slot.traits.get("any_meter") and slot.traits.get("loose")):
+        return bool(slot.traits.get("any_meter"))
+    return abs(meter.length - parse_meter(str(slot.traits["meter"])).length) <= 1
 
 
 def is_limerick(form: Form) -> bool:

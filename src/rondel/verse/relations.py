@@ -24,7 +24,15 @@ def rhyme(a: Line, b: Line) -> float:
 
 
 def near_rhyme(a: Line, b: Line) -> float:
-    return a.language.near_rhyme(a, b)
+    """1 for any kind of rhyme between different words."""
+    return {"": 0.0, "identical": 0.6}.get(rhyme_kind(a, b), 1.0)
+
+
+def same_end_word(a: Line, b: Line) -> float:
+    if a.end_word == b.end_word:
+        return 1.0
+    shorter, longer = sorted((a.end_word, b.end_word), key=len)
+    return 0.7 if longer in (shorter + "s", shorter + "es", shorter + "'s") else 0.0
 
 
 def rhyme_kind(a: Line, b: Line) -> str:
@@ -38,13 +46,16 @@ def _explain_rhyme(a: Line, b: Line) -> str:
     if kind == "perfect":
         return f"'{word}' rhymes with '{other}'"
     if rhyme(a, b):
-        return f"'{word}' makes {'an' if kind == 'eye' else 'a'} {kind} rhyme with '{other}'"
+        return f"'{word}' makes {'an' if kind[0] in 'aeiou' else 'a'} {kind} rhyme with '{other}'"
+    if kind == "assonant":
+        return f"'{word}' shares only its vowels with '{other}'"
     return f"'{word}' does not rhyme with '{other}'"
 
 
 def _explain_near(a: Line, b: Line) -> str:
     if near_rhyme(a, b) and not rhyme(a, b):
-        return f"'{a.end_word}' makes a near rhyme with '{b.end_word}'"
+        kind = "an assonance" if rhyme_kind(a, b) == "assonant" else "a near rhyme"
+        return f"'{a.end_word}' makes {kind} with '{b.end_word}'"
     return _explain_rhyme(a, b)
 
 
@@ -60,12 +71,10 @@ def _explain_meter(a: Line, b: Line) -> str:
     return f"{'shares' if a.language.shared_meter(a, b) else 'does not share'} the meter of '{b.text}'"
 
 
-_RHYMES = ("rhyme", "near-rhyme")  # a line that ends as another does echoes it, but no word rhymes with itself
+RHYMES = ("rhyme", "near-rhyme")  # a line that ends as another does echoes it, but no word rhymes with itself
 RELATIONS: dict[str, Relation[Line]] = {
-    "identical": Relation(identical, 2.0, _explain_identical, ("same-end-word", *_RHYMES, "meter"), transitive=True),
-    "same-end-word": Relation(
-        lambda a, b: a.language.same_end_word(a, b), 1.0, _explain_end_word, _RHYMES, excludes=_RHYMES, transitive=True
-    ),
+    "identical": Relation(identical, 2.0, _explain_identical, ("same-end-word", *RHYMES, "meter"), transitive=True),
+    "same-end-word": Relation(same_end_word, 1.0, _explain_end_word, RHYMES, excludes=RHYMES, transitive=True),
     "rhyme": Relation(rhyme, 1.0, _explain_rhyme, ("near-rhyme",), transitive=True),
     "near-rhyme": Relation(near_rhyme, 1.0, _explain_near, transitive=True),
     "meter": Relation(lambda a, b: a.language.shared_meter(a, b), 0.25, _explain_meter, transitive=True),

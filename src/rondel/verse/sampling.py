@@ -10,6 +10,7 @@ import numpy as np
 
 from rondel.form import Form, Link, Slot
 from rondel.languages import Lexicon
+from rondel.languages.choice import require_english
 from rondel.languages.meter import parse_meter
 from rondel.prior import Prior
 from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
@@ -32,7 +33,7 @@ def opening(poem: Poem, lines: int = LONGEST) -> Poem:
 
 def learnable(poem: Poem, lexicon: Lexicon) -> tuple[Poem, Form]:
     """The poem's opening, set out as it is heard, and the form that its poet was aiming at."""
-    poem = opening(poem)
+    require_english((poem := opening(poem)).lines, "a style learns from")
     analysis = analyze_poem(poem, lexicon)
     stanzas = list(map(unfolded, poem.parts(lexicon)))
     parted = replace(poem, stanzas=[[line.text for line in stanza] for stanza in stanzas])

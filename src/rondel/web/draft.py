@@ -9,7 +9,7 @@ from rondel.errors import RondelError, require
 from rondel.form import COPY, Domain, Form, Slot, validate
 from rondel.form.file import from_dict, to_dict
 from rondel.form.model import cut
-from rondel.languages import language_of, load_lexicon
+from rondel.languages import Lexicons, language_of
 from rondel.music.domain import MELODY
 from rondel.music.phrases import MAX_BARS
 from rondel.songs.setting import MAX_LINES as MAX_SUNG
@@ -82,7 +82,7 @@ class Draft(Strict):
 
     @property
     def domain(self) -> Domain[Any]:
-        return MELODY if self.kind == "tune" else verse_domain(load_lexicon())
+        return MELODY if self.kind == "tune" else verse_domain(Lexicons().of())
 
     @property
     def facts(self) -> list[str]:

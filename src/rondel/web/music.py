@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rondel.errors import RondelError, require
-from rondel.languages import load_lexicon
+from rondel.languages import Lexicons
 from rondel.music.abc.reader import parse_abc
 from rondel.music.abc.writer import music, to_abc
 from rondel.music.chords import with_chords
@@ -63,7 +63,7 @@ def tune_of(draft: Draft) -> Tune | None:
 
 def song_of(draft: Draft) -> Song:
     require(bool(draft.score) and not draft.gaps, "the song is not all written yet")
-    return to_tune(draft.poem(), draft.shaped, load_lexicon(), score_of(draft), draft.cuts)
+    return to_tune(draft.poem(), draft.shaped, Lexicons().of(), score_of(draft), draft.cuts)
 
 
 def score_of(draft: Draft) -> Tune:

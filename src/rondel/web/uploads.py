@@ -14,13 +14,14 @@ from rondel.files import read_text
 from rondel.form.model import cut
 from rondel.formats import READABLE, abc, one_piece, pieces
 from rondel.formats.table import BY_SUFFIX, TEXT
-from rondel.languages import language_of, load_lexicon
+from rondel.languages import Lexicons
+from rondel.languages.choice import require_english
 from rondel.music.abc.writer import to_abc
 from rondel.music.phrases import through_composed
 from rondel.music.tune import Tune
 from rondel.songs.lining import Lining
 from rondel.songs.strains import sections
-from rondel.verse.domain import verse_form
+from rondel.verse.domain import require_words, verse_form
 from rondel.verse.intent import intended_form
 from rondel.verse.poem import GAP, Poem
 from rondel.web.draft import MOST, Draft
@@ -70,9 +71,10 @@ def _from_file(path: Path, number: int | None) -> Draft | list[str]:
 
 def _from_poem(poem: Poem) -> Draft:
     require(len(poem.lines) <= MOST["poem"], f"the studio takes a poem of at most {MOST['poem']} lines")
-    language_of("en").require_language([line for stanza in poem.parts(load_lexicon()) for line in stanza])
+    require_english(poem.lines, "the studio takes")
+    require_words([line for stanza in poem.parts(Lexicons().of()) for line in stanza])
     own = poem.form if poem.form and poem.form.shape == tuple(map(len, poem.stanzas)) else None
-    form = own or intended_form(poem, load_lexicon())
+    form = own or intended_form(poem, Lexicons().of())
     draft = Draft(kind="poem", title=poem.title[:MAX_TOPIC]).in_form(verse_form(form), tuple(poem.lines))
     return draft.but(locked=frozenset(range(len(form))) - draft.gaps) if draft.gaps else draft
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rondel.form import Report, Revision, check, plan_revision
 from rondel.form.model import cut
-from rondel.languages import load_lexicon
+from rondel.languages import Lexicons
 from rondel.models.profile import Profile
 from rondel.verse.facts import facts_said
 from rondel.verse.poem import Said
@@ -36,5 +36,5 @@ def to_mend(draft: Draft) -> Revision:
 
 def said_in(draft: Draft) -> tuple[Said, ...]:
     """Where each fact of the title and the brief stands."""
-    request = PoemRequest(load_lexicon(), Profile(""), draft.title, say=draft.facts)
+    request = PoemRequest(Lexicons().of(), Profile(""), draft.title, say=draft.facts)
     return facts_said(request.facts, draft.poem(), request.lexicon) if draft.form and draft.kind != "tune" else ()

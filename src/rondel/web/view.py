@@ -72,7 +72,7 @@ def _parts(draft: Draft, findings: Sequence[Finding]) -> list[dict[str, Any]]:
         if draft.kind == "tune" or at in gaps:
             return []
         line = domain.parse(draft.parts[at])
-        return list(beat_marks(line.text, line.language.read_in(line, form.slots[at].traits).by_word))
+        return list(beat_marks(line.text, line.language.read_in(line, form.slots[at].traits).by_word, line.language))
 
     return [
         {

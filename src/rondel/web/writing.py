@@ -12,6 +12,7 @@ from rondel.api.song import song
 from rondel.errors import require
 from rondel.files import StrPath
 from rondel.form import Revision
+from rondel.languages import Lexicons
 from rondel.music.request import TuneRequest
 from rondel.verse.poem import Said
 from rondel.web.draft import Draft
@@ -74,7 +75,9 @@ class DraftWriter:
         self, said: Sequence[Said], draft: Draft, revision: Revision | None, seeds: range, tell: Tell
     ) -> Iterator[Version]:
         """While some lines stay, each fact keeps the place where it was `said`."""
-        request = words_request(draft.title, model=self.model, voice=draft.voice, effort=self.effort, say=draft.facts)
+        request = words_request(
+            Lexicons().of(), draft.title, model=self.model, voice=draft.voice, effort=self.effort, say=draft.facts
+        )
         request = request.revising(draft.poem().lines, revision) if revision else request
         if any(request.kept):
             request = replace(request, spans=[[number - 1 for number in one.lines] for one in said])

@@ -9,7 +9,7 @@ import pytest
 import rondel
 from rondel import RondelError
 from rondel.cli import main
-from rondel.languages import load_lexicon
+from rondel.languages import Lexicons
 from rondel.models.profile import Profile
 from rondel.verse.domain import verse_form
 from rondel.verse.request import PoemRequest
@@ -101,7 +101,9 @@ def test_the_training_poems_keep_their_forms():
 
 def test_either_line_of_a_missed_rhyme_may_be_changed():
     draft = ["The cat is sleeping by the door,", "And dreams about a marmalade."]
-    request = PoemRequest(load_lexicon(), Profile(""), form=verse_form("AA", "iambic-tetrameter")).with_draft(draft, ())
+    request = PoemRequest(Lexicons().of(), Profile(""), form=verse_form("AA", "iambic-tetrameter")).with_draft(
+        draft, ()
+    )
     assert (request.rewrite[0], request.instead) == ({1}, {0})
     assert not request.with_draft(draft, locked={0}).instead
     draft = ["The cat is sleeping in the hall,", "And Mother comes to shut the door."]

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from statistics import median
 
+from rondel.errors import RondelError
 from rondel.formats.text.blocks import Block
-from rondel.languages import Line
-from rondel.languages.en.lexicon import EnglishLexicon
-from rondel.languages.en.rhymes.ending import ending
+from rondel.languages import Line, language_of
+from rondel.languages.choice import USUAL, detect
 from rondel.languages.en.words import FUNCTION_WORDS
 from rondel.verse.poem import GAP
 
 _CREDIT = re.compile(r"(?:(?:written |words |a poem )?by:?\s|author:|poet:|[-–—―~]+)\s*(.+)", re.IGNORECASE)
 _DEDICATION = re.compile(r"\(?(?:for|to|after|in memory of|dedicated to)(?: [^\s,;]+){1,4}", re.IGNORECASE)
-_PARTICLES = {"de", "la", "le", "van", "von", "der", "du", "of", "and", "the", "c", "ca", "from"}
+_PARTICLES = {"de", "del", "por", "la", "le", "van", "von", "der", "du", "of", "and", "the", "c", "ca", "from"}
 
 
 def take_heading(blocks: list[Block], titled: bool) -> str:
@@ -69,9 +70,11 @@ def _case_tells(body: Sequence[str]) -> bool:
 
 def answered(row: str, body: Sequence[str]) -> bool:
     """Whether one of the next rows rhymes with this one, which is then verse."""
-    lexicon = EnglishLexicon()
-    own, *others = (ending(Line(text[-100:], lexicon)) for text in (row, *body[:2]))
-    return any(own.perfect_with(other) for other in others)
+    with suppress(RondelError):  # a language that cannot be heard is refused later, unless the user names another
+        language = language_of(detect(text[:200] for text in body[:20]) or USUAL)
+        own, *others = (language.ending(Line(text[-100:], language.standard_lexicon())) for text in (row, *body[:2]))
+        return any(own.perfect_with(other) for other in others)
+    return False
 
 
 def _is_name(row: str, body: Sequence[str]) -> bool:

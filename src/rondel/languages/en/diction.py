@@ -4,17 +4,19 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
 from rondel.languages import Entry, Lexicon, Line, Phones
+from rondel.languages.beats.evidence import ways
+from rondel.languages.beats.judge import line_limit, read_as
 from rondel.languages.en.barred import barred
 from rondel.languages.en.known_lines import is_known
 from rondel.languages.en.lexicon.elision import CHANGE_COSTS
 from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.own_words import own_words
+from rondel.languages.en.prosody import kinds
 from rondel.languages.en.rhymes.ending import rime, stresses
-from rondel.languages.en.scansion.evidence import kinds, ways
-from rondel.languages.en.scansion.judge import line_limit, read_as
 from rondel.languages.en.tables import table
-from rondel.languages.en.words import ARTICLES, FUNCTION_WORDS, word_set
+from rondel.languages.en.words import ARTICLES, FUNCTION_WORDS
 from rondel.languages.meter import Meter
+from rondel.languages.sounds import word_set
 
 __all__ = ["CHANGE_COSTS", "FUNCTION_WORDS", "barred", "is_known", "kinds", "own_words"]  # also part of `Diction`
 

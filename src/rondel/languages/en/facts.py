@@ -6,7 +6,8 @@ from math import log
 
 from rondel.languages.en.diction import SMALL_WORDS, stem, word_counts
 from rondel.languages.en.own_words import own_words
-from rondel.languages.en.words import spelled_out, split_words, word_set
+from rondel.languages.en.words import spelled_out, split_words
+from rondel.languages.sounds import word_set
 
 NEGATION = "n't"  # the root of every word that denies
 _DENIALS = word_set("not no never none nobody nothing neither nor cannot without")

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from rondel.languages import Phones
 from rondel.languages.en.lexicon.sound import is_vowel
 from rondel.languages.en.tables import table
-from rondel.languages.en.words import word_set
+from rondel.languages.sounds import word_set
 
 VOWELS = "aeiouyè"
 # The letters that may stand for each phone.

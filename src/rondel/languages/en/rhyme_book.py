@@ -9,11 +9,12 @@ from rondel.languages import Ending, Lexicon, Line, Phones, Pronunciation, Rhymi
 from rondel.languages.en.barred import barred
 from rondel.languages.en.diction import HOMOGRAPHS, NEVER_LAST
 from rondel.languages.en.lexicon.sound import vowel_places
+from rondel.languages.en.prosody import kinds
 from rondel.languages.en.rhymes.ending import ending, rime, stresses, word_ending
 from rondel.languages.en.rhymes.score import encode, scorer
-from rondel.languages.en.scansion.evidence import kinds
 from rondel.languages.en.tables import rows_matching, table
-from rondel.languages.en.words import FUNCTION_WORDS, word_set
+from rondel.languages.en.words import FUNCTION_WORDS
+from rondel.languages.sounds import word_set
 
 COMMON = 300  # occurrences in the corpus, beyond which a word is no more useful
 KNOWN, KNOWN_IF_NEAR = 1, 10  # the fewest that a word must have

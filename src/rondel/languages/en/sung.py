@@ -7,9 +7,9 @@ from itertools import pairwise
 from rondel.form import TraitValue
 from rondel.form.model import cut
 from rondel.languages import Line, Pronunciation, Sung
+from rondel.languages.beats.exact import exact_reading
+from rondel.languages.beats.poem import read_in
 from rondel.languages.en.hyphens import divide
-from rondel.languages.en.scansion import read_in
-from rondel.languages.en.scansion.exact import exact_reading
 from rondel.languages.en.words import LETTER, fold, spelled_out
 from rondel.languages.meter import parse_meter
 

@@ -9,11 +9,7 @@ from rondel.languages import Word
 from rondel.languages.en.numbers import spell_number
 from rondel.languages.en.signs import with_signs_said
 from rondel.languages.en.tables import look_up, table
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from rondel.languages.sounds import word_set
 
 ARTICLES = word_set("a an the")
 FUNCTION_WORDS = ARTICLES | word_set(

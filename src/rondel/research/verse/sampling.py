@@ -12,8 +12,8 @@ from torch import Tensor
 
 from rondel.form import Form, Slot
 from rondel.languages import Line
+from rondel.languages.beats.judge import judge_meter, shared_meter
 from rondel.languages.en.lexicon import standard_lexicon
-from rondel.languages.en.scansion import judge_meter, shared_meter
 from rondel.languages.en.words import FUNCTION_WORDS
 from rondel.prior import Prior, load_prior
 from rondel.research.frechet import sentence_model

@@ -14,9 +14,9 @@ from torch import Tensor
 from rondel.errors import require
 from rondel.form import Form, Slot
 from rondel.languages import Line
+from rondel.languages.beats.judge import spoken_syllables
 from rondel.languages.en.diction import NEVER_LAST
 from rondel.languages.en.lexicon import standard_lexicon
-from rondel.languages.en.scansion.judge import spoken_syllables
 from rondel.languages.meter import parse_meter
 from rondel.prior.encoding import link_to
 from rondel.research.system import PROGRAMS

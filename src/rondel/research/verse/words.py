@@ -81,6 +81,6 @@ def load_lines(path: Path) -> list[Line]:
 def assembled(lines: Sequence[str], form: Form, seed: int, prototypes: Mapping[str, str] | None = None) -> Poem:
     """Its notes say where it breaks the form."""
     form = replace(form, prototypes={**form.prototypes, **(prototypes or {})})
-    poem = Poem([list(stanza) for stanza in cut(lines, form.shape)], form=form, seed=seed)
+    poem = Poem([list(stanza) for stanza in cut(lines, form.shape)], form=form, seed=seed, language="en")
     faults = check(poem.parts(standard_lexicon()), form, verse_domain(standard_lexicon())).faults
     return replace(poem, notes=tuple(fault.message for fault in faults))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rondel.decoding.interface import Floats
 from rondel.errors import RondelError
 from rondel.languages import Line
-from rondel.languages.beats import fits
+from rondel.languages.syllables import fits
 from rondel.verse.relations import near_rhyme, rhyme, rhyme_kind
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.plan import LinePlan

@@ -63,7 +63,7 @@ def _free_poem(model: LanguageModel, topic: str, own: Collection[str], diction: 
     ends = [at for at, line in enumerate(lines, 1) if line.endswith(STOPS)]
     lines = lines[: ends[-1]] if ends and ends[-1] >= FEWEST - 1 else [*lines[:-1], lines[-1].rstrip(",;:—") + "."]
     stanzas = [stanza.split("\n") for stanza in "\n".join(lines).split("\n\n")]
-    return Poem(stanzas, topic, seed=seed)
+    return Poem(stanzas, topic, seed=seed, language="en")
 
 
 def _draw_line(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Floats
-from rondel.languages.beats import STRESSED, fits
+from rondel.languages.syllables import STRESSED, fits
 from rondel.verse.taste import Taste
 
 KEPT = "|"  # in a pattern, where the poet's own words begin; a dot stands for each further syllable of them

@@ -191,6 +191,7 @@ class PoemSearch:
         labels = tuple(group.label for group in form.groups)
         score = round(score / self._composition.total, 3)
         poem = Poem(self._stanzas(lines), request.topic, labels if any(labels) else (), form, seed, score)
+        poem = replace(poem, language=request.lexicon.code)
         alone = all(plan.draft is None and not plan.given_rhymes for plan in self._plans)
         faults = check(
             poem.parts(request.lexicon), form, verse_domain(request.lexicon), strict=alone or request.strict

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.errors import RondelError
-from rondel.files import write_bytes
-from rondel.models.cache import cache_folder
+from rondel.files import cache_folder, write_bytes
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -1,10 +1,9 @@
-"""The user's own pronunciations: lines such as `Siobhan: shiv-AWN` or `Siobhan: SH IH0 V AO1 N`."""
+"""The user's own pronunciations in English: `shiv-AWN`, or `SH IH0 V AO1 N`."""
 
 import re
 
-from rondel.errors import RondelError
-from rondel.files import StrPath, read_text
 from rondel.languages import Phones
+from rondel.languages.corrections import Corrections, Respellings, read_corrections
 from rondel.languages.en.lexicon.guess import CONSONANTS, PHONES
 from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.words import fold
@@ -21,21 +20,9 @@ SOUNDS = {
 LONG = {"a": "ay", "e": "ee", "i": "eye", "o": "oh", "u": "oo", "y": "eye"}
 
 
-def read_corrections(path: StrPath) -> dict[str, tuple[Phones, ...]]:
-    corrections: dict[str, tuple[Phones, ...]] = {}
-    for number, row in enumerate(read_text(path).splitlines(), 1):
-        if not (entry := row.partition("#")[0].strip()):
-            continue
-        parts = re.fullmatch(r"([^\s:=]+)(?:\s*[:=]\s*|\s+)(.+)", entry)
-        ways = tuple(_phones(way.strip(" \"'“”")) for way in parts[2].split(",")) if parts else ()
-        if not parts or not all(ways):
-            raise RondelError(
-                f"{path}, line {number}: cannot read {entry[:60]!r}. Write a word and its syllables, the "
-                "stressed one in capitals (Siobhan: shiv-AWN), or its phones (Siobhan: SH IH0 V AO1 N)."
-            )
-        word = fold(parts[1]).lower()
-        corrections[word] = corrections.get(word, ()) + ways
-    return corrections
+def english_corrections(given: Respellings | None) -> Corrections:
+    example = "(Siobhan: shiv-AWN), or its phones (Siobhan: SH IH0 V AO1 N)"
+    return read_corrections("pronunciations.txt", given, lambda word: fold(word).lower(), _phones, example)
 
 
 def _phones(way: str) -> Phones:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rondel.languages.en.tables import DATA
-from rondel.languages.en.threads import one_thread
+from rondel.languages.threads import one_thread
 
 WEIGHTS = DATA / "letter_to_sound.npz"
 LETTERS = "_^$'abcdefghijklmnopqrstuvwxyz"  # padding, the word's two edges, then its characters

@@ -2,40 +2,31 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
-from platformdirs import user_config_path
-
-from rondel.errors import unknown
-from rondel.files import StrPath
 from rondel.languages import Phones, Pronunciation
+from rondel.languages.choice import ACCENTS
+from rondel.languages.corrections import Respellings
 from rondel.languages.en.lexicon import british
-from rondel.languages.en.lexicon.corrections import read_corrections
+from rondel.languages.en.lexicon.corrections import english_corrections
 from rondel.languages.en.lexicon.derive import derive, inflected, listed, ordinary, plural, well_formed
 from rondel.languages.en.lexicon.elision import licences, sounded_ending
 from rondel.languages.en.lexicon.guess import sound_out
 from rondel.languages.en.lexicon.sound import is_vowel, vowel_places
 from rondel.languages.en.tables import table
 from rondel.languages.en.words import LETTER
+from rondel.languages.lexicon import CachedLexicon
 
-ACCENTS = ("american", "british")  # the default first
 # Written so, these are said with the next word and have no syllable of their own.
 CLITICS = {"th'": ("DH",), "t'": ("T",), "'t": ("T",), "'s": ("Z",)}
 
 
-class EnglishLexicon:
+class EnglishLexicon(CachedLexicon):
     """Words are looked up in lower case, with `è` for a vowel marked as sounded."""
 
     code = "en"
 
     def __init__(self, corrections: Mapping[str, tuple[Phones, ...]] | None = None, accent: str = ACCENTS[0]) -> None:
-        self.corrections, self.accent = corrections or {}, accent
-        self.plain = lru_cache(maxsize=2**14)(self._plain)
-        self.pronunciations = lru_cache(maxsize=2**14)(self._pronunciations)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """For another process, which then keeps one for all the work that it is sent."""
-        return _shared, (tuple(self.corrections.items()), self.accent)
+        super().__init__(corrections, accent)
 
     def knows(self, word: str) -> bool:
         """Whether this is an English word, or is made of some, so that its sound is no guess."""
@@ -43,17 +34,14 @@ class EnglishLexicon:
         return word in self.corrections or LETTER in word or bare in table("words") or bool(derive(bare))
 
     def is_restressed(self, word: str) -> bool:
-        """Whether the user or the accent gives it other stresses than the dictionary does."""
         if word in self.corrections or self.accent == ACCENTS[0]:
             return word in self.corrections
         return Pronunciation(self.plain(word)[0]).stress != Pronunciation(standard_lexicon().plain(word)[0]).stress
 
     def spells(self, word: str) -> bool:
-        """Whether the writer may spell a word so."""
         return self.accent == ACCENTS[0] or not british.is_american(word, table("words"))
 
     def _plain(self, word: str) -> tuple[Phones, ...]:
-        """The pronunciations of ordinary speech, the usual one first."""
         bare = word.replace("è", "e").replace(LETTER, "")
         if self.accent == ACCENTS[0] or {word, bare, bare.removesuffix("'s")} & self.corrections.keys():
             return self._american(word)
@@ -110,21 +98,10 @@ def _initials(letters: Sequence[str]) -> Phones:
     return (*(phone.replace("1", "2") for name in names[:-1] for phone in name), *names[-1])
 
 
-@lru_cache(maxsize=4)
-def _shared(corrections: tuple[tuple[str, tuple[Phones, ...]], ...], accent: str) -> EnglishLexicon:
-    return EnglishLexicon(dict(corrections), accent)
-
-
 def standard_lexicon(accent: str | None = None) -> EnglishLexicon:
     """With no corrections."""
-    return _shared((), accent or ACCENTS[0])
+    return EnglishLexicon.shared({}, accent or ACCENTS[0])
 
 
-def load_lexicon(pronunciations: StrPath | None = None, accent: str | None = None) -> EnglishLexicon:
-    if (accent := (accent or ACCENTS[0]).lower()) not in ACCENTS:
-        raise unknown("accent", accent, ACCENTS)
-    standing = user_config_path("rondel") / "pronunciations.txt"
-    corrections = read_corrections(standing) if standing.is_file() and standing.stat().st_size else {}
-    if pronunciations is not None:
-        corrections |= read_corrections(pronunciations)
-    return _shared(tuple(corrections.items()), accent)
+def load_lexicon(pronunciations: Respellings | None = None, accent: str | None = None) -> EnglishLexicon:
+    return EnglishLexicon.shared(english_corrections(pronunciations), accent or ACCENTS[0])

@@ -7,7 +7,7 @@ from rondel.languages import Ending, Lexicon, Line, Phones
 from rondel.languages.en.lexicon import standard_lexicon
 from rondel.languages.en.lexicon.british import without_r
 from rondel.languages.en.lexicon.sound import vowel_places
-from rondel.languages.en.words import word_set
+from rondel.languages.sounds import word_set
 
 # Words that lean on the one before, so that a rhyme may run over both: "poet" and "know it".
 ENCLITICS = word_set(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rondel.languages import Ending, Line
 from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.rhymes.score import encode, scorer
+from rondel.languages.schemes import AUDIBLE
 
-AUDIBLE = -2.0  # the score from which a reader who expects a rhyme will hear one
-ACCEPTED = 0.0  # and from which endings whose consonants differ may pass for one
+ACCEPTED = 0.0  # the score from which endings whose consonants differ may pass for one
 ATTESTED = 3  # times that the corpus must rhyme two words for the pair to be a tradition
 # Vowels that are close, or once were. Two others rhyme only in a pair of words that poets have made a custom.
 KINDRED = [
@@ -79,15 +79,3 @@ def rhyme(a: Line, b: Line) -> float:
     """1 for a perfect rhyme, less for one that poets have allowed themselves, and 0 for any other."""
     kind, accepted = _compare(ending(a), ending(b))
     return 1.0 if kind == "perfect" else 0.0 if not accepted else 0.8 if kind == "historical" else 0.6
-
-
-def near_rhyme(a: Line, b: Line) -> float:
-    """1 for any kind of rhyme between different words."""
-    return {"": 0.0, "identical": 0.6}.get(rhyme_kind(a, b), 1.0)
-
-
-def same_end_word(a: Line, b: Line) -> float:
-    if a.end_word == b.end_word:
-        return 1.0
-    shorter, longer = sorted((a.end_word, b.end_word), key=len)
-    return 0.7 if longer in (shorter + "s", shorter + "es", shorter + "'s") else 0.0

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from rondel.languages import Ending
 from rondel.languages.en.tables import DATA
-from rondel.languages.en.threads import one_thread
+from rondel.languages.threads import one_thread
 
 WEIGHTS = DATA / "rhymes.npz"
 VIEWS = 6

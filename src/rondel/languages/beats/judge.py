@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 
 from rondel.form import Slot, TraitValue, Verdict
 from rondel.form.model import cut
 from rondel.languages import Line, Word
-from rondel.languages.beats import fits
-from rondel.languages.en.scansion.complaints import liberty, too_far, wrenched
-from rondel.languages.en.scansion.evidence import kinds, readings
-from rondel.languages.en.scansion.exact import exact_reading, misplaced
-from rondel.languages.en.scansion.lattice import BEATS, CHUNK, Scanned, lattice
-from rondel.languages.en.scansion.meter_types import METER_TYPES
-from rondel.languages.en.words import FUNCTION_WORDS
-from rondel.languages.meter import FEET, LENGTHS, Meter, parse_meter
+from rondel.languages.beats.complaints import liberty, wrenched
+from rondel.languages.beats.evidence import readings
+from rondel.languages.beats.exact import exact_reading, misplaced
+from rondel.languages.beats.lattice import BEATS, CHUNK, Scanned, lattice
+from rondel.languages.beats.prosody import prosody_of
+from rondel.languages.meter import FEET, LENGTHS, Meter, parse_meter, too_far
+from rondel.languages.syllables import fits
 
 # Strain, in nats, past which one line, and the average line of a poem, is not in its meter:
 # so much to start with, and so much more a syllable.
@@ -44,6 +44,10 @@ def regular(read: Iterable[tuple[Scanned, bool]]) -> bool:
     return sum(path.strain - limit for path, limit in limits) <= 4
 
 
+def own_meter(meter: Meter) -> Meter:
+    return meter
+
+
 def spoken_syllables(line: Line) -> int:
     return sum(len(line.lexicon.pronunciations(word)[0].stress) for word in line.keys)
 
@@ -51,9 +55,8 @@ def spoken_syllables(line: Line) -> int:
 def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bool) -> list[Scanned | None]:
     """The least strained reading of each line with so many feet; None where it plainly has more or fewer."""
     found: list[Scanned | None] = []
-    meter_types = [
-        number for number, meter_type in enumerate(METER_TYPES) if meter_type.foot == foot and meter_type.loose <= loose
-    ]
+    every = prosody_of(lines[0].lexicon).meter_types
+    meter_types = [number for number, one in enumerate(every) if one.foot == foot and one.loose <= loose]
     for at in range(0, len(lines), CHUNK):
         part, wanted = lattice(tuple(lines[at : at + CHUNK])), list(lengths[at : at + CHUNK])
         chances = np.maximum(np.eye(BEATS)[wanted], OTHER_LENGTH)
@@ -73,10 +76,10 @@ def read_as(line: Line, meter: Meter, loose: bool) -> Scanned | None:
 
 def _in_pattern(line: Line, meter: Meter) -> Scanned | None:
     found = []
-    for reading in readings(line):
+    for reading, pattern in product(readings(line), meter.patterns()):
         odds = [both[meter.triple] for way in reading.ways for both in way.odds]
-        if len(odds) == len(meter.pattern):
-            beats = "".join("01"[one > 0] if beat == "x" else beat for beat, one in zip(meter.pattern, odds))
+        if len(odds) == len(pattern):
+            beats = "".join("01"[one > 0] if beat == "x" else beat for beat, one in zip(pattern, odds))
             against = sum(abs(one) for beat, one in zip(beats, odds) if (one > 0) != (beat == "1"))
             found.append(Scanned(beats, reading, reading.cost + against))
     return min(found, key=lambda path: path.strain, default=None)
@@ -94,7 +97,7 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
             return Verdict(0.8, f"{has}, which can be said as {meter.length}")
         return Verdict(0, f"{has}, not {meter.length}: {too_far(count, [meter.length])}")
     ending = str(traits.get("ending", ""))
-    patterns = meter.patterns(ending)
+    patterns = prosody_of(line.lexicon).patterns(meter, ending)
     if traits.get("steady"):
         patterns = tuple(pattern for pattern in patterns if pattern[0] == patterns[0][0])
     path = read_as(line, meter, bool(traits.get("loose")))
@@ -116,7 +119,8 @@ def judge_meter(line: Line, traits: Mapping[str, TraitValue]) -> Verdict:
 def _takes_liberties(line: Line, path: Scanned, meter: Meter) -> bool:
     """Whether it has a syllable more or fewer before its last beat, or a word said against its stress in mid-phrase."""
     patterns = (*meter.patterns(), *meter.patterns("feminine"))
-    sure = all(word in FUNCTION_WORDS or line.lexicon.knows(word) for word in line.keys)
+    small = prosody_of(line.lexicon).function_words
+    sure = all(word in small or line.lexicon.knows(word) for word in line.keys)
     if not sure or any(exact_reading(line, pattern) for pattern in patterns):
         return False
     body = path.stress.rstrip("0")
@@ -126,7 +130,7 @@ def _takes_liberties(line: Line, path: Scanned, meter: Meter) -> bool:
     beats = cut(plain + "00", map(len, path.by_word))
     inside = (not word.pause for word in (Word("", True), *line.words))
     return path.strain > WRENCHING and any(
-        within and word not in FUNCTION_WORDS and len(own) > 1 and not _can_stand(line, word, "".join(own))
+        within and word not in small and len(own) > 1 and not _can_stand(line, word, "".join(own))
         for word, own, within in zip(line.keys, beats, inside)
     )
 
@@ -135,7 +139,7 @@ def _opens_freely(line: Line, meter: Meter) -> bool:
     """Whether it is exact but for its opening offbeat, which songs and short lines add and drop at will."""
     if meter.length > SONG_LINE or meter.triple:
         return False
-    first, second = (word in FUNCTION_WORDS for word in (*line.keys, "")[:2])
+    first, second = (word in prosody_of(line.lexicon).function_words for word in (*line.keys, "")[:2])
     plain = ["01" * meter.length + end for end in ("", "0")]
     if meter.foot == "trochaic":
         return first and any(exact_reading(line, pattern) for pattern in plain)
@@ -145,6 +149,7 @@ def _opens_freely(line: Line, meter: Meter) -> bool:
 
 def _can_stand(line: Line, word: str, beats: str) -> bool:
     stresses = (sound.stress for sound in line.lexicon.pronunciations(word) if sound.change != "shifted")
+    kinds = prosody_of(line.lexicon).kinds
     return any(len(stress) == len(beats) and fits(kinds(word, stress), beats) for stress in stresses)
 
 

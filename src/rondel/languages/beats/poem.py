@@ -8,18 +8,15 @@ import numpy as np
 
 from rondel.form import TraitValue
 from rondel.languages import Line
-from rondel.languages.en.rhymes.ending import ending
-from rondel.languages.en.scansion.evidence import Reading, readings
-from rondel.languages.en.scansion.judge import bearable, read_all, read_as, regular, spoken_syllables
-from rondel.languages.en.scansion.lattice import CHUNK, Array, Scanned, lattice
-from rondel.languages.en.scansion.meter_types import FREE, METER_TYPES, MeterType
+from rondel.languages.beats.evidence import Reading, readings
+from rondel.languages.beats.judge import bearable, read_all, read_as, regular, spoken_syllables
+from rondel.languages.beats.lattice import CHUNK, Array, Scanned, lattice
+from rondel.languages.beats.meter_types import MeterType
+from rondel.languages.beats.prosody import prosody_of
 from rondel.languages.meter import LENGTHS, MAX_SYLLABLES, Meter, parse_meter
 
-# How common lines of each number of beats are, from none to more than eight.
-USUAL_LENGTHS = np.array([0, 0.01, 0.06, 0.2, 0.36, 0.28, 0.05, 0.025, 0.012, 0.003])
+FREE = -1  # the meter type of free verse
 STRAY = 0.01  # the chance that a line in a metrical poem follows no meter
-# Nats a word in favour of free verse. Some loose meter can be found in almost any English.
-FREE_IF_RHYMED, FREE_IF_NOT = -0.03, 0.11
 RHYMED = 30.0  # how much likelier a rhyme makes a beat
 ELSEWHERE = 2.0  # how many lines at its own place in other stanzas the rest of the poem is worth to a line
 
@@ -90,6 +87,8 @@ class Scansion:
 def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     """A poem that is not `rhymed` must show its meter more plainly to be credited with one."""
     lines = [line for stanza in stanzas for line in stanza]
+    prosody = prosody_of(lines[0].lexicon)
+    meter_types = prosody.meter_types
     lattices = [lattice(tuple(lines[at : at + CHUNK])) for at in range(0, len(lines), CHUNK)]
     fits = np.concatenate([part.likelihoods() for part in lattices], axis=1)
     fits = (1 - STRAY) * fits + STRAY * fits[FREE] + 1e-200
@@ -97,20 +96,21 @@ def scan(stanzas: Sequence[Sequence[Line]], rhymed: bool = True) -> Scansion:
     places = [
         (len(s), at) if len(s) <= 12 and len(stanzas) > 1 else (0, at % 2) for s in stanzas for at in range(len(s))
     ]
-    lengths = _expected_lengths(fits, np.unique([100 * size + at for size, at in places], return_inverse=True)[1])
-    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([meter_type.share for meter_type in METER_TYPES])
+    numbered = np.unique([100 * size + at for size, at in places], return_inverse=True)[1]
+    lengths = _expected_lengths(fits, numbered, np.array(prosody.usual_lengths))
+    evidence = np.log((fits * lengths).sum(2)).sum(1) + np.log([meter_type.share for meter_type in meter_types])
     words = sum(max(len(line.keys), 7) for line in lines)
-    evidence[FREE] += words * (FREE_IF_RHYMED if rhymed else FREE_IF_NOT)
+    evidence[FREE] += words * prosody.free_verse[not rhymed]
     meter_type = int(evidence.argmax())
     beats = Counter((fits[meter_type] * lengths[meter_type]).argmax(1).tolist())
-    if not rhymed and METER_TYPES[meter_type].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
+    if not rhymed and meter_types[meter_type].loose and len(lines) > 3 and max(beats.values()) < 0.65 * len(lines):
         meter_type = FREE  # with no rhyme, no steady foot and no steady length, nothing is left of a meter
     paths, closing = [], _closing(lines)
     for number, part in enumerate(lattices):
         chunk = slice(number * CHUNK, (number + 1) * CHUNK)
         found = part.best(meter_type, lengths[meter_type, chunk], closing[chunk])
         paths += [path or _as_spoken(readings(line)[0]) for path, line in zip(found, lines[chunk])]
-    return Scansion(METER_TYPES[meter_type], tuple(paths), lines)
+    return Scansion(meter_types[meter_type], tuple(paths), lines)
 
 
 def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
@@ -124,7 +124,7 @@ def read_in(line: Line, traits: Mapping[str, TraitValue]) -> Scanned:
 
 def _closing(lines: Sequence[Line]) -> Array:
     """A rhyme takes a beat: "you" does where it answers "blue", and "her" does not in "take her" and "make her"."""
-    ends, closing = list(map(ending, lines)), np.ones(len(lines))
+    ends, closing = list(map(lines[0].language.ending, lines)), np.ones(len(lines))
     for at, own in enumerate(ends):
         near = [*ends[max(at - 2, 0) : at], *ends[at + 1 : at + 3]]
         if own.joined and any(set(own.joined) & {*other.joined, *other.rimes} for other in near):
@@ -134,14 +134,14 @@ def _closing(lines: Sequence[Line]) -> Array:
     return closing
 
 
-def _expected_lengths(fits: Array, places: np.ndarray) -> Array:
+def _expected_lengths(fits: Array, places: np.ndarray, usual: Array) -> Array:
     """[meter_type, line, beats]: the length that the other lines lead a reader to expect of each."""
-    expected = np.broadcast_to(USUAL_LENGTHS, fits.shape)
+    expected = np.broadcast_to(usual, fits.shape)
     member = (places[:, None] == np.arange(places.max() + 1)).astype(float)
     for _ in range(4):
         belief = fits * expected
         belief /= belief.sum(2, keepdims=True)
-        others = belief.sum(1, keepdims=True) - belief + USUAL_LENGTHS
+        others = belief.sum(1, keepdims=True) - belief + usual
         others /= others.sum(2, keepdims=True)
         alike = np.maximum(member @ (member.T @ belief) - belief, 0)
         expected = alike + others * ELSEWHERE

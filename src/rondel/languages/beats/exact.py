@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rondel.languages import Line, Pronunciation
-from rondel.languages.beats import STRESSED, fits
-from rondel.languages.en.scansion.evidence import kinds
+from rondel.languages.beats.prosody import prosody_of
+from rondel.languages.syllables import STRESSED, fits
 
 ELISIONS = ("", "elided", "clipped", "drawn")
 
@@ -13,6 +13,7 @@ ELISIONS = ("", "elided", "clipped", "drawn")
 def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS) -> tuple[Pronunciation, ...] | None:
     """One way to say the line that fills `pattern`, if it has any."""
     reached: dict[int, tuple[Pronunciation, ...]] = {0: ()}
+    kinds = prosody_of(line.lexicon).kinds
     for word in line.keys:
         sounds = [sound for sound in line.lexicon.pronunciations(word) if sound.change in changes]
         further: dict[int, tuple[Pronunciation, ...]] = {}
@@ -26,6 +27,7 @@ def exact_reading(line: Line, pattern: str, changes: Collection[str] = ELISIONS)
 
 def misplaced(line: Line, said: Sequence[Pronunciation], pattern: str) -> int:
     """The stressed syllables off the beat that stand beside an unstressed one on it, the first syllable aside."""
+    kinds = prosody_of(line.lexicon).kinds
     stressed = [kind in STRESSED for word, sound in zip(line.keys, said) for kind in kinds(word, sound.stress)]
     found = set()
     for a, b in pairwise(range(1, len(pattern))):

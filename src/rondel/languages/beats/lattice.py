@@ -1,6 +1,6 @@
 """Run the automaton of each meter type over every reading of some lines at once."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from rondel.form.model import cut
 from rondel.languages import Line
-from rondel.languages.en.scansion.evidence import Reading, readings
-from rondel.languages.en.scansion.meter_types import CLASH, GAP1, METER_TYPES, NEEDS_PAUSE, ON, ON_BEAT, START, STATES
-from rondel.languages.en.threads import one_thread
+from rondel.languages.beats.evidence import Reading, readings
+from rondel.languages.beats.meter_types import CLASH, GAP1, NEEDS_PAUSE, ON, ON_BEAT, START, STATES
+from rondel.languages.beats.prosody import Prosody, prosody_of
 from rondel.languages.meter import LENGTHS
+from rondel.languages.threads import one_thread
 
 Array = NDArray[np.float64]
 
@@ -21,12 +22,22 @@ BEAT_SHARE = np.array([0.48, 0.37])  # of all syllables, in duple and in triple 
 SHORT = 24  # syllables over which single precision has the range to sum paths
 CHUNK = 500  # lines to put in one lattice, to bound memory
 NO_PAUSE = 0.2  # how much rarer it is for two beats to meet where there is no punctuation
-TRANSITIONS = np.array([meter_type.transitions() for meter_type in METER_TYPES])
-ARRIVALS = np.ascontiguousarray(TRANSITIONS.swapaxes(1, 2))
-# [rank, state]: the states that lead to each, padded with ones that do not. Off the beat, only GAP1 has two.
-SOURCES = np.argsort(~TRANSITIONS.any(0), axis=0, kind="stable")[: TRANSITIONS.any(0).sum(0).max()]
-ENDINGS = np.array([meter_type.endings() for meter_type in METER_TYPES])
-FAMILY = np.array([int(meter_type.triple) for meter_type in METER_TYPES])
+
+
+class Automata:
+    """A language's meter types, as arrays with a row for each."""
+
+    def __init__(self, prosody: Prosody) -> None:
+        self.transitions = np.array([meter_type.transitions() for meter_type in prosody.meter_types])
+        self.arrivals = np.ascontiguousarray(self.transitions.swapaxes(1, 2))
+        # [rank, state]: the states that lead to each, padded with ones that do not. Off the beat, only GAP1 has two.
+        possible = self.transitions.any(0)
+        self.sources = np.argsort(~possible, axis=0, kind="stable")[: possible.sum(0).max()]
+        self.endings = np.array([meter_type.endings() for meter_type in prosody.meter_types])
+        self.family = np.array([int(meter_type.triple) for meter_type in prosody.meter_types])
+
+
+_automata = cache(Automata)
 
 
 class Scanned(NamedTuple):
@@ -45,6 +56,7 @@ class Lattice:
     """Arrays have a row for each reading, or for each syllable of each reading, in the order of the lines."""
 
     def __init__(self, lines: tuple[Line, ...]) -> None:
+        self._types = _automata(prosody_of(lines[0].lexicon))
         by_line = [readings(line) for line in lines]
         self._readings = [reading for found in by_line for reading in found]
         self._line = np.repeat(np.arange(len(lines)), [len(found) for found in by_line])
@@ -73,20 +85,21 @@ class Lattice:
 
     def likelihoods(self) -> Array:
         """[meter_type, line, beats]: how well each line fits, summed over its readings and their scansions."""
-        totals = np.zeros((len(METER_TYPES), BEATS, len(self._readings)))
+        types = len(self._types.family)
+        totals = np.zeros((types, BEATS, len(self._readings)))
         kind = np.float32 if len(self._columns) <= SHORT else np.float64
-        mass, moved = np.zeros((2, len(METER_TYPES), STATES, BEATS, len(self._readings)), kind)
+        mass, moved = np.zeros((2, types, STATES, BEATS, len(self._readings)), kind)
         mass[:, START, 0] = self._chances
-        arrivals, emissions = ARRIVALS.astype(kind), self._emissions.astype(kind)
-        flat = len(METER_TYPES), STATES, -1
+        arrivals, emissions = self._types.arrivals.astype(kind), self._emissions.astype(kind)
+        flat = types, STATES, -1
         with one_thread():
             for place, columns in enumerate(self._columns, 1):
                 np.matmul(arrivals, mass.reshape(flat), out=moved.reshape(flat))
-                np.multiply(moved, emissions[..., columns][FAMILY, :, None], out=mass)
+                np.multiply(moved, emissions[..., columns][self._types.family, :, None], out=mass)
                 _count_beat(mass[:, ON], np.add)
                 if len(done := np.flatnonzero(self._lengths == place)):
-                    totals[..., done] = (ENDINGS[:, None] @ mass[..., done].reshape(flat)).reshape(
-                        len(METER_TYPES), BEATS, -1
+                    totals[..., done] = (self._types.endings[:, None] @ mass[..., done].reshape(flat)).reshape(
+                        types, BEATS, -1
                     )
         return np.add.reduceat(totals, self._first, axis=2).swapaxes(1, 2)
 
@@ -96,11 +109,12 @@ class Lattice:
             trellis = np.empty((len(self._columns) + 1, STATES, BEATS, len(self._readings)))
             trellis[0] = 0
             trellis[0, START, 0] = self._chances
-            weights = TRANSITIONS[meter_type][SOURCES, np.arange(STATES)][..., None, None]
-            emissions = self._emissions[FAMILY[meter_type]]
+            sources = self._types.sources
+            weights = self._types.transitions[meter_type][sources, np.arange(STATES)][..., None, None]
+            emissions = self._emissions[self._types.family[meter_type]]
             for before, after, columns in zip(trellis, trellis[1:], self._columns):
-                np.multiply(before[SOURCES[0]], weights[0], out=after)
-                np.maximum(after[ON], (before[SOURCES[1:, ON]] * weights[1:, ON]).max(0), out=after[ON])
+                np.multiply(before[sources[0]], weights[0], out=after)
+                np.maximum(after[ON], (before[sources[1:, ON]] * weights[1:, ON]).max(0), out=after[ON])
                 np.maximum(after[GAP1], before[CLASH], out=after[GAP1])
                 after *= emissions[:, None, columns]
                 _count_beat(after[ON], np.maximum)
@@ -114,20 +128,22 @@ class Lattice:
         """
         trellis = self._trellis(meter_type)
         rows = np.arange(len(self._readings))
-        finals = trellis[self._lengths, :, :, rows] * ENDINGS[meter_type, :, None]
+        finals = trellis[self._lengths, :, :, rows] * self._types.endings[meter_type, :, None]
         closed = 1 if closing is None else np.where(ON_BEAT, closing[self._line, None], 1)[..., None]
         weighted = (finals * closed * lengths[self._line, None]).reshape(len(rows), -1)
         peaks = weighted.max(1)
         chosen = np.lexsort((-peaks, self._line))[self._first]
         states, beats = np.divmod(weighted[chosen].argmax(1), BEATS)
-        strains = self._ideal[FAMILY[meter_type], chosen] - np.log(np.maximum(finals[chosen, states, beats], 1e-300))
+        strains = self._ideal[self._types.family[meter_type], chosen] - np.log(
+            np.maximum(finals[chosen, states, beats], 1e-300)
+        )
 
         counts = self._lengths[chosen]
         marks = np.zeros((len(chosen), len(self._columns)), np.uint8)
         for back in range(1, counts.max() + 1):  # a line that is done wraps round, to marks that are not read
             place, on = counts - back, ON_BEAT[states]
             marks[np.arange(len(chosen)), place] = on
-            into = ARRIVALS[meter_type, states]
+            into = self._types.arrivals[meter_type, states]
             counted = trellis[place, :, np.maximum(beats - on, 0), chosen] * into
             stays = on & (beats == BEATS - 1)
             if stays.any():  # past the last count, a beat may have come from that count too

@@ -3,22 +3,12 @@
 from collections.abc import Sequence
 
 from rondel.languages import Line
-from rondel.languages.beats import CLASHES
-from rondel.languages.en.numbers import spell_number
-from rondel.languages.en.scansion.evidence import kinds
-from rondel.languages.en.scansion.lattice import Scanned
+from rondel.languages.beats.lattice import Scanned
+from rondel.languages.beats.prosody import prosody_of
+from rondel.languages.meter import syllables_in_words
+from rondel.languages.syllables import CLASHES
 
 PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-
-
-def too_far(count: int, lengths: Sequence[int]) -> str:
-    """`lengths` are those that would do, in order."""
-    off = count - lengths[-1] if count > lengths[-1] else count - lengths[0]
-    return f"{_syllables(abs(off))} too {'long' if off > 0 else 'short'}"
-
-
-def _syllables(count: int) -> str:
-    return f"{' '.join(spell_number(str(count)))} syllable{'s' * (count > 1)}"
 
 
 def liberty(path: Scanned, patterns: Sequence[str]) -> str:
@@ -28,7 +18,7 @@ def liberty(path: Scanned, patterns: Sequence[str]) -> str:
     plain, found = nearest.rstrip("0"), []
     if off := len(body) - len(plain):
         where = " at its start" * (plain.endswith(body) or body.endswith(plain))
-        found.append(f"{_syllables(abs(off))} {'more' if off > 0 else 'fewer'}{where}")
+        found.append(f"{syllables_in_words(abs(off))} {'more' if off > 0 else 'fewer'}{where}")
     elif any(asked not in (beat, "x") for asked, beat in zip(plain, body)):
         found.append("an inverted foot")
     if tail := len(path.stress) - len(body) - len(nearest) + len(plain):
@@ -42,7 +32,7 @@ def wrenched(line: Line, pattern: str) -> str:
     long, short = [], []
     for at, word in enumerate(line.keys):
         stress = line.lexicon.pronunciations(word)[0].stress
-        placed = set(zip(kinds(word, stress), beats))
+        placed = set(zip(prosody_of(line.lexicon).kinds(word, stress), beats))
         if len(stress) > 1 and placed & CLASHES and "1" in stress[: len(PLACES)]:
             long.append((not at, f"'{word}' is stressed on its {PLACES[stress.index('1')]} syllable"))
         elif placed & {("function", "1"), ("content", "0")}:

@@ -1,0 +1,45 @@
+"""Split a line of Spanish into the words that are spoken, and know those that carry no stress."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+from rondel.languages import Word
+from rondel.languages.es.numbers import spell_number
+from rondel.languages.sounds import word_set
+
+# Articles, prepositions, conjunctions, relatives, clitics, possessives before a noun, and titles.
+UNSTRESSED = word_set(
+    """el la lo los las al del a ante bajo cabe con contra de desde en entre hacia hasta para por sin so sobre tras
+    y e ni o u mas pero sino aunque porque pues si que conque mientras como cual cuales cuando cuanto cuanta cuantos
+    cuantas cuan donde adonde do quien quienes cuyo cuya cuyos cuyas tan aun me te se le les nos os
+    mi mis tu tus su sus nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras don doña san fray sor
+    oh qual quales quando quanto quanta quantos quantas quan i"""
+)
+# Before a pause, these are the stressed words that are spelled like them, or that have lost their accent.
+STRESSED_AT_PAUSE = word_set(
+    "el mi tu bajo cabe don nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras"
+)
+
+_LETTERS = "a-záéíóúüïñç"
+_TOKEN = re.compile(rf"([{_LETTERS}]+|[0-9]+(?:\.[0-9]{{3}})*)")
+_OTHER = re.compile(rf"[^\x00-\x7f{_LETTERS}¿¡]")
+_PAUSES = frozenset(",;:.!?()-¿¡")
+_SIGNS = {"à": "á", "è": "é", "ì": "í", "ò": "ó", "ù": "ú", "’": "", "´": "", "\xad": ""}
+
+
+def fold(text: str) -> str:
+    """Lower case, with Spanish letters alone. A word that drops a vowel is joined to the next, as it is said."""
+    text = unicodedata.normalize("NFC", text).lower().replace("'", "").replace("&", " y ")
+    return _OTHER.sub(lambda found: _SIGNS.get(c := found[0], anyascii(c) if c.isalpha() or c in "—–…" else " "), text)
+
+
+def split_words(text: str) -> tuple[Word, ...]:
+    pieces, words = _TOKEN.split(fold(text)), list[Word]()
+    for token, between in zip(pieces[1::2], pieces[2::2]):
+        if token < "a":
+            *ahead, token = spell_number(token.replace(".", ""))
+            words += map(Word, ahead)
+        words.append(Word(token, between != " " and not _PAUSES.isdisjoint(between)))
+    return tuple(words)
