@@ -10,14 +10,14 @@ from rondel.form import check as judge
 from rondel.form.named import read_once
 from rondel.formats import Output, Piece, PieceSource, one_piece
 from rondel.formats.marked_sheet import Sheet
-from rondel.languages import Lexicons
+from rondel.languages import Lexicons, language_of
 from rondel.music import intent
 from rondel.music.analysis import analyze_tune
 from rondel.music.harmony.domain import asks_for_part_writing, check_part_writing, is_for_choir
 from rondel.music.phrases import form_at_length
 from rondel.music.scoring import score_of
 from rondel.music.tune import Tune
-from rondel.verse.domain import form_language, require_words, verse_domain, verse_form
+from rondel.verse.domain import form_language, in_language, require_words, verse_domain, verse_form
 from rondel.verse.intent import intended_form
 from rondel.verse.parody import form_like
 from rondel.verse.poem import Poem
@@ -81,7 +81,6 @@ def check_piece(
     with located(place):
         stanzas = piece.parts(lexicon := piece.lexicon(lexicons, form_language(asked)))
         require_words([line for stanza in stanzas for line in stanza])
-        report = judge(
-            stanzas, asked or verse_form(intended_form(piece, lexicon), meter), verse_domain(lexicon), strict
-        )
+        wanted = in_language(asked or verse_form(intended_form(piece, lexicon), meter), language_of(lexicon.code))
+        report = judge(stanzas, wanted, verse_domain(lexicon), strict)
     return replace(report, set_aside=piece.set_aside, language=lexicon.code)

@@ -12,15 +12,16 @@ from rondel.files import StrPath, without_controls
 from rondel.form import Form
 from rondel.formats import Outputs, PieceSource, one_piece
 from rondel.formats.text.page import set_in_page
-from rondel.languages import Lexicon, Lexicons, Line
-from rondel.languages.choice import detect
-from rondel.models.profile import choose_profile
+from rondel.languages import Lexicon, Lexicons, Line, language_of
+from rondel.languages.choice import USUAL, detect
+from rondel.models.profile import choose_profile, multilingual_profile
 from rondel.style import load_style
 from rondel.verse.domain import form_language, verse_form, with_acrostic
 from rondel.verse.drafts import refolded, with_changes, with_draft
 from rondel.verse.parody import form_like
 from rondel.verse.poem import Poem
 from rondel.verse.request import Drafter, PoemRequest
+from rondel.verse.taste import taste_in
 from rondel.writers import OWN, Listener, choose_writer, load_writer
 
 MAX_TOPIC = 300
@@ -202,12 +203,15 @@ def words_request(
     """What a poem and a song's words have in common. It has no form yet."""
     require(len(topic or "") <= MAX_TOPIC, f"a topic may have at most {MAX_TOPIC} characters")
     opened = None if style is None else load_style(style, "verse")
-    profile, facts = choose_profile(opened, model, effort), _facts(say)
+    language, facts = language_of(lexicon.code), _facts(say)
+    require(not opened or lexicon.code == USUAL, f"a style writes English, and this is to be in {language.NAME}")
+    profile = choose_profile(opened, model, effort) if lexicon.code == USUAL else multilingual_profile(model, effort)
     require(len(facts) <= MAX_FACTS, f"a brief may have at most {MAX_FACTS} facts")
     require(all(len(fact) <= MAX_TOPIC for fact in facts), f"a fact may have at most {MAX_TOPIC} characters")
     request = PoemRequest(
         lexicon, profile, _clean(topic or ""), meter=meter, voice=voice, style=opened,
         effort=effort, cluster=cluster, say=[" ".join(_clean(fact).split()) for fact in facts],
+        taste=taste_in(lexicon.code),
     )  # fmt: skip
     for fact in request.say:
         require(bool(Line(fact, request.lexicon).keys), f"there are no words to say in the fact '{fact}'")

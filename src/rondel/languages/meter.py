@@ -66,6 +66,16 @@ class Meter:
         return tuple(opening + tail for opening in openings for tail in tails)
 
 
+@dataclass(frozen=True)
+class Written(Meter):
+    """A meter as one language's writer fills it, with the patterns for each ending."""
+
+    by_ending: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    def patterns(self, ending: str = "") -> tuple[str, ...]:
+        return dict(self.by_ending)[ending]
+
+
 DEFAULT_METER = Meter("iambic", 5)  # for a line that is to be written, where nothing gives it another
 
 

@@ -158,8 +158,10 @@ class _Decoder:
             value = project(f"{at}.{name}", count * size, outputs)
             return graph.op("Transpose", graph.reshape(value, 1, -1, count, size), perm=[0, 2, 1, 3])
 
-        queries = graph.op("RotaryEmbedding", by_head("q_proj", heads), "cos", "sin")
-        keys = graph.op("RotaryEmbedding", by_head("k_proj", groups), "cos", "sin")
+        queries, keys = (
+            graph.op("RotaryEmbedding", value, "cos", "sin") if self.shape.rotary[layer] else value
+            for value in map(by_head, ("q_proj", "k_proj"), (heads, groups))
+        )
         values = by_head("v_proj", groups, rotate)
         self.keys.append(keys)
         self.values.append(values)

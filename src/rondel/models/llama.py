@@ -1,4 +1,4 @@
-"""The architecture of a Llama, Mistral or Qwen2 model, read from its config.json as transformers reads it."""
+"""The architecture of a Llama, Mistral, Qwen2 or SmolLM3 model, read from its config.json as transformers reads it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +36,20 @@ FAMILY_DEFAULTS: dict[str, Config] = {
         "use_sliding_window": False,
         "max_window_layers": 28,
     },
+    "smollm3": {
+        "vocab_size": 128256,
+        "hidden_size": 2048,
+        "intermediate_size": 11008,
+        "num_hidden_layers": 36,
+        "num_attention_heads": 16,
+        "num_key_value_heads": 4,
+        "max_position_embeddings": 32768,
+        "tie_word_embeddings": True,
+        "rope_theta": 2e6,
+        "sliding_window": None,
+        "use_sliding_window": False,
+        "no_rope_layer_interval": 4,
+    },
 }
 # The other keys that change what transformers computes, and the values of each that the converter implements.
 SUPPORTED: dict[str, tuple[Any, ...]] = {
@@ -62,11 +76,18 @@ class Llama:
     tied_embeddings: bool
     biased: tuple[str, ...]  # the projections that may have a bias
     windows: tuple[int, ...]  # each layer's sliding window, or 0 if it attends to all earlier tokens
+    rotary: tuple[bool, ...]  # whether each layer has the rotary embedding
     rope_frequencies: NDArray[np.float64]
 
     @property
     def layers(self) -> int:
         return len(self.windows)
+
+    @property
+    def weights(self) -> int:
+        """About how many numbers it has."""
+        layer = 2 * self.head_size * (self.heads + self.key_value_heads) + 3 * self.intermediate_size
+        return self.hidden_size * (self.layers * layer + self.vocab_size * (2 - bool(self.tied_embeddings)))
 
     @classmethod
     def from_config(cls, config: Config) -> "Llama":
@@ -91,6 +112,7 @@ class Llama:
                 tied_embeddings=config["tie_word_embeddings"],
                 biased=_biased(config),
                 windows=_windows(config),
+                rotary=_rotary(config),
                 rope_frequencies=_rope_frequencies(config, head_size),
             )
         except KeyError as error:
@@ -109,7 +131,7 @@ def unsupported(config: Config) -> str:
 
 
 def _biased(config: Config) -> tuple[str, ...]:
-    if config["model_type"] == "llama":
+    if config["model_type"] in ("llama", "smollm3"):
         attention = ("q_proj", "k_proj", "v_proj", "o_proj") if config.get("attention_bias") else ()
         return attention + (("gate_proj", "up_proj", "down_proj") if config.get("mlp_bias") else ())
     return ("q_proj", "k_proj", "v_proj") if config["model_type"] == "qwen2" else ()
@@ -121,12 +143,24 @@ def _windows(config: Config) -> tuple[int, ...]:
     if family == "llama":
         return (0,) * len(layers)
     window = int(config["sliding_window"] or 0) if family == "mistral" or config["use_sliding_window"] else 0
-    if (types := config.get("layer_types")) is None:
+    if (types := config.get("layer_types")) is None and family == "smollm3":
+        return tuple(0 if rotary else window for rotary in _rotary(config))
+    if types is None:
         return tuple(window if family == "mistral" or layer >= config["max_window_layers"] else 0 for layer in layers)
     known = {"full_attention": 0} | ({"sliding_attention": window} if window else {})
     if len(types) != len(layers) or not set(types) <= set(known):
         raise ValueError(f"layer_types must give {' or '.join(known)} for each of the {len(layers)} layers")
     return tuple(known[kind] for kind in types)
+
+
+def _rotary(config: Config) -> tuple[bool, ...]:
+    layers = range(config["num_hidden_layers"])
+    if config["model_type"] != "smollm3":
+        return (True,) * len(layers)
+    marks = config.get("no_rope_layers") or [(layer + 1) % config["no_rope_layer_interval"] for layer in layers]
+    if len(marks) < len(layers):
+        raise ValueError(f"no_rope_layers must have a mark for each of the {len(layers)} layers")
+    return tuple(map(bool, marks))
 
 
 def _rope(config: Config) -> Config:

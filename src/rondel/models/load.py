@@ -16,6 +16,8 @@ from rondel.models.llama import Llama, unsupported
 from rondel.models.source import DamagedModel, Source, load_or_download_again
 from rondel.parallel import THREADS, cores
 
+LARGE = 2  # GB of a download that a program is told of, as the command always is
+
 log = logging.getLogger(__name__)
 
 
@@ -61,12 +63,15 @@ def _load(source: Source, adapter: Path | None) -> LanguageModel:
 def _convert(source: Source, adapter: Path | None, folder: Path) -> None:
     from rondel.models.convert import convert
 
-    log.info(
-        "Fetching %s and converting it to 8 bits. This happens once%s.",
+    shape = Llama.from_config(source.config())  # before the weights, so that a bad config costs no download
+    size = 2 * shape.weights / 1e9  # GB, at the usual 16 bits
+    log.log(
+        logging.WARNING if size > LARGE else logging.INFO,
+        "Fetching %s (%.1f GB) and converting it to 8 bits. This happens once%s.",
         source.name,
+        size,
         " for each adapter" * bool(adapter),
     )
-    shape = Llama.from_config(source.config())  # before the weights, so that a bad config costs no download
     tokenizer = read_tokenizer(source.file("tokenizer.json"))
     weights = source.weights()
     shutil.copyfile(source.file("config.json"), folder / "config.json")

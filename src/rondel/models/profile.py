@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 DATA = Path(__file__).parent / "data"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 BEST_MODEL = "HuggingFaceTB/SmolLM2-1.7B"
+MULTILINGUAL_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SHIPPED_ADAPTERS = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
 BRIEF_ADAPTERS = {name: path.with_name(f"{path.name}-briefs") for name, path in SHIPPED_ADAPTERS.items()}
 JUDGE = "judge.safetensors"  # in an adapter's folder
@@ -72,6 +73,8 @@ class Profile:
     def particles(self, effort: str, briefed: bool = False) -> int:
         if briefed:
             return EFFORTS[effort].brief_particles
+        if self.model == MULTILINGUAL_MODEL:
+            return EFFORTS[effort].brief_particles
         return min(EFFORTS[effort].particles, WIDEST_ON_BEST) if self.model == BEST_MODEL else EFFORTS[effort].particles
 
     def for_briefs(self) -> "Profile":
@@ -96,6 +99,11 @@ def choose_profile(style: Style | None, model: StrPath | None, effort: str = "no
     name = EFFORTS[effort].model if free else str(model or own)
     adapted = verse and name in SHIPPED_ADAPTERS
     return Profile(name, voices=adapted, guides=adapted, brief_model=EFFORTS[effort].brief_model if free else "")
+
+
+def multilingual_profile(model: StrPath | None, effort: str = "normal") -> Profile:
+    """For a language other than English, in which no adapter ships."""
+    return choose_profile(None, model or MULTILINGUAL_MODEL, effort, verse=False)
 
 
 @lru_cache(maxsize=2)  # a studio goes back and forth between writing and mending

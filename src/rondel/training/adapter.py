@@ -9,7 +9,7 @@ from transformers import AutoModelForCausalLM
 
 from rondel.languages import language_of
 from rondel.languages.en.diction import SMALL_WORDS
-from rondel.languages.en.prompts import STYLE_HEADING, heading
+from rondel.languages.en.prompts import heading
 from rondel.languages.en.words import split_words
 from rondel.models.load import opening_tokens
 from rondel.models.torch_model import device
@@ -17,7 +17,7 @@ from rondel.training.loop import fit, seeded
 from rondel.training.pretrained import UNSCORED, Causal, load_pretrained, padded, save_pretrained
 from rondel.training.run import Run
 from rondel.verse.poem import Poem
-from rondel.verse.writer.prompt import longest_word
+from rondel.verse.writer.prompt import STYLE_HEADING, longest_word
 
 RANK = 8
 LONGEST = 160  # tokens of a poem

@@ -24,7 +24,7 @@ from rondel.form import (
 from rondel.form.domain import one_of, switch
 from rondel.form.model import components, cut
 from rondel.form.named import plain_name
-from rondel.languages import CODES, Lexicon, Lexicons, Line, language_of
+from rondel.languages import CODES, Language, Lexicon, Lexicons, Line, language_of
 from rondel.languages.choice import FOLDER
 from rondel.languages.meter import ENDINGS, parse_meter
 from rondel.verse.inside import INNER_TRAITS
@@ -127,6 +127,19 @@ def verse_form(spec: Form | StrPath, meter: str | None = None) -> Form:
         replace(s, traits={"ending": "feminine", **s.traits}) if at in long else s for at, s in enumerate(form.slots)
     )
     return form.with_slots(slots) if long else form
+
+
+def in_language(form: Form, language: Language, drawn: bool = False) -> Form:
+    """With each meter as the language counts it. A form that was `drawn` then loses its English endings."""
+
+    def own(slot: Slot) -> Slot:
+        meter = parse_meter(str(slot.traits["meter"])) if "meter" in slot.traits else None
+        if not meter or meter.pattern or slot.traits.get("steady") or language.own_meter(meter) == meter:
+            return slot
+        traits = {name: value for name, value in slot.traits.items() if name not in ("loose", "ending" * drawn)}
+        return replace(slot, traits=traits | {"meter": str(language.own_meter(meter))})
+
+    return form.with_slots(map(own, form.slots))
 
 
 def _in_meter(traits: Mapping[str, TraitValue], meter: str) -> dict[str, TraitValue]:

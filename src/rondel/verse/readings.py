@@ -44,7 +44,9 @@ def _in_own_meter(stanzas: Groups[Line], form: Form) -> Iterator[Form]:
             "meter": str(meter if meter.foot == scansion.prevailing.foot and votes > 1 else scansion.prevailing)
         }
         own["loose"] = scansion.loose and (meter.triple or len(classes) >= 8)
-        slots.append(replace(slot, traits={**slot.traits, **own}) if allows(slot, parse_meter(str(own["meter"]))) else slot)
+        slots.append(
+            replace(slot, traits={**slot.traits, **own}) if allows(slot, parse_meter(str(own["meter"]))) else slot
+        )
     yield form.with_slots(slots)
 
 

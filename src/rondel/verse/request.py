@@ -10,7 +10,7 @@ from rondel.languages import Language, Lexicon, Line, language_of
 from rondel.languages.meter import DEFAULT_METER, parse_meter
 from rondel.models.profile import Profile
 from rondel.style import PRIOR, Style
-from rondel.verse.domain import verse_domain, verse_form
+from rondel.verse.domain import in_language, verse_domain, verse_form
 from rondel.verse.facts import Fact, roomy_scheme
 from rondel.verse.poem import GAP, Poem
 from rondel.verse.sampling import SHIPPED_PRIOR, sampled_forms
@@ -121,10 +121,11 @@ class PoemRequest:
     def attempts(self, seed: int, prior: str = PRIOR) -> Iterator["PoemRequest"]:
         """Requests to try in turn: each with a form that is drawn, or with more of the draft to rewrite."""
         if self.form:
-            return (replace(self, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
+            form = in_language(self.form, self.language)
+            return (replace(self, form=form, rewrite=self.rewrite[at:]) for at in range(len(self.rewrite) or 1))
         if self.say:
             length = min(len(parse_meter(name).patterns()[0]) for name in (self.meter or str(DEFAULT_METER)).split(","))
             scheme = roomy_scheme([Fact(text, self.lexicon) for text in self.facts], length)
-            return iter([replace(self, form=verse_form(scheme, self.meter))])
-        forms = sampled_forms(prior_for("verse", self.style, SHIPPED_PRIOR, prior), seed, self.meter)
+            return iter([replace(self, form=in_language(verse_form(scheme, self.meter), self.language))])
+        forms = sampled_forms(prior_for("verse", self.style, SHIPPED_PRIOR, prior), seed, self.meter, self.lexicon.code)
         return (replace(self, form=form) for form in forms)

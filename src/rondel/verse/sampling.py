@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from rondel.form import Form, Link, Slot
-from rondel.languages import Lexicon
-from rondel.languages.choice import require_english
+from rondel.languages import Lexicon, language_of
+from rondel.languages.choice import USUAL, require_english
 from rondel.languages.meter import parse_meter
 from rondel.prior import Prior
 from rondel.verse.analysis import FREE_VERSE, analyze_poem, scheme_of
-from rondel.verse.domain import verse_form
+from rondel.verse.domain import in_language, verse_form
 from rondel.verse.poem import Poem
 from rondel.verse.readings import unfolded
 from rondel.verse.relations import ECHOES
@@ -63,7 +63,7 @@ def scans(slot: Slot) -> bool:
     return "meter" in slot.traits and bool(parse_meter(str(slot.traits["meter"])).foot)
 
 
-def sampled_forms(prior: Prior, seed: int, meter: str | None = None) -> Iterator[Form]:
+def sampled_forms(prior: Prior, seed: int, meter: str | None = None, code: str = USUAL) -> Iterator[Form]:
     """Forms to try in turn, as the writer may refuse one. `meter` replaces their own."""
     sharpness = 1 if prior.codebook.anchored else SHARPNESS
     for tried, drawn in enumerate(prior.forms(np.random.default_rng(seed), sharpness=sharpness)):
@@ -73,7 +73,7 @@ def sampled_forms(prior: Prior, seed: int, meter: str | None = None) -> Iterator
                 Slot(drawn.slots[first[at]].traits, tuple(Link(k.to, k.must[:1]) for k in slot.links if k.must))
                 for at, slot in enumerate(drawn.slots)
             )
-        form = verse_form(drawn, meter)
+        form = in_language(verse_form(drawn, meter), language_of(code), drawn=True)
         yield replace(form, about=describe(form))
 
 

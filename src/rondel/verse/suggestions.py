@@ -82,12 +82,13 @@ def _likeliest(model: LanguageModel, prompt: str, spaced: bool, language: Langua
     texts = model.tokenizer.decode_batch([[token] for token in np.argsort(-logits)[:LIKELIEST].tolist()])
     counts, barred = language.diction.word_counts(), language.diction.barred
     words = (text.strip() for text in texts if spaced or not text.startswith(" "))
-    words = (word if word == "I" else word.lower() for word in words if word.islower() or not spaced or word == "I")
-    return [word for word in dict.fromkeys(words) if counts.get(word, 0) >= KNOWN and not barred(word)]
+    spelled = (one for word in words for one in ([word] if spaced else [word.lower(), word]))
+    known = (word for word in dict.fromkeys(spelled) if counts.get(word, 0) >= KNOWN and not barred(word))
+    return [word for word in known if word == "I" or not language.diction.is_name(word)]
 
 
 def _may_follow(before: str, word: str, request: PoemRequest) -> bool:
-    vowel = request.lexicon.plain(word.lower())[0][0][-1].isdigit()
+    vowel = request.lexicon.plain(word.casefold())[0][0][-1].isdigit()
     return request.language.diction.may_precede(before, vowel) and word.lower() != before
 
 

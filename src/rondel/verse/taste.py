@@ -5,7 +5,10 @@ No weight bars anything. The form, and the few rules that always hold, are the c
 """
 
 from dataclasses import dataclass
+from functools import cache
 from math import log
+
+from rondel.languages import language_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +99,11 @@ class Taste:
     refrain_runs_on: float = 3.0  # it will stand among other lines, so it should be whole in itself
     stanza_runs_on: float = 4.0
     long_sentence: float = 1.5  # for each line past the third
+
+
+@cache
+def taste_in(code: str) -> Taste:
+    return Taste(**language_of(code).diction.TASTE)
 
 
 # A style that is asked for nothing should be like its corpus, so its model alone judges its names, marks and sentences.

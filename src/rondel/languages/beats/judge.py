@@ -23,6 +23,7 @@ LINE_LIMIT = (7.5, 0.4)
 POEM_LIMIT = (1.6, 0.25)
 LOOSE = 1.5  # more for the average line, where it may be loose
 OTHER_LENGTH = 0.04  # the benefit of the doubt: a line is of another length if it is likelier so even at these odds
+STRAIN_MARGIN = 3  # nats by which a written line stays inside its limit
 SONG_LINE = 4  # feet, at most
 WRENCHING = 2.0  # the strain from which a word against its stress is heard in a tight meter
 
@@ -72,6 +73,15 @@ def read_all(lines: Sequence[Line], foot: str, lengths: Sequence[int], loose: bo
 @lru_cache(maxsize=2**12)
 def read_as(line: Line, meter: Meter, loose: bool) -> Scanned | None:
     return _in_pattern(line, meter) if meter.pattern else read_all([line], meter.foot, [meter.length], loose)[0]
+
+
+def written_strain(line: Line, meter: Meter) -> tuple[float, int] | None:
+    """The nats that it takes to read the line in the meter, and its syllables; None if a reader would stumble."""
+    if not meter.foot:
+        return 0.0, meter.length
+    path = read_as(line, meter, False)
+    easy = path and path.strain <= line_limit(len(path.stress)) - STRAIN_MARGIN
+    return (path.strain, len(path.stress)) if path and easy else None
 
 
 def _in_pattern(line: Line, meter: Meter) -> Scanned | None:

@@ -4,7 +4,6 @@ import gzip
 import logging
 import re
 import sqlite3
-import unicodedata
 from contextlib import closing
 from functools import cache
 from importlib.metadata import distribution
@@ -31,10 +30,22 @@ _SOUND = re.compile("|".join(_SOUNDS) + "|[a-zˈˌ]")
 _VOWELS = frozenset("aeiouöüAEIOUÄÖÜ@")
 
 
+def _rows(word: str) -> list[tuple[str, str]]:
+    return _index(getpid()).execute("SELECT word, sounds FROM words WHERE outline = ?", [outline(word)]).fetchall()
+
+
 def listed(word: str) -> list[tuple[str, Phones]]:
-    """Each word that is spelled like this one in outline, and each of its sounds."""
-    rows = _index(getpid()).execute("SELECT word, sounds FROM words WHERE outline = ?", [outline(word)])
-    return [(spelled, _phones(way)) for spelled, sounds in rows for way in sounds.split("|")]
+    """Each word that is spelled like this one in outline, in lower case, and each of its sounds."""
+    rows = sorted(_rows(word), key=lambda row: not row[0].islower())
+    return [(spelled.casefold(), _phones(way)) for spelled, sounds in rows for way in sounds.split("|")]
+
+
+def spellings(key: str) -> list[str]:
+    """With their capitals and their ß. The Swiss way to write the same word is left out."""
+    rows = sorted(
+        ((word, sounds) for word, sounds in _rows(key) if word.casefold() == key), key=lambda row: "ß" in row[0]
+    )
+    return sorted({(word.islower(), sounds): word for word, sounds in rows}.values(), reverse=True)
 
 
 def _phones(ipa: str) -> Phones:
@@ -69,8 +80,8 @@ def _index(process: int) -> sqlite3.Connection:
 def _build(source: Path, path: Path) -> None:
     rows = (row.split("\t") for row in gzip.decompress(source.read_bytes()).decode().splitlines())
     kept = [(word, sounds) for word, sounds in rows if word.isalpha() and word[1:].islower()]  # no initials
-    words = unicodedata.normalize("NFC", "\n".join(word for word, _ in kept)).casefold()
-    entries = zip(outline(words).split("\n"), words.split("\n"), (sounds for _, sounds in kept))
+    outlines = outline("\n".join(word for word, _ in kept).casefold()).split("\n")
+    entries = ((key, *row) for key, row in zip(outlines, kept))
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
         with closing(sqlite3.connect(draft := Path(folder, path.name))) as index, index:

@@ -16,7 +16,9 @@ LONGEST = 40  # letters of a word that is taken apart
 WEAK_PREFIXES = word_set("be ge ver zer ent emp er")
 EITHER_PREFIXES = word_set("durch um über unter hinter wider voll all un miss")  # stressed in some words only
 PARTICLES = ("vorüber", "herüber", "hinüber", "hernieder", "herunter", "hinunter", "entgegen", "zusammen", "vorbei")
-EITHER_STRESS = word_set("einmal fortan also warum darum damit dahin daher dabei dafür davon dazu darin darauf jedoch zuvor")
+EITHER_STRESS = word_set(
+    "einmal fortan also warum darum damit dahin daher dabei dafür davon dazu darin darauf jedoch zuvor"
+)
 JOINTS = ("", "s", "n", "en", "es", "er")
 CHANGE_COSTS = {"": 0.0, "drawn": 1.5, "slurred": 4.5, "levelled": 4.0}
 

@@ -1,10 +1,10 @@
-"""Numbers as they are said in German, in the parts that each have a stress."""
+"""Numbers as they are said in German. Hundreds and thousands are words of their own."""
 
 SMALL = (
     "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn "
     "achtzehn neunzehn"
 )
-TENS = "zwanzig dreissig vierzig fünfzig sechzig siebzig achtzig neunzig"
+TENS = "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig"
 LONGEST = 6  # digits; a longer number is said digit by digit
 
 
@@ -20,7 +20,7 @@ def _words(number: int) -> list[str]:
         count, rest = divmod(number, size)
         return [*(_before(count) if count > 1 else ()), "hundert" if size == 100 else "tausend", *_words(rest)]
     if number >= 20:
-        return [*([*_before(number % 10), "und"] if number % 10 else ()), TENS.split()[number // 10 - 2]]
+        return ["und".join([*_before(number % 10), TENS.split()[number // 10 - 2]])]
     return [SMALL.split()[number]] * bool(number)
 
 

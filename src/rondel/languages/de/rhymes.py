@@ -44,7 +44,7 @@ def ending(line: Line) -> Ending:
     return word_ending(line.end_word, before, line.lexicon)
 
 
-def _rimes(phones: Phones) -> list[str]:
+def rimes_of(phones: Phones) -> list[str]:
     """From the last stress; from the one before, if that is beside it; and from later syllables that could take one."""
     vowels = [at for at, phone in enumerate(phones) if phone[-1].isdigit()]
     stressed = [at for at in vowels if phones[at][-1] != "0"]
@@ -58,13 +58,13 @@ def _rimes(phones: Phones) -> list[str]:
 def word_ending(word: str, before: str, lexicon: Lexicon) -> Ending:
     """`finals` has each rime with the impure sounds merged, and `spelling` the letters of the first."""
     ways = lexicon.plain(word) if word else ()
-    if not (rimes := tuple(dict.fromkeys(rime for phones in ways for rime in _rimes(phones)))):
+    if not (rimes := tuple(dict.fromkeys(rime for phones in ways for rime in rimes_of(phones)))):
         return Ending(word, (), (), (), word, 0, "")
     weak = len(re.findall("[aeiouöüAEIOUÖÜ@]+", rimes[0])) - 1
     joined = []
     if before and len(re.findall(r"\d", "".join(ways[0]))) == 1:  # hat er, Vater
         leaning = re.sub(r"[Ee]1", "@0", " ".join(ways[0])).replace("1", "0").split()
-        joined = _rimes((*lexicon.plain(before)[0], *leaning))[:1]
+        joined = rimes_of((*lexicon.plain(before)[0], *leaning))[:1]
     letters = re.findall("[aeiou]+[^aeiou]*", outline(modern(word)))[-weak - 1 :]
     finals = tuple(_merged(rime, "impure") for rime in (*rimes, *joined))
     return Ending(word, rimes, finals, tuple(joined), "".join(letters), weak, rimes[0])

@@ -25,7 +25,8 @@ FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | word_set(
     hab hast hat wird ward kann muss soll will mag so nun nur noch auch schon nicht ja o oh ach dann je"""
 )  # fmt: skip
 
-_TOKEN = re.compile(r"([a-zäöüé]+|[0-9]+(?:\.[0-9]{3})*)")
+_TOKEN = re.compile("([a-zäöüé]+)")
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]{3})*")
 _OTHER = re.compile(r"[^\x00-\x7fäöüé]")
 _PAUSES = frozenset(",;:.!?()-/")
 _SIGNS = {"’": "", "´": "", "ʼ": "", "\xad": ""}
@@ -39,11 +40,13 @@ def fold(text: str) -> str:
     return _OTHER.sub(lambda found: _SIGNS.get(c := found[0], anyascii(c) if c.isalpha() or c in "—–…" else " "), text)
 
 
+def spelled_out(text: str) -> str:
+    """With its numbers in words, and each accent joined to its letter."""
+    composed = unicodedata.normalize("NFC", text)
+    return _NUMBER.sub(lambda found: " ".join(spell_number(found[0].replace(".", ""))), composed)
+
+
 def split_words(text: str) -> tuple[Word, ...]:
-    pieces, words = _TOKEN.split(fold(text)), list[Word]()
-    for token, between in zip(pieces[1::2], pieces[2::2]):
-        if token < "a":
-            *ahead, token = spell_number(token.replace(".", ""))
-            words += map(Word, ahead)
-        words.append(Word(token, between != "-" and not _PAUSES.isdisjoint(between), between == "-"))
-    return tuple(words)
+    pieces = _TOKEN.split(_NUMBER.sub(lambda found: f" {spelled_out(found[0]).casefold()} ", fold(text)))
+    pairs = zip(pieces[1::2], pieces[2::2])
+    return tuple(Word(key, after != "-" and not _PAUSES.isdisjoint(after), after == "-") for key, after in pairs)

@@ -8,12 +8,12 @@ from rondel.languages.en.rhyme_book import find_rhymes
 from rondel.languages.en.rhymes import rhyme, rhyme_kind, rhyming_pairs
 from rondel.languages.en.rhymes.ending import ending
 from rondel.languages.en.sung import sung_syllables
-from rondel.languages.en.words import split_words
+from rondel.languages.en.words import spelled_out, split_words
 
 NAME = "English"
 
 __all__ = [
     "NAME", "diction", "ending", "facts", "find_rhymes", "judge_meter", "load_lexicon", "own_meter", "prompts",
-    "read_in", "review_meter", "rhyme", "rhyme_kind", "rhyming_pairs", "scan", "shared_meter", "split_words",
-    "spoken_syllables", "standard_lexicon", "sung_syllables",
+    "read_in", "review_meter", "rhyme", "rhyme_kind", "rhyming_pairs", "scan", "shared_meter", "spelled_out",
+    "split_words", "spoken_syllables", "standard_lexicon", "sung_syllables",
 ]  # fmt: skip

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
-from rondel.languages import Entry, Lexicon, Line, Phones
+from rondel.languages import Entry, Lexicon, Phones
 from rondel.languages.beats.evidence import ways
-from rondel.languages.beats.judge import line_limit, read_as
+from rondel.languages.beats.judge import written_strain as strain
 from rondel.languages.en.barred import barred
 from rondel.languages.en.known_lines import is_known
 from rondel.languages.en.lexicon.elision import CHANGE_COSTS
@@ -18,7 +18,15 @@ from rondel.languages.en.words import ARTICLES, FUNCTION_WORDS
 from rondel.languages.meter import Meter
 from rondel.languages.sounds import word_set
 
-__all__ = ["CHANGE_COSTS", "FUNCTION_WORDS", "barred", "is_known", "kinds", "own_words"]  # also part of `Diction`
+__all__ = [
+    "CHANGE_COSTS",
+    "FUNCTION_WORDS",
+    "barred",
+    "is_known",
+    "kinds",
+    "own_words",
+    "strain",
+]  # also part of `Diction`
 
 # Words that say nothing of a poem's subject, and content words so common that using one is no borrowing.
 SMALL_WORDS = FUNCTION_WORDS | word_set("not no all like now then how one")
@@ -26,7 +34,8 @@ EVERYDAY_WORDS = word_set("never know long left down up gone still most way nigh
 NOT_NAMES = SMALL_WORDS | {"o"}  # though they may have a capital
 COMMONEST_OPENING = "the"
 RAREST_ELISION = 1.6  # in nats; rarer ones are read, but never written
-STRAIN_MARGIN = 3  # nats by which a written line stays inside the limit that `check` sets
+MARKS = ",;:.!?—"  # that the writer may use
+TASTE: dict[str, float] = {}  # the weights that differ from the usual ones
 # These need a word after them, so neither a line nor a phrase can end on one.
 NEVER_LAST = ARTICLES | word_set(
     """and but or nor as if than of to at from with for into unto onto upon my your thy our their its whose every
@@ -127,8 +136,15 @@ def entries(key: str, lexicon: Lexicon) -> Iterator[Entry]:
             yield Entry(shape, ending, onset, first_sound(sounds[0].phones), tail, rarity, *manner)
 
 
-def strain(line: Line, meter: Meter) -> tuple[float, int] | None:
-    """The nats that it takes to read the line in the meter, and its syllables; None if a reader would stumble."""
-    path = read_as(line, meter, False)
-    easy = path and path.strain <= line_limit(len(path.stress)) - STRAIN_MARGIN
-    return (path.strain, len(path.stress)) if path and easy else None
+def written(meter: Meter, steady: bool) -> Meter:
+    """The meter with the patterns that the writer is to fill."""
+    return meter
+
+
+def near_sound(rime: str) -> str:
+    """What near rhymes share: here the consonants."""
+    return rime.partition(" ")[2]
+
+
+def is_name(word: str) -> bool:
+    return not word.islower()

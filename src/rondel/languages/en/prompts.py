@@ -21,7 +21,6 @@ OCCASION = re.compile(
     r"|(mother|father)['’]?s['’]? day|valentine|christmas|hanukkah|diwali|eid|easter|thanksgiving|new year)s?\b",
     re.I,
 )
-STYLE_HEADING = "Collected Poems"  # what a style's poems stand under, in its training and in its writing
 ANTHOLOGY = "The Project Gutenberg EBook of Georgian Poetry 1913-1915"
 # The words that a model expects after this are related to the topic. It is compared with `ANY_TOPIC`.
 RELATED_WORDS = (

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
 from rondel.form import TraitValue
 from rondel.form.model import cut
@@ -11,6 +10,7 @@ from rondel.languages.beats.exact import exact_reading
 from rondel.languages.beats.poem import read_in
 from rondel.languages.en.hyphens import divide
 from rondel.languages.en.words import LETTER, fold, spelled_out
+from rondel.languages.lyrics import cut_text
 from rondel.languages.meter import parse_meter
 
 LONGEST_WORD = 60
@@ -35,7 +35,7 @@ def sung_syllables(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
         if not sound.stress and waiting is None:  # th' is sung with the next word
             waiting = before
         before += len(letters)
-    texts = _pieces(line.text, [start for start, _ in marks])
+    texts = cut_text(line.text, [start for start, _ in marks], fold)
     return [sung._replace(text=text) for (_, sung), text in zip(marks, texts)]
 
 
@@ -57,14 +57,3 @@ def _said(line: Line, traits: Mapping[str, TraitValue]) -> Iterator[tuple[Pronun
             yield sound, beats
         else:
             yield sound, sound.stress.replace("2", "1") if len(sound.stress) > 1 or "1" in beats else "0"
-
-
-def _pieces(text: str, starts: list[int]) -> list[str]:
-    """The text cut before those of its letters, with all its punctuation. An opening mark goes with its word."""
-    places = [at for at, character in enumerate(text) for letter in fold(character) if letter.isalpha()]
-    cuts = [places[start] if start < len(places) else len(text) for start in starts[1:]]
-    for number, at in enumerate(cuts):
-        opening = len(text[:at]) - len(text[:at].rstrip("\"'‘’“([{«¡¿"))
-        if opening and not text[: at - opening][-1:].isalpha() and (text[at - 1] != "’" or text[at - 2].isspace()):
-            cuts[number] -= opening
-    return [" ".join(text[start:end].split()) for start, end in pairwise([0, *cuts, len(text)])]

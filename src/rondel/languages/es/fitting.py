@@ -6,6 +6,7 @@ from itertools import accumulate, combinations, pairwise
 from math import inf
 from typing import NamedTuple
 
+from rondel.form.model import cut
 from rondel.languages import Lexicon, Line, Word
 from rondel.languages.es.tables import TABLES
 from rondel.languages.es.vowels import Joint, Vowels, metrical, syllables, vowels_of
@@ -48,11 +49,15 @@ class Reading(NamedTuple):
         return sum(abs(joint.odds) for joint in self.taken)
 
     @property
+    def marks(self) -> list[str]:
+        """Those of each word, after the licences."""
+        return list(map("".join, cut(_changed("".join(self.vowels.marks), self.licences), map(len, self.vowels.marks))))
+
+    @property
     def by_word(self) -> list[str]:
         """The syllables that are spoken. One that two words share is given to the first."""
-        marks = _changed("".join(self.vowels.marks), self.licences)
-        ends = [len(syllables(marks[:end])) for end in accumulate(map(len, self.vowels.marks), initial=0)]
-        spoken = syllables(marks)
+        ends = [len(syllables(marks)) for marks in accumulate(self.marks, initial="")]
+        spoken = syllables("".join(self.marks))
         return [spoken[start:end] for start, end in pairwise(ends)]
 
 

@@ -8,7 +8,7 @@ from rondel.languages.es.fitting import Reading, fit, plain
 from rondel.languages.meter import Meter, parse_meter, too_far
 
 # Strain, in nats: what passes unnoticed, and the most for a tight line, for any line, and for the average one.
-UNNOTICED, TIGHT_LIMIT, LINE_LIMIT, POEM_LIMIT = 2.0, 4.0, 10.0, 2.2
+UNNOTICED, TIGHT_LIMIT, LINE_LIMIT, POEM_LIMIT = 2.0, 6.0, 10.0, 2.2
 DUPLE = (3, 5, 6, 8, 11, 14, 15, 16)  # the usual line that is nearest to each number of feet
 LICENCES = {
     ("between", True): "a hiatus", ("between", False): "a sinalefa", ("diphthong", True): "a diéresis",
@@ -26,7 +26,9 @@ def own_meter(meter: Meter) -> Meter:
 
 
 def length_of(traits: Mapping[str, TraitValue]) -> int:
-    return own_meter(parse_meter(str(traits["meter"]))).length
+    """A `steady` line has a syllable for each of its meter's, as its tune has a note for each."""
+    meter = parse_meter(str(traits["meter"]))
+    return own_meter(Meter.of_pattern(meter.patterns()[0]) if traits.get("steady") and meter.foot else meter).length
 
 
 def spoken_syllables(line: Line) -> int:

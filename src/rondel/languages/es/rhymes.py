@@ -35,10 +35,15 @@ def word_ending(word: str, lexicon: Lexicon) -> Ending:
         return Ending("", (), (), (), "", 0, "")
     phones = lexicon.plain(word)[0]
     tail = phones[max(at for at, phone in enumerate(phones) if phone[-1] == "1") :]
-    first, *weak = (phone[0] for phone in tail if phone[-1] in "01")
-    rime = " ".join(phone.rstrip("01") for phone in tail).replace("j", "i").replace("w", "u")
-    vowels = first + "".join(weak[-1:]).replace("i", "e").replace("u", "o")
-    return Ending(word, (rime,), (_merged(rime)[-1],), (), vowels, len(weak), rime)
+    rime = " ".join(phone.rstrip("01") for phone in tail)
+    weak = sum(phone.endswith("0") for phone in tail)
+    return Ending(word, (rime,), (_merged(rime)[-1],), (), assonance(rime), weak, rime)
+
+
+def assonance(rime: str) -> str:
+    """The stressed vowel and the last. A weak i counts as e, and a weak u as o."""
+    first, *weak = [sound for sound in rime if sound in "aeiou"] or [""]
+    return first + "".join(weak[-1:]).replace("i", "e").replace("u", "o")
 
 
 @lru_cache(maxsize=2**12)

@@ -23,7 +23,8 @@ STRESSED_AT_PAUSE = word_set(
 )
 
 _LETTERS = "a-záéíóúüïñç"
-_TOKEN = re.compile(rf"([{_LETTERS}]+|[0-9]+(?:\.[0-9]{{3}})*)")
+_TOKEN = re.compile(f"([{_LETTERS}]+)")
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]{3})*")
 _OTHER = re.compile(rf"[^\x00-\x7f{_LETTERS}¿¡]")
 _PAUSES = frozenset(",;:.!?()-¿¡")
 _SIGNS = {"à": "á", "è": "é", "ì": "í", "ò": "ó", "ù": "ú", "’": "", "´": "", "\xad": ""}
@@ -35,11 +36,12 @@ def fold(text: str) -> str:
     return _OTHER.sub(lambda found: _SIGNS.get(c := found[0], anyascii(c) if c.isalpha() or c in "—–…" else " "), text)
 
 
+def spelled_out(text: str) -> str:
+    """With its numbers in words, and each accent joined to its letter."""
+    composed = unicodedata.normalize("NFC", text)
+    return _NUMBER.sub(lambda found: " ".join(spell_number(found[0].replace(".", ""))), composed)
+
+
 def split_words(text: str) -> tuple[Word, ...]:
-    pieces, words = _TOKEN.split(fold(text)), list[Word]()
-    for token, between in zip(pieces[1::2], pieces[2::2]):
-        if token < "a":
-            *ahead, token = spell_number(token.replace(".", ""))
-            words += map(Word, ahead)
-        words.append(Word(token, between != " " and not _PAUSES.isdisjoint(between)))
-    return tuple(words)
+    pieces = _TOKEN.split(_NUMBER.sub(lambda found: f" {spelled_out(found[0])} ", fold(text)))
+    return tuple(Word(key, not _PAUSES.isdisjoint(after)) for key, after in zip(pieces[1::2], pieces[2::2]))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rondel.files import without_controls
 from rondel.form.model import describe_link
 from rondel.form.scheme import letters
+from rondel.languages.choice import USUAL
 from rondel.verse.inside import INNER_RELATIONS, INNER_TRAITS
 from rondel.verse.poem import GAP
 from rondel.verse.request import PoemRequest
@@ -21,6 +22,7 @@ _NOT_VERSE = re.compile(r"(?i)\s*(#|```|title:|.*\b(poem|version|draft|revision|
 
 def task(request: PoemRequest, plans: Sequence[LinePlan]) -> str:
     rows = [f"Write a poem of exactly {len(plans)} lines" + (f" about: {request.title}" if request.title else ".")]
+    rows += [f"Write it in {request.language.NAME}."] * (request.lexicon.code != USUAL)
     if request.facts:
         rows += ["Say each of these facts once, truly, in this order:", *(f"- {fact}" for fact in request.facts)]
     rows += [

@@ -17,12 +17,13 @@ from rondel.verse.request import PoemRequest
 from rondel.verse.writer.briefing import Briefing
 from rondel.verse.writer.diction import UsedWords
 from rondel.verse.writer.endings import Endings, FinishedLine
+from rondel.verse.writer.gaps import vowels_at_ends
 from rondel.verse.writer.inclusion import Inclusion
 from rondel.verse.writer.insides import Insides, Rule
 from rondel.verse.writer.plan import LinePlan
 from rondel.verse.writer.prompt import Prompt
 from rondel.verse.writer.punctuation import STOPS, inner_marks, line_marks
-from rondel.verse.writer.rhythm import INVERTING, KEPT, BeatsLeft, Cursor, Rhythm, settle
+from rondel.verse.writer.rhythm import CROWDED, FURTHER, INVERTING, KEPT, VOWEL, BeatsLeft, Cursor, Rhythm, settle
 from rondel.verse.writer.spelling import INSIDE, LINE, SENTENCE, Entries, spell
 from rondel.verse.writer.vocabulary import Vocabulary
 
@@ -268,7 +269,7 @@ class Composition:
             yield from self._keep(position)
             open_ways = tuple(way for way in position.cursor if way.rest[0] != KEPT)
             if open_ways and position.entry >= 0 and position.keys[-1] not in self._diction.NEVER_LAST:
-                for mark, cost in inner_marks(position.text, self._taste).items():
+                for mark, cost in inner_marks(position.text, self._diction.MARKS, self._taste).items():
                     then = partial(position._replace, text=position.text + mark, cursor=open_ways, entry=-1)
                     yield Move(mark, exp(-cost), position.progress, then)
 
@@ -311,10 +312,12 @@ class Composition:
 
     def _keep(self, position: Position) -> Iterator[Move]:
         """Go on with the poet's words, where a gap can end here."""
-        ways = [way._replace(rest=way.rest[1:].lstrip("."), last="") for way in position.cursor if way.rest[0] == KEPT]
-        if not ways:
+        if not (ways := [way for way in position.cursor if way.rest[0] == KEPT]):
             return
-        text = position.segments[0]
+        opens, closes = vowels_at_ends(Line(text := position.segments[0], self._lexicon))
+        ways = [way for way in ways if (way.rest[1:2] == FURTHER[True]) == (opens and way.last in (VOWEL, CROWDED))]
+        rests = ((way.rest[1:].lstrip(FURTHER), way.cost) for way in ways)
+        ways = [BeatsLeft(rest, cost, VOWEL * (closes and bool(rest))) for rest, cost in rests]
         if self.plan(position).draft is None:  # a word that had to be included
             text = spell(text.strip(), position.casing)
         after = self._given(position, text)._replace(segments=position.segments[1:])
@@ -357,7 +360,7 @@ class Composition:
             marks = {tail: 0.0}
         else:
             closes = plan.closes_stanza or self.briefing.opens_fact(at + 1)
-            usual = line_marks(last, closes, plan.refrain, position.running, self._taste)
+            usual = line_marks(last, closes, plan.refrain, position.running, self._diction.MARKS, self._taste)
             marks = dict(self.briefing.own_mark(at, usual))
         for mark, cost in marks.items():
             # Shown a blank line between stanzas, a model is apt to begin a new poem or a commentary.
@@ -379,8 +382,6 @@ class Composition:
 
     def _ease(self, plan: LinePlan, keys: tuple[str, ...]) -> float:
         """A weight for how easily a reader, who hears the whole line and not a word at a time, finds its beat."""
-        if not plan.meter.foot:
-            return 1.0
         if (found := self._diction.strain(Line(" ".join(keys), self._lexicon), plan.meter)) is None:
             return 0.0
         nats, syllables = found

@@ -34,7 +34,7 @@ def line_meters(form: Form, usual: Meter) -> list[Meter]:
                 raise _conflict(form, matching, other, at, f"must match, but one is in {earlier} and one in {meter}")
     meters = [settled[first][1] if first in settled else usual for first in classes]
     for at, to, link in form.edges:
-        if "meter" in link.must and not meters[at].foot:
+        if "meter" in link.must and usual.foot and not meters[at].foot:
             raise contradiction(f"line {at + 1} must share a meter, but only counts its syllables", [(at, to, link)])
         if "meter" in link.must_not and to < at and meters[at] == meters[to]:
             reason = f"lines {to + 1} and {at + 1} must differ in meter, but both are in {meters[at]}"

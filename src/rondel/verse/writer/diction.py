@@ -51,7 +51,7 @@ def word_weights(
     count = vocabulary.count
     by_key = np.isin(vocabulary.key, list(bonuses))
     given = [key for key, nats in bonuses.items() if nats > 0]
-    named = ~np.strings.islower(vocabulary.word) & ~np.isin(vocabulary.key, [*diction.NOT_NAMES, *given])
+    named = vocabulary.named & ~np.isin(vocabulary.key, [*diction.NOT_NAMES, *given])
     nats = rarity_bonus * np.minimum(np.log(count.max() / count), MAX_RARITY)
     nats = nats - taste.obscure_word * (count < OBSCURE) - taste.unasked_name * named
     nats[by_key] += [bonuses[key] for key in vocabulary.key[by_key].tolist()]

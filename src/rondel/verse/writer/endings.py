@@ -16,7 +16,7 @@ from rondel.languages.syllables import fits
 from rondel.verse.relations import near_rhyme, rhyme, rhyme_kind
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.plan import LinePlan
-from rondel.verse.writer.rhythm import KEPT, Cursor
+from rondel.verse.writer.rhythm import FURTHER, KEPT, Cursor
 from rondel.verse.writer.spelling import Entries
 from rondel.verse.writer.vocabulary import Vocabulary
 
@@ -41,13 +41,13 @@ class Endings:
         self._strict = request.strict
         diction, self._ending = request.language.diction, request.language.ending
         self._rime_ids = {text: at for at, text in enumerate(vocabulary.rimes.tolist())}
-        self._codas = np.unique([text.partition(" ")[2] for text in self._rime_ids], return_inverse=True)[1]
+        self._near_sounds = np.unique(list(map(diction.near_sound, self._rime_ids)), return_inverse=True)[1]
         self._able = ~vocabulary.entries(request.avoided | diction.NEVER_LAST)
         self._weak = vocabulary.entries(diction.FUNCTION_WORDS)
         usual = np.zeros(len(vocabulary.word), np.int32)
         usual[vocabulary.of[::-1]] = vocabulary.rime[::-1]  # that of each word's first pronunciation
         self._doubtful = vocabulary.entries(diction.HOMOGRAPHS) | (vocabulary.rime != usual[vocabulary.of])
-        self._common = (vocabulary.count >= COMMON)[vocabulary.of] & np.strings.islower(vocabulary.word)[vocabulary.of]
+        self._common = ((vocabulary.count >= COMMON) & ~vocabulary.named)[vocabulary.of]
         self._fitting = cache(self._fitting_entries)
         self._opening = cache(self._opening_weights)
         self._answering = cache(self._answering_weights)
@@ -100,8 +100,8 @@ class Endings:
             weights = weights * ~self._taken(done[-REMEMBERED:])[rimes]
         for target in (done[other] for other in plan.near if isinstance(other, int)):
             sounds = self._rimes_of(target.line) if target.entry < 0 else [vocabulary.rime[target.entry]]
-            consonant = np.isin(self._codas[rimes], [coda for coda in self._codas[sounds] if coda])
-            near = exp(-self._taste.imperfect_rhyme) * consonant
+            alike = np.isin(self._near_sounds[rimes], [one for one in self._near_sounds[sounds] if one])
+            near = exp(-self._taste.imperfect_rhyme) * alike
             weights = weights * np.where(np.isin(rimes, sounds), 1, near).astype(np.float32)
         return weights
 
@@ -140,7 +140,7 @@ class Endings:
         if plan.given:
             return ()
         cursor = plan.frame(self._lexicon, self._taste).cursor
-        return tuple(sorted({way.rest.split(KEPT)[-1].lstrip(".") for way in cursor} - {""}))
+        return tuple(sorted({way.rest.split(KEPT)[-1].lstrip(FURTHER) for way in cursor} - {""}))
 
     def _fitting_entries(self, patterns: tuple[str, ...], rhymed: bool) -> NDArray[np.bool_]:
         """The entries that can end one of the patterns; to be `rhymed`, with their last stress on its last beat."""
@@ -225,7 +225,7 @@ class Endings:
         able = self._fitting(patterns, True) & ~vocabulary.entries(line.end_word for line in given)
         sounds = self._rimes_of(given[0])
         weights = np.zeros(len(vocabulary), np.float32)
-        alike = np.isin(self._codas[vocabulary.rime], self._codas[sounds])
+        alike = np.isin(self._near_sounds[vocabulary.rime], self._near_sounds[sounds])
         for candidates in (
             np.isin(vocabulary.rime, sounds) | (alike & self._common & near),
             alike & self._common,

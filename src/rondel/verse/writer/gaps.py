@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rondel.languages import Lexicon, Line
 from rondel.languages.meter import Meter
+from rondel.languages.syllables import JOINS, joined
 from rondel.verse.poem import GAP
 from rondel.verse.taste import Taste
-from rondel.verse.writer.rhythm import INVERTING, KEPT, BeatsLeft, Cursor, settle, step
+from rondel.verse.writer.rhythm import FURTHER, INVERTING, KEPT, VOWEL, BeatsLeft, Cursor, settle, step
 
 WRENCHED = 12.0  # nats, for a word of the poet's that can only stand against the beat: more than any other layout
 MAX_LAYOUTS = 24
@@ -44,7 +45,7 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon, taste: Taste)
         else BeatsLeft(layout, cost)
         for pattern in sorted(patterns)
         for layout, cost in _layouts(lines, pattern, meter.triple, taste)
-        if not layout.rstrip("0").endswith((KEPT, ".")) or not layout.endswith("0")  # a last gap needs a beat
+        if not layout.rstrip("0").endswith((KEPT, *FURTHER)) or not layout.endswith("0")  # a last gap needs a beat
     ]
     if not ways:
         return Frame(
@@ -62,8 +63,8 @@ def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool, taste: T
         further: dict[int, list[tuple[str, float]]] = {}
         for place, layouts in reached.items():
             for start in range(place + 1, len(pattern) + 1) if number else [place]:
-                for length, price in _placed(piece, pattern[start:], triple, taste):
-                    added = pattern[place:start] + (KEPT.ljust(length, ".") if piece else "")
+                for length, price, joins in _placed(piece, pattern[start:], number > 0, triple, taste):
+                    added = pattern[place:start] + (KEPT.ljust(length, FURTHER[joins]) if piece else "")
                     further.setdefault(start + length, []).extend(
                         (text + added, cost + price) for text, cost in layouts
                     )
@@ -71,20 +72,40 @@ def _layouts(pieces: Sequence[Line | None], pattern: str, triple: bool, taste: T
     return reached.get(len(pattern), [])
 
 
-def _placed(piece: Line | None, beats: str, triple: bool, taste: Taste) -> Iterator[tuple[int, float]]:
-    """Each number of beats that the piece can take up, with its least cost."""
+def _placed(
+    piece: Line | None, beats: str, after_gap: bool, triple: bool, taste: Taste
+) -> list[tuple[int, float, bool]]:
+    """Each number of beats that the piece can take up, with its least cost, and whether it then joins the gap's end."""
     if piece is None:
-        return iter([(0, 0.0)])
-    reached, diction = {0: 0.0}, piece.language.diction
+        return [(0, 0.0, False)]
+    ways = [(length, cost, False) for length, cost in _lengths(piece, beats, "", triple, taste)]
+    if after_gap and vowels_at_ends(piece)[0]:
+        ways += [(length, cost, True) for length, cost in _lengths(piece, beats, VOWEL, triple, taste) if length > 1]
+    return ways
+
+
+def _lengths(piece: Line, beats: str, before: str, triple: bool, taste: Taste) -> Iterator[tuple[int, float]]:
+    reached, diction = {(0, before): 0.0}, piece.language.diction
     for word in piece.keys:
-        further: dict[int, float] = {}
-        for place, cost in reached.items():
+        further: dict[tuple[int, str], float] = {}
+        for (place, last), cost in reached.items():
             for sound in piece.lexicon.pronunciations(word):
-                end = place + len(sound.stress)
-                if end <= len(beats) and sound.change != "shifted":
-                    after = step(diction.kinds(word, sound.stress), BeatsLeft(beats[place:]), triple, taste)
+                own, joinable = joined(kinds := diction.kinds(word, sound.stress), last == VOWEL)
+                if place + len(own) <= len(beats) and sound.change != "shifted":
+                    after = step(kinds, BeatsLeft(beats[place:], 0.0, last), triple, taste)
                     total = cost + taste.poets_changed_word * diction.CHANGE_COSTS[sound.change]
                     total += taste.poets_word_off_beat * after.cost if after else WRENCHED
+                    end = place + len(own), VOWEL * joinable
                     further[end] = min(total, further.get(end, total))
         reached = further
-    return iter(reached.items())
+    return ((length, cost) for (length, _), cost in reached.items())
+
+
+def vowels_at_ends(piece: Line) -> tuple[bool, bool]:
+    """Whether it may join the word before it, and whether the next may join it."""
+    kinds = piece.language.diction.kinds
+    words = [kinds(key, piece.lexicon.pronunciations(key)[0].stress) for key in piece.keys]
+    joinable = False
+    for word in words:
+        _, joinable = joined(word, joinable)
+    return any(kind.startswith(JOINS) for word in words[:1] for kind in word[:1]), joinable

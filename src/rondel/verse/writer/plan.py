@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from rondel.errors import RondelError
 from rondel.form import Form, Link, TraitValue, refuse_contradictions
-from rondel.languages import Lexicon, Line
+from rondel.languages import Lexicon, Line, language_of
 from rondel.languages.meter import DEFAULT_METER, Meter
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import GAP
@@ -104,10 +104,10 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
     copies = defaultdict(list)
     for at, first in enumerate(same_line):
         copies[first].append(at)
-    closing = set(accumulate(form.shape))
+    closing, language = set(accumulate(form.shape)), language_of(lexicon.code)
     return [
         LinePlan(
-            meter=meter,
+            meter=language.diction.written(meter, bool(form.slots[at].traits.get("steady"))),
             ending=endings.get(same_line[at], ""),
             steady=same_line[at] in steady,
             draft=texts[at],
@@ -123,7 +123,7 @@ def plan_lines(form: Form, draft: Sequence[str | None], lexicon: Lexicon) -> lis
             opening_of=openings.get(at),
             traits={name: value for other in copies[at] for name, value in form.slots[other].traits.items()},
         )
-        for at, meter in enumerate(line_meters(form, _usual_meter(texts, lexicon)))
+        for at, meter in enumerate(line_meters(form, language.own_meter(_usual_meter(texts, lexicon))))
     ]
 
 

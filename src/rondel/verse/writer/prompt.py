@@ -14,6 +14,7 @@ from rondel.models.load import LanguageModel
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.spelling import Speller
 
+STYLE_HEADING = "Collected Poems"  # what a style's poems stand under, in its training and in its writing
 RELATED = 60  # words related to the topic that are encouraged
 RELATED_LIFT, RELATED_COUNT = 1.0, 10  # the least nats by which the topic raises one; its least count in the corpus
 
@@ -36,7 +37,7 @@ class Prompt:
         if profile.voices:
             self.lead = self._prompts.VOICES[voice] + "\n\n"
         elif profile.prompts and profile.own_voice:
-            self.lead = self._prompts.STYLE_HEADING + "\n\n"
+            self.lead = STYLE_HEADING + "\n\n"
             self.title = self.title if self.subject else _numeral(request.form)
         elif profile.prompts:
             self.lead = self._prompts.example(voice, meter)

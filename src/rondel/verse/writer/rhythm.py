@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rondel.decoding.interface import Floats
-from rondel.languages.syllables import STRESSED, fits
+from rondel.languages.syllables import STRESSED, fits, joined
 from rondel.verse.taste import Taste
 
-KEPT = "|"  # in a pattern, where the poet's own words begin; a dot stands for each further syllable of them
+KEPT = "|"  # in a pattern, where the poet's own words begin
+FURTHER = ".:"  # each further syllable of them: a colon where their first vowel must join the word before
 
 WEAK_ON, STRONG_OFF = "weak on", "strong off"
+VOWEL, CROWDED = "vowel", "crowded"  # after a word that the next may join; and one that took no place itself
 INVERTING = "inverting"  # before a line that opens with a trochee for an iamb, which takes a real stress
 
 
@@ -51,8 +53,9 @@ def _beat_costs(taste: Taste, triple: bool) -> dict[tuple[str, str], float]:
 
 def step(syllables: Sequence[str], way: BeatsLeft, triple: bool, taste: Taste) -> BeatsLeft | None:
     """The way after a word with these kinds of syllable; None if the word cannot come next."""
+    syllables, joinable = joined(syllables, way.last in (VOWEL, CROWDED))
     beats = way.rest[: len(syllables)]
-    if KEPT in beats or not fits(syllables, beats):
+    if KEPT in beats or not fits(syllables, beats) or (way.last == CROWDED and not syllables):
         return None
     if way.last == INVERTING and syllables[0] not in STRESSED:
         return None
@@ -62,7 +65,9 @@ def step(syllables: Sequence[str], way: BeatsLeft, triple: bool, taste: Taste) -
         fell = {(False, "1"): WEAK_ON, (True, "0"): STRONG_OFF}.get((kind in STRESSED, beat), "")
         cost += costs.get((kind, beat), 0.0) + taste.misplaced_stress * ({fell, last} == {WEAK_ON, STRONG_OFF})
         last = fell
-    return BeatsLeft(way.rest[len(syllables) :], cost, last)
+    return BeatsLeft(
+        way.rest[len(syllables) :], cost, (VOWEL if syllables else CROWDED) if joinable else last * bool(syllables)
+    )
 
 
 def choose(syllables: Sequence[str], way: BeatsLeft, triple: bool, taste: Taste) -> BeatsLeft | None:

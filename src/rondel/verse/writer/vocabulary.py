@@ -17,7 +17,7 @@ GIVEN_COUNT = 300  # a word of the user's is taken to be a common one
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`word` and `key` are per word; the other arrays are per entry, and `of` gives each entry's word.
+    """`word`, `key`, `count` and `named` are per word; the others are per entry, and `of` gives each entry's word.
 
     Those have the fields of `Entry`, but `shape` is an index into `shapes`, and so are `rime`, `onset` and `first`.
     """
@@ -25,6 +25,7 @@ class Vocabulary:
     word: NDArray[np.str_]
     key: NDArray[np.str_]
     count: NDArray[np.float32]
+    named: NDArray[np.bool_]
     of: NDArray[np.int32]
     rarity: NDArray[np.float64]
     elided: NDArray[np.bool_]
@@ -67,7 +68,7 @@ class Vocabulary:
             added[name] = np.array(renumbered, np.int32)[added[name]]
             own[f"{name}s"] = np.array(list(known))
         for name, array in added.items():
-            old = own[name] if name in ("word", "key", "count") else own[name][~stale[self.of]]
+            old = own[name] if name in ("word", "key", "count", "named") else own[name][~stale[self.of]]
             own[name] = np.concatenate([old, array])
         return Vocabulary(**own)
 
@@ -91,6 +92,7 @@ def _build(counts: Mapping[str, int], lexicon: Lexicon) -> Arrays:
     rows = [(at, *entry) for at, key in enumerate(keys) for entry in language.diction.entries(key, lexicon)]
     columns = dict(zip(("of", *Entry._fields), zip(*rows)))
     arrays = {"word": np.array(list(counts)), "key": np.array(keys), "count": np.array([*counts.values()], np.float32)}
+    arrays["named"] = np.array(list(map(language.diction.is_name, counts)))
     for name in ("shape", "rime", "onset", "first"):
         numbers = {"": 0} if name == "rime" else {}
         arrays[name] = np.array([numbers.setdefault(text, len(numbers)) for text in columns.pop(name)], np.int32)
