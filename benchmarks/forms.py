@@ -19,8 +19,9 @@ from rondel.languages.beats.exact import exact_reading, misplaced
 from rondel.languages.en.lexicon import EnglishLexicon
 from rondel.languages.meter import parse_meter
 from rondel.research.poem_corpus import records
+from rondel.verse.domain import forms_in
 
-NAMES = [name for name, form in rondel.forms().items() if form.domain == "verse"]
+NAMES = list(forms_in())
 LEXICON = EnglishLexicon()
 
 

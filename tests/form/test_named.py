@@ -2,6 +2,7 @@ import pytest
 
 import rondel
 from rondel.verse.analysis import scheme_of
+from rondel.verse.domain import forms_in
 
 SCHEMES = {
     "ballad": "ABCB DEFE GHIH",
@@ -32,9 +33,7 @@ SCHEMES = {
 
 
 def test_the_named_forms_have_their_schemes():
-    assert {
-        name: " ".join(scheme_of(form)) for name, form in rondel.forms().items() if form.domain == "verse"
-    } == SCHEMES
+    assert {name: " ".join(scheme_of(form)) for name, form in forms_in().items()} == SCHEMES
 
 
 def test_a_villanelle_has_its_refrains():

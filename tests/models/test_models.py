@@ -21,6 +21,7 @@ CONFIGS = {
     "llama3": transformers.LlamaConfig(**LLAMA, rope_parameters=ROPE | {"original_max_position_embeddings": 32}),
     "qwen2": transformers.Qwen2Config(**LLAMA, tie_word_embeddings=True),
     "mistral": transformers.MistralConfig(**LLAMA, head_dim=32),
+    "smollm3": transformers.SmolLM3Config(**LLAMA, no_rope_layers=[1, 0], pad_token_id=0),
     "gpt2": transformers.GPT2Config(**SHAPE),
     "bloom": transformers.BloomConfig(**SHAPE),
     "mamba": transformers.MambaConfig(vocab_size=300, hidden_size=32, num_hidden_layers=2),
@@ -49,7 +50,7 @@ def saved(tmp_path, monkeypatch, small):
 def test_a_tree_of_particles_gets_the_logits_of_transformers(saved, kind):
     folder, reference = saved(kind)
     network = load_model(folder).network
-    assert isinstance(network, OnnxModel) == (kind in ("llama", "llama3", "qwen2", "mistral"))
+    assert isinstance(network, OnnxModel) == (kind in ("llama", "llama3", "qwen2", "mistral", "smollm3"))
     rng = np.random.default_rng(0)
     prompt = rng.integers(300, size=140).tolist()
     live = [(network.start(prompt)[0], prompt)]

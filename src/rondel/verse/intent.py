@@ -114,10 +114,15 @@ def _relation(a: Line, b: Line, whole: bool, slant: bool) -> str:
 def _named(shape: tuple[int, ...], code: str) -> Iterator[Form]:
     """Those that a poem of this shape could be. The schemes that poets use cover the common stanzas."""
     for form in forms_in(code).values():
-        if not form.period or form.name in UNCOMMON:
+        if not form.period or form.name in UNCOMMON or (_is_assonant(form) and sum(shape) > 8):
             form = form.with_length(sum(shape))
-            if len(form) == sum(shape) and (len(shape) == 1 or shape == form.shape or len(form) == 14):
+            freely_spaced = len(form) == 14 or _is_assonant(form)
+            if len(form) == sum(shape) and (freely_spaced or shape == form.shape or len(shape) == 1):
                 yield from (form, *variant_forms(form))
+
+
+def _is_assonant(form: Form) -> bool:
+    return any("near-rhyme" in link.must for *_, link in form.edges)
 
 
 def _support(form: Form, ends: Sequence[Line], measures: Measures) -> int:
@@ -127,8 +132,9 @@ def _support(form: Form, ends: Sequence[Line], measures: Measures) -> int:
     known = [at for at, end in enumerate(ends) if end.keys]
     rhymes, words = form.classes(ECHOES), form.classes(SAME_WORD)
     pairs = [(i, j) for j in known for i in known[max(known.index(j) - 40, 0) : known.index(j)]]
+    echo = near_rhyme if _is_assonant(form) else rhyme
     kept = [
-        ends[i].end_word == ends[j].end_word if words[i] == words[j] else rhyme(ends[i], ends[j]) > 0
+        ends[i].end_word == ends[j].end_word if words[i] == words[j] else echo(ends[i], ends[j]) > 0
         for i, j in pairs
         if rhymes[i] == rhymes[j]
     ]

@@ -9,7 +9,7 @@ from rondel.form.model import cut
 from rondel.form.scheme import variant_forms
 from rondel.languages import Line
 from rondel.languages.meter import Meter, parse_meter
-from rondel.verse.domain import forms_in
+from rondel.verse.domain import form_language, forms_in
 from rondel.verse.readings import allows, unfolded
 from rondel.verse.relations import ECHOES, RELATIONS, RHYMES, identical, rhyme
 
@@ -46,6 +46,11 @@ def _could_be(form: Form, shape: tuple[int, ...], lines: Sequence[Line], meters:
     # Where the length is open, the stanzas are what tells a ballad from a run of lines.
     if form.period > 2 and len(shape) > 1 and set(shape) != {form.period}:
         return False
+    if form.edges and not form.with_length(len(lines)).edges:
+        return False
+    if "o" in parse_meter(str(form.slots[0].traits["meter"])).pattern and len(set(meters)) == 1:  # it is meant to vary
+        if all(line.language.judge_meter(line, {"meter": str(meters[0])}).degree == 1 for line in lines):
+            return False
     agreeing = 0
     for number, (slot, line, heard) in enumerate(zip(cycle(form.slots), lines, meters)):
         asked = line.language.own_meter(parse_meter(str(slot.traits["meter"])))
@@ -65,7 +70,7 @@ def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, .
     repeats = sum(name not in RHYMES for *_, name in links)
     kept = sum(
         classes[at] == classes[to] or (repeats > 0 and rhyme(lines[at], lines[to]) > 0)
-        if name in RHYMES
+        if name == "rhyme"
         else RELATIONS[name].degree(lines[at], lines[to]) > 0
         for at, to, name in links
     )
@@ -74,7 +79,7 @@ def _rank(form: Form, lines: Sequence[Line], classes: list[int]) -> tuple[int, .
     unexplained = len(set(form.classes(ECHOES))) - len(set(classes))
     if unexplained > max(len(lines) / 4, 1) or (form.period == 1 and (len(lines) < 4 or unexplained > len(lines) / 8)):
         return None
-    return repeats, not form.period, kept, form.period
+    return repeats, not form.period, bool(form_language(form)), kept, form.period
 
 
 def _open_form(lines: Sequence[Line], shape: tuple[int, ...], classes: list[int], meters: Sequence[Meter]) -> str:

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from rondel.api.forms import forms
 from rondel.errors import RondelError
+from rondel.verse.domain import form_language
 from rondel.web.draft import Draft, Strict
 from rondel.web.edits import Edit, Rebrief, Retitle, SetText
 from rondel.web.exports import export
@@ -92,7 +93,11 @@ def create_app(store: PieceStore, writer: DraftWriter, keys: Sequence[str], clos
 
     @app.get("/api/home")
     def home() -> Json:
-        named = [{"name": name, "domain": form.domain, "about": form.about} for name, form in forms().items()]
+        named = [
+            {"name": name, "domain": form.domain, "about": form.about}
+            for name, form in forms().items()
+            if not form_language(name)
+        ]
         return {"forms": named, "works": list(listed()), "limit": MAX_BODY}
 
     @app.post("/api/works")

@@ -16,7 +16,7 @@ from rondel.languages.en.rhymes import rhyme_kind
 from rondel.languages.en.tables import table
 from rondel.languages.meter import FEET, LENGTHS
 from rondel.models.profile import Profile
-from rondel.verse.domain import verse_form
+from rondel.verse.domain import forms_in, verse_form
 from rondel.verse.relations import ECHOES
 from rondel.verse.request import PoemRequest
 from rondel.verse.writer.composition import lines_of
@@ -69,7 +69,7 @@ def can_write(model, constraint, text):
     return constraint.complete(state)
 
 
-@pytest.mark.parametrize("name", [name for name, form in rondel.forms().items() if form.domain == "verse"])
+@pytest.mark.parametrize("name", forms_in())
 def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
     form = rondel.forms(name)
     classes = set(form.classes(ECHOES)) - {at for at, _, _ in form.requiring({"opening-words"})}

@@ -15,7 +15,10 @@ from rondel.languages.meter import ENDINGS, Meter, Written
 from rondel.languages.sounds import word_set
 
 ARTICLES = word_set("der die das den dem des")
-ALSO_ENGLISH = word_set("hell arm warm wild still fast mild blind band half sank stand fern male")
+ALSO_ENGLISH = word_set(
+    """hell arm warm wild still fast mild blind band half sank stand fern her hand rosen auto hotel job team mama papa
+    baby radio party museum chef"""
+)
 SEPARABLE = word_set("an auf aus bei ein durch mit nach um vor zu da doch")  # they end a clause as part of its verb
 
 
@@ -25,7 +28,7 @@ class GermanDiction(ListedDiction):
     SMALL_WORDS = FUNCTION_WORDS | word_set("haben habe hatte werden wurde waren sehr hier dort alle alles")
     NEVER_LAST = ((DETERMINERS | PREPOSITIONS | CONJUNCTIONS) - SEPARABLE) | word_set("o oh")
     EVERYDAY_WORDS = word_set("tag nacht immer lang jahre schon fort bald neu")
-    HOMOGRAPHS = word_set("weg sucht flucht modern masse busse montage")
+    HOMOGRAPHS = word_set("weg sucht flucht modern masse massen busse bussen schoss floss montage")
     MARKS = ",;:.!?"
     BARRED = """.*(fpurvff|svpx|sbgmr|jvpuf|ahggr|cbeab|artre|mvtrhare|fpujhpugry|xnanx|iretrjnygvt|znfgheo).*
     .*uhera?(fbua)? fpuynzcra? gvggra? zöfra? cvff.+ xnpx.* ohzfra nefpu.* cravf intvan fcrezn betnfzhf anmvf? uvgyref?
@@ -37,15 +40,19 @@ class GermanDiction(ListedDiction):
 
         if len(key) < 2 or not syllable_count(key):
             return []
-        abroad = english.get(key, 0) / own[key]
-        name = abroad > 1 / 20 and not any(spellings(key + end) for end in ("e", "en", "n", "es"))
-        foreign = abroad > 3 and key not in ALSO_ENGLISH
-        found = spellings(key)
+        found, abroad = spellings(key), english.get(key, 0) / own[key] * (key not in ALSO_ENGLISH)
+        found = [word for word in found if "ß" in word and key not in self.HOMOGRAPHS] or found  # not the Swiss way
         if key in self.SMALL_WORDS:
-            return filter(str.islower, found)
-        small = [word for word in found if word.islower() and not foreign and lemmatize(word, "de").islower()]
-        nouns = [word for word in found if not (word.islower() or name)]
-        return [word for word in (*small, *nouns) if is_known(word, "de")]
+            return list(filter(str.islower, found)) or [key]
+        name = abroad > 1 / 20 and not any(spellings(key + end) for end in ("e", "en", "n", "es"))
+        nouns = [word for word in found if not (word.islower() or name) and is_known(word, "de")]
+        words = []
+        for word in (word for word in found if word.islower() and abroad < 3 and is_known(word, "de")):
+            if (lemma := lemmatize(word, "de")) == word:
+                words.append(word)
+            elif lemma.islower() and not (nouns and lemma == word + "en"):  # schmerz is only Schmerz as a command
+                nouns.append(word)
+        return [*words, *nouns]
 
     def kinds(self, word: str, stress: str) -> list[str]:
         return ["article"] if word in ARTICLES else PROSODY.kinds(word, stress)

@@ -35,17 +35,14 @@ def _rows(word: str) -> list[tuple[str, str]]:
 
 
 def listed(word: str) -> list[tuple[str, Phones]]:
-    """Each word that is spelled like this one in outline, in lower case, and each of its sounds."""
-    rows = sorted(_rows(word), key=lambda row: not row[0].islower())
-    return [(spelled.casefold(), _phones(way)) for spelled, sounds in rows for way in sounds.split("|")]
+    """Each word that is spelled like this one in outline, and each of its sounds."""
+    rows = sorted(_rows(word), key=lambda row: ("ß" not in row[0], not row[0].islower()))
+    return [(spelled, _phones(way)) for spelled, sounds in rows for way in sounds.split("|")]
 
 
 def spellings(key: str) -> list[str]:
-    """With their capitals and their ß. The Swiss way to write the same word is left out."""
-    rows = sorted(
-        ((word, sounds) for word, sounds in _rows(key) if word.casefold() == key), key=lambda row: "ß" in row[0]
-    )
-    return sorted({(word.islower(), sounds): word for word, sounds in rows}.values(), reverse=True)
+    """With their capitals and their ß."""
+    return sorted({word for word, _ in _rows(key) if word.casefold() == key}, reverse=True)
 
 
 def _phones(ipa: str) -> Phones:

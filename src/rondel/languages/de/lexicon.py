@@ -57,15 +57,15 @@ def _whole(word: str) -> tuple[Phones, ...]:
 
 @lru_cache(maxsize=2**12)
 def _listed(word: str, exact: bool = True) -> tuple[Phones, ...]:
-    """The first sound that is given for each pattern of stress. Later ones are mostly regional, or English."""
-    count = syllable_count(word)
-    alike = (phones for one, phones in listed(word) if (one == word if exact else syllable_count(one) == count))
-    said = [phones for phones in alike if "1" in _stress(phones)]
-    ways = [phones for phones in said if len(_stress(phones)) == count] or said[:1]
-    first: dict[str, Phones] = {}
-    for phones in ways:
-        first.setdefault(_stress(phones), phones)
-    return tuple(first.values())
+    """The first sound of each spelling, for each pattern of stress. Later ones are mostly regional, or English."""
+    count, first = syllable_count(word), dict[tuple[str, str], Phones]()
+    for spelled, phones in listed(word):
+        if (spelled.casefold() == word if exact else syllable_count(spelled.lower()) == count) and "1" in _stress(
+            phones
+        ):
+            first.setdefault((spelled, _stress(phones)), phones)
+    said = list(dict.fromkeys(first.values()))
+    return tuple([phones for phones in said if len(_stress(phones)) == count] or said[:1])
 
 
 def _restored(word: str, exact: bool) -> tuple[Phones, ...]:

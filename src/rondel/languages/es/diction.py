@@ -1,5 +1,6 @@
 """What the writer needs to know of Spanish words, and the patterns of stress that it fills for each length."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import ClassVar
@@ -18,9 +19,10 @@ from rondel.languages.syllables import JOINS, JOINS_ONCE
 # Up to the last stress. Any other length only has to end on one.
 RHYTHMS = {11: ("xxxxx1xxx1", "xxx1xxx1x1"), 12: ("xxxx10xxxx1",), 14: ("xxxxx10xxxxx1",)}
 TAILS = {"": ("0", "", "00"), "masculine": ("",), "feminine": ("0",)}
-# Spanish words that are far commoner as English ones.
-ALSO_ENGLISH = word_set("he has oh come comes once ten local similar regular bar metal funeral decide sales males")
-VOWEL_WORDS = word_set("a y o e u")
+# Words that the rules below would lose, most of them for being far commoner in English.
+OVERLOOKED = word_set(
+    "a y o e u he has oh come comes once ten local similar regular bar metal funeral decide sales tan antes jamás ojalá"
+)
 
 
 class SpanishDiction(ListedDiction):
@@ -41,10 +43,14 @@ class SpanishDiction(ListedDiction):
     def spellings(self, key: str, own: Mapping[str, float], english: Mapping[str, float]) -> Iterable[str]:
         from simplemma import is_known, lemmatize
 
-        spoken = key in VOWEL_WORDS or (len(key) > 1 and not set(key.translate(PLAIN)).isdisjoint("aeiou"))
-        native = key in ALSO_ENGLISH or own[key] >= english.get(key, 0) / 2
+        spoken = len(key) > 1 and not set(key.translate(PLAIN)).isdisjoint("aeiou")
+        native = own[key] >= english.get(key, 0) / 2
         careless = 5 * own[key] < self._accented.get(key, 0) and key not in UNSTRESSED  # dia
-        return [key] * (spoken and native and not careless and is_known(key, "es") and lemmatize(key, "es").islower())
+        verb = re.fullmatch("(.+[aei]r)(?:[mts]e|nos|l[aeo]s?)", key)  # with its pronoun
+        known = any(
+            is_known(one, "es") and lemmatize(one, "es").islower() for one in (key, *(verb.groups() if verb else ()))
+        )
+        return [key] * (key in OVERLOOKED or (spoken and native and known and not careless))
 
     @cached_property
     def _accented(self) -> dict[str, float]:

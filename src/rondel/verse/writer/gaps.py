@@ -39,6 +39,9 @@ def frame(draft: str, meter: Meter, ending: str, lexicon: Lexicon, taste: Taste)
     lines = [Line(piece, lexicon) if piece else None for piece in pieces]
     # After the poet's last word, a weak ending is their choice.
     patterns = {*meter.patterns(ending), *(meter.patterns("feminine") if pieces[-1] and not ending else ())}
+    if (closing := lines[-1]) and not meter.foot:  # where syllables are counted, up to the last word's stress
+        weak = closing.language.ending(closing).weak
+        patterns = {pattern for pattern in patterns if "1" not in pattern or pattern.endswith("1" + "0" * weak)}
     ways = [
         BeatsLeft(layout, cost + taste.inverted_foot, INVERTING)
         if meter.foot == "iambic" and pattern[0] == "1"

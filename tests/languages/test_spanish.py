@@ -1,0 +1,138 @@
+import unicodedata
+
+import pytest
+
+import rondel
+from rondel.languages import Line, es
+from rondel.languages.es.prompts import LONG, NOTED, SHORT
+
+SONETO = """Un soneto me manda hacer Violante,
+que en mi vida me he visto en tanto aprieto;
+catorce versos dicen que es soneto:
+burla burlando van los tres delante.
+
+Yo pensé que no hallara consonante
+y estoy a la mitad de otro cuarteto;
+mas si me veo en el primer terceto,
+no hay cosa en los cuartetos que me espante.
+
+Por el primer terceto voy entrando,
+y parece que entré con pie derecho,
+pues fin con este verso le voy dando.
+
+Ya estoy en el segundo, y aun sospecho
+que voy los trece versos acabando;
+contad si son catorce, y está hecho."""
+NAMED = {
+    "soneto": SONETO,
+    "lira": "Si de mi baja lira\ntanto pudiese el son, que en un momento\naplacase la ira\ndel animoso viento\n"
+    "y la furia del mar y el movimiento,",
+    "redondilla": "Hombres necios que acusáis\na la mujer sin razón,\nsin ver que sois la ocasión\nde lo mismo que culpáis.",
+    "romance": "Que por mayo era, por mayo,\ncuando hace la calor,\ncuando los trigos encañan\ny están los campos en flor,\n"
+    "cuando canta la calandria\ny responde el ruiseñor,\ncuando los enamorados\nvan a servir al amor;\n"
+    "sino yo, triste, cuitado,\nque vivo en esta prisión;\nque ni sé cuándo es de día\nni cuándo las noches son.",
+    "decima": "Cuentan de un sabio que un día\ntan pobre y mísero estaba,\nque sólo se sustentaba\n"
+    "de unas yerbas que cogía.\n¿Habrá otro, entre sí decía,\nmás pobre y triste que yo?\nY cuando el rostro volvió,\n"
+    "halló la respuesta, viendo\nque iba otro sabio cogiendo\nlas hojas que él arrojó.",
+    "octava-real": "Cerca del Tajo, en soledad amena,\nde verdes sauces hay una espesura,\n"
+    "toda de hiedra revestida y llena,\nque por el tronco va hasta el altura\ny así la teje arriba y encadena\n"
+    "que el sol no halla paso a la verdura;\nel agua baña el prado con sonido,\nalegrando la hierba y el oído.",
+}
+
+
+def line(text):
+    return Line(text, es.standard_lexicon())
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_a_form_is_named_and_kept(name):
+    analysis = rondel.analyze(NAMED[name])
+    assert (analysis.name, analysis.language) == (name, "es")
+    assert rondel.check(NAMED[name], name)
+    assert rondel.check(NAMED[name])
+    assert not any(rondel.check(NAMED[name], other) for other in NAMED.keys() - {name})
+
+
+@pytest.mark.parametrize(
+    ("text", "stress"),
+    [
+        ("Un soneto me manda hacer Violante", "10100101010"),  # sinalefa, across an h
+        ("cuando hace la calor", "00100010"),  # hiatus, and a last word that is aguda
+        ("la del que huye el mundanal rüido", "00010001010"),  # diéresis
+        ("quiero volver a ver aquellos pájaros", "10010101010"),  # esdrújula
+        ("La princesa está pálida en su silla de oro", "00101100010010"),  # two halves
+        ("tengo 25 años", "10001010"),
+        ("dulcemente", "1010"),
+    ],
+)
+def test_a_line_is_read_in_its_measure(text, stress):
+    assert es.read_in(line(text), {"meter": f"{len(stress)}-syllables"}).stress == stress
+
+
+@pytest.mark.parametrize(
+    ("pair", "kind"),
+    [
+        ("vida herida", "perfect"), ("suave sabe", "perfect"), ("mujer recoger", "perfect"), ("casa caza", "seseo"),
+        ("caballo mayo", "yeísmo"), ("perfecto secreto", "historical"), ("vida niña", "assonant"),
+        ("pájaro campo", "assonant"), ("fácil tarde", "assonant"), ("día gloria", ""), ("cantó canto", ""),
+    ],
+)  # fmt: skip
+def test_kinds_of_rhyme(pair, kind):
+    assert es.rhyme_kind(*map(line, pair.split())) == kind
+
+
+def test_a_slip_is_named():
+    slipped = SONETO.replace("me manda hacer", "me manda componer a").replace("pie derecho", "pie seguro")
+    for report in (rondel.check(slipped, "soneto"), rondel.check(slipped)):
+        assert {(fault.number, fault.rule) for fault in report.faults} >= {(1, "meter"), (12, "rhyme")}
+        assert "has 14 syllables, not 11" in report.faults[0].message
+
+
+def test_assonance_is_no_consonant_rhyme_and_seseo_is_a_licence():
+    assert "shares only its vowels" in str(rondel.check("Me voy a mi casa\nque ya es de mañana", "AA", language="es"))
+    verses = "Me voy a mi casa\ndespués de la caza"
+    assert rondel.check(verses, "AA", language="es") and not rondel.check(verses, "AA", language="es", strict=True)
+
+
+def test_a_shared_form_takes_the_usual_measure():
+    report = rondel.check(SONETO, "petrarchan")
+    assert report and {slot.traits["meter"] for slot in report.form.slots} == {"11-syllables"}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [lambda text: unicodedata.normalize("NFD", text), str.upper, lambda text: "«¡" + text.replace(".\n", "!»\n")],
+)
+def test_other_ways_to_type_it_give_the_same(typed):
+    clean, other = (rondel.analyze(text) for text in (SONETO, typed(SONETO)))
+    assert (other.language, other.name, other.stress, other.rhymes) == ("es", "soneto", clean.stress, clean.rhymes)
+
+
+def test_the_user_s_own_pronunciation(tmp_path):
+    (tmp_path / "mine.txt").write_text("Shakespeare: CHEKS-pir")
+    assert rondel.analyze("con Shakespeare", language="es", pronunciations=tmp_path / "mine.txt").stress == [["010"]]
+
+
+def test_joined_vowels_are_sung_on_one_note():
+    sung = es.sung_syllables(line("¿Dónde está el perro que aúlla al hielo?"), {})
+    assert [one.lyric for one in sung] == [
+        "¿Dón-", "de es-", "tá el", "pe-", "rro", "que a-", "ú-", "lla al", "hie-", "lo?",
+    ]  # fmt: skip
+    song = rondel.song(words=NAMED["redondilla"], seed=1)
+    assert len(song.syllables) == 28 and song.to_dict()["language"] == "es"
+
+
+def test_rhymes_are_spanish_words():
+    found = rondel.rhymes("vida", language="es", near=True)
+    perfect, near = ([one.word for one in found if one.kind == kind] for kind in ("perfect", "near"))
+    assert {"herida", "salida", "caída"} <= set(perfect[:20]) and "día" in near
+    assert all(word.endswith(("ida", "ída")) for word in perfect)
+    listed = es.diction.word_counts()
+    assert {"tan", "química", "hacerlo", "come", "canto"} <= listed.keys()
+    assert listed.keys().isdisjoint(["the", "time", "madrid", "dia", "corazon", "mierda"])
+
+
+@pytest.mark.parametrize(("poem", "length"), [(LONG, 11), (SHORT, 8), (NOTED, 11)], ids=["long", "short", "noted"])
+def test_the_examples_that_the_model_is_shown_keep_their_measure(poem, length):
+    rows = [row for row in poem.splitlines()[2:] if row[0] != "["]
+    assert {es.judge_meter(line(row), {"meter": str(length)}).degree for row in rows} == {1}

@@ -1,0 +1,59 @@
+"""The small model knows little Spanish or German, so only the constraint can make these poems keep their forms."""
+
+import pytest
+
+import rondel
+from rondel.languages import Line, language_of
+
+DRAFT = "La casa ___ en el mar,\n___\nlos niños van a jugar\ny ___ de la mañana."
+
+
+@pytest.fixture
+def quick(small):
+    return {"model": small, "effort": "fast", "seed": 1}
+
+
+@pytest.mark.parametrize(
+    ("code", "topic", "form"),
+    [("es", "el mar", "lira"), ("es", "la noche", "romance"), ("de", "Regen", "volksliedstrophe"),
+     ("de", "der Herbst", "elegiac-distich")],
+)  # fmt: skip
+def test_a_language_s_form_is_kept_in_its_own_words(code, topic, form, quick):
+    poem = rondel.poem(topic, form=rondel.forms(form).with_length(6) if form == "romance" else form, **quick)
+    assert poem.language == code and rondel.check(poem, form, strict=True)
+    assert set(poem.keys(language_of(code).standard_lexicon())) <= language_of(code).diction.by_key.keys()
+
+
+def test_a_brief_chooses_the_language_and_a_scheme_has_its_usual_measure(quick):
+    poem = rondel.poem("Elena se jubila", say="Se va a vivir a Cádiz.", form="AA", **quick)
+    assert poem.language == "es" and poem.said[0].lines
+    assert [len(stress) for stress in rondel.analyze(poem).stress[0]] == [11, 11]
+
+
+def test_gaps_are_filled_beside_vowels_that_join(quick):
+    poem = rondel.poem(fill=DRAFT, form="ABAB", meter="8-syllables", **quick)
+    assert rondel.check(poem, "ABAB", meter="8-syllables", strict=True) and not poem.notes
+    assert poem.lines[0].startswith("La casa ") and poem.lines[0].endswith(" en el mar,")
+
+
+def test_only_the_faulty_line_is_mended_and_words_are_suggested(quick):
+    text = "Der Regen macht den Garten schwer,\nDie Äste hängen tief ins Gras.\nDie Körbe stehen noch umher,\n"
+    poem = rondel.poem(revise=text + "Die gestern irgendein Nachbar hier bei uns vergaß.", **quick)
+    assert [change.line for change in poem.changes] == [4] and rondel.check(poem, "ABAB", meter="iambic-tetrameter")
+    found = rondel.suggest(text + "Die gestern jemand hier vergaß.", 3, word=-1, n=3, **quick)
+    assert len(found) == 3 and all(
+        rondel.check(f"{one.line}\nDer Regen macht den Garten schwer", "AA") for one in found
+    )
+
+
+def test_spanish_words_for_a_tune_have_a_note_for_each_syllable(quick):
+    tune = "X:1\nM:4/4\nL:1/4\nK:C\nG|c c d e|d c B G|c c d e|d B c|]"
+    song, spanish = rondel.song("la luna", tune=tune, language="es", **quick), language_of("es")
+    lines = zip(song.poem.lines, song.form.slots)
+    counts = [len(spanish.sung_syllables(Line(text, spanish.standard_lexicon()), slot.traits)) for text, slot in lines]
+    assert sum(counts) == len(song.syllables) == len(song.tune.notes) == 16
+
+
+def test_a_style_is_for_english(cases):
+    with pytest.raises(rondel.RondelError, match="a style writes English"):
+        rondel.poem("el mar", language="es", style=cases / "awd-lstm-v1")
