@@ -7,7 +7,7 @@ python benchmarks/briefs.py vary development|final POEMS.jsonl [--effort E] [--e
 python benchmarks/briefs.py sheet SHEET POEMS.jsonl...
 python benchmarks/briefs.py tally SHEET ANSWERS...
 
-`write` also takes a drafter, and `ask` has that model write with no help. `vary` writes six poems to each brief of four
+`write` also takes `--language`, `--model` and a drafter, and `ask` has that model write with no help. `vary` writes six poems to each brief of four
 lines, and prints the words that end their first lines. `mend` revises drafts with slips: what each changed line said
 before is a fact on the sheet. Tune only on the development files. A row of POEMS.jsonl has `topic`, `facts` and
 `lines`. If it also has the numbers of its `faulty` lines, the tally says how well the raters agree.
@@ -39,14 +39,16 @@ A poem with nothing wrong is "12: | |"."""
 
 
 def rows(kind: str, args: argparse.Namespace) -> list[list[str]]:
-    text = (Path(__file__).parent / "data" / f"{kind}-{args.split}.txt").read_text("utf-8")
+    name = f"{kind}-{args.split}" if args.language == "en" else f"{kind}-{args.language}-{args.split}"
+    text = (Path(__file__).parent / "data" / f"{name}.txt").read_text("utf-8")
     return [row.split(" | ") for row in text.splitlines()[:: args.every]]
 
 
 def options(shape: str, args: argparse.Namespace) -> dict:
     form, _, meter = shape.partition("; ")
     drafter = {"drafter": args.drafter, "drafter_model": args.drafter_model} if args.drafter else {}
-    return {"form": form, "meter": meter or None, "effort": args.effort, "seed": args.seed, **drafter}
+    search = {"effort": args.effort, "seed": args.seed, "language": args.language, "model": args.model}
+    return {"form": form, "meter": meter or None, **search, **drafter}
 
 
 def write(args: argparse.Namespace) -> Iterator[dict]:
@@ -154,6 +156,8 @@ def main() -> None:
         one = commands.add_parser(source.__name__)
         one.add_argument("split", choices=("development", "final"))
         one.add_argument("poems", type=Path)
+        one.add_argument("--language", default="en", choices=("en", "es", "de"))
+        one.add_argument("--model")
         one.add_argument("--effort", default="normal")
         one.add_argument("--every", type=int, default=1, help="take one in so many")
         one.add_argument("--seed", type=int, default=0)
