@@ -69,6 +69,11 @@ def folder(tmp_path_factory, jigs, modern_poems):
     return root
 
 
+@pytest.fixture(scope="module")
+def passed():
+    return []
+
+
 def hurried(words, model):
     """The same command with the least model and training, and one short piece where a long one would only take time."""
     words = [
@@ -85,18 +90,22 @@ def hurried(words, model):
         return [*words, "--steps", "1", "--size", "smoke", *(["--model", model] if words[-1] == "mine" else [])]
     if words[0] in ("poem", "song", "metaphor") and not {"--style", "--words"} & set(words):
         words += ["--model", model, *(["--effort", "fast"] if words[0] != "metaphor" else [])]
+    words += ["--particles", "2"] * (words[0] == "poem" and "--particles" not in words)
     return [*words, "--seed", "1"] if words[0] in ("poem", "song", "tune", "metaphor") else words
 
 
 @pytest.mark.parametrize(
     "block", [block for block in examples("") if block.startswith("rondel")], ids=lambda b: b[7:40]
 )
-def test_commands(block, folder, run, small, monkeypatch):
+def test_commands(block, folder, passed, run, small, monkeypatch):
     """`studio`, `evaluate` and `reproduce` have tests of their own. Here their options only need to be known."""
     monkeypatch.chdir(folder)
     for name in ("studio", "evaluate", "reproduce"):
         monkeypatch.setattr(f"rondel.cli.{name}.run", lambda args: 0)
     for row in re.findall(r"(?m)^rondel .*", block):
         _, *words = shlex.split(row, comments=True)
+        if words in passed:  # a release's examples are mostly today's too
+            continue
         status, _, said = run(*hurried(words, small))
         assert status == (words[0] == "check" and "--form" in words), f"{row}: {said}"
+        passed.append(words)

@@ -6,6 +6,7 @@ python -m tools.spanish --data DIR
 """
 
 import argparse
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
@@ -23,6 +24,10 @@ PRIOR = 4.0  # sightings that the odds of a joint's wider kind are worth
 WORTH = 0.6  # nats by which a row must differ from that kind
 SUREST = 7.5
 LENGTHS = (5, 6, 7, 8, 11)
+
+
+def unmarked(text: str) -> str:
+    return re.sub("(?<![gG])ü|ü(?![eiéí])", "u", text).replace("ï", "i")
 
 
 def accents(words: Counter[str]) -> dict[str, str]:
@@ -82,7 +87,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    poems = list(unlabelled(args.data, "es"))
+    # With the marks of diéresis taken off, the words that often have it are learned for texts that do not mark it.
+    poems = [[list(map(unmarked, stanza)) for stanza in poem] for poem in unlabelled(args.data, "es")]
     words = Counter(word.key for poem in poems for stanza in poem for line in stanza for word in split_words(line))
     TABLES.save_table("accents", accents(words))
     for name in ("joints", "rhythms", "schemes"):

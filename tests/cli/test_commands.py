@@ -84,7 +84,7 @@ def test_a_pipe_is_read_once(text, field):
 
 
 def test_forms_lists_and_shows(run):
-    assert len(run("forms")[1].splitlines()) == 36
+    assert len(run("forms")[1].splitlines()) == 47
     assert "identical -> 1" in run("forms", "villanelle")[1]
 
 

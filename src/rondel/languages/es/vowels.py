@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from rondel.languages import Lexicon, Word
 from rondel.languages.es.tables import TABLES
-from rondel.languages.es.words import STRESSED_AT_PAUSE, UNSTRESSED
+from rondel.languages.es.words import is_stressed
 
 # The odds that two vowels are joined, in nats, where the corpus has too few like them.
 USUAL = {"between": 3.0, "diphthong": 5.0, "hiatus": -3.0}
+NEVER_PARTED = 12.0  # soy, rey
 GLIDES = {"j": "i", "w": "u"}
 
 
@@ -51,10 +52,8 @@ def _joint(*names: str) -> Joint:
 
 @lru_cache(maxsize=2**16)
 def shape(word: str, stressed: bool, lexicon: Lexicon) -> Shape:
-    """A word that usually has no stress may be `stressed` for its place in the line."""
     phones = lexicon.plain(word)[0]
-    weak = word in UNSTRESSED and not stressed
-    sounds = [(GLIDES.get(p, p[0]), "0" if weak or p[-1] not in "12" else "1", p in GLIDES) for p in phones]
+    sounds = [(GLIDES.get(p, p[0]), "01"[stressed and p[-1] in "12"], p in GLIDES) for p in phones]
     marks, joints, last = "", list[Joint](), ("", "", False)
     for at, (letter, digit, glide) in enumerate(sounds):
         if letter not in "aeiou" or (glide and not at):
@@ -64,7 +63,8 @@ def shape(word: str, stressed: bool, lexicon: Lexicon) -> Shape:
             kind = "diphthong" if glide or last[2] else "hiatus"
             pair = f"{kind} {last[0]}{last[1]}{letter}{digit}"
             place = "end" if len(phones) - at <= 1 + (phones[-1] in "ns") else "within"
-            joints.append(_joint(f"{word} {len(joints)}", f"{pair} {place}", f"{kind} {last[1]}{digit}", kind))
+            names = f"{word} {len(joints)}", f"{pair} {place}", f"{kind} {last[1]}{digit}", kind
+            joints.append(Joint(NEVER_PARTED, (kind,)) if word[-1] == "y" and at == len(phones) - 1 else _joint(*names))
             marks += joints[-1].sign
         marks, last = marks + digit, (letter, digit, glide)
     opens = "h" * (word[0] == "h") + marks[0] if phones[0][-1] in "012" else "hi" * word.startswith("hi")
@@ -83,10 +83,7 @@ def _between(closes: str, opens: str, word: str, pause: bool, place: str) -> Joi
 def vowels_of(words: tuple[Word, ...], lexicon: Lexicon) -> Vowels:
     """Up to the last stress, which a line always has on its last word."""
     last = len(words) - 1
-    shapes = [
-        shape(key, at == last or (pause and key in STRESSED_AT_PAUSE), lexicon)
-        for at, (key, pause, _) in enumerate(words)
-    ]
+    shapes = [shape(word.key, is_stressed(words, at), lexicon) for at, word in enumerate(words)]
     marks, joints, closes = [], [], ""
     for at, (own, inner, opens, closing) in enumerate(shapes):
         if closes and opens:
