@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 import rondel
+from rondel.formats.svg_poem import beat_marks
 from rondel.languages import Line, es
 from rondel.languages.es.prompts import LONG, NOTED, SHORT
 
@@ -136,3 +137,8 @@ def test_rhymes_are_spanish_words():
 def test_the_examples_that_the_model_is_shown_keep_their_measure(poem, length):
     rows = [row for row in poem.splitlines()[2:] if row[0] != "["]
     assert {es.judge_meter(line(row), {"meter": str(length)}).degree for row in rows} == {1}
+
+
+def test_a_mark_stands_over_the_vowel_that_has_the_syllable():
+    by_word = es.read_in(line(text := "y parece que entré con pie derecho"), {}).by_word
+    assert [(text[int(column)], beat) for column, beat in beat_marks(text, by_word, es)][5] == ("é", "1")

@@ -8,6 +8,7 @@ from rondel.files import printable
 from rondel.form.drawing import FAINT, INK, PAPER, Svg
 from rondel.form.palette import colours
 from rondel.languages import Language, language_of
+from rondel.languages.syllables import JOINS
 from rondel.verse.analysis import Analysis
 
 DASHES = {"identical": "none", "same-end-word": "10 3", "rhyme": "none", "near-rhyme": "2 4"}
@@ -68,8 +69,10 @@ def beat_marks(line: str, word_stress: Sequence[str], language: Language) -> Ite
     """Each syllable's column and beat: over its vowel where the letters show it, and otherwise spread evenly."""
     words = iter(word_stress)
     for chunk in re.finditer(r"(?:'[Tt] )?[^\s—–]+", line):
-        beats = "".join(islice(words, len(language.split_words(chunk[0]))))
+        beats = "".join(islice(words, len(own := language.split_words(chunk[0]))))
         vowels = list(re.finditer(r"(?i)[aeiouyàáâäèéêëíïîóôöùúü]+", chunk[0]))
+        if own and len(vowels) > len(beats) and language.diction.kinds(own[0].key, "0")[0].startswith(JOINS):
+            del vowels[0]  # it is counted with the word before
         if len(vowels) > len(beats):
             vowels = [v for v in vowels if not re.match(r"(?i)e[sd]?\b", chunk[0][v.start() :])] or vowels
         for place, beat in enumerate(beats):
