@@ -7,10 +7,11 @@ python benchmarks/briefs.py vary development|final POEMS.jsonl [--effort E] [--e
 python benchmarks/briefs.py sheet SHEET POEMS.jsonl...
 python benchmarks/briefs.py tally SHEET ANSWERS...
 
-`write` also takes `--language`, `--model` and a drafter, and `ask` has that model write with no help. `vary` writes six poems to each brief of four
-lines, and prints the words that end their first lines. `mend` revises drafts with slips: what each changed line said
-before is a fact on the sheet. Tune only on the development files. A row of POEMS.jsonl has `topic`, `facts` and
-`lines`. If it also has the numbers of its `faulty` lines, the tally says how well the raters agree.
+`write` also takes `--language`, `--model` and a drafter, and `ask` has that model write with no help. `vary` writes six
+poems to each brief of four lines, and prints the words that end their first lines. `mend` revises drafts with slips:
+what each changed line said before is a fact on the sheet. Tune only on the development files. A row of POEMS.jsonl has
+`topic`, `facts` and `lines`. If it also has the numbers of its `faulty` lines, the tally says how well the raters
+agree.
 """
 
 import argparse

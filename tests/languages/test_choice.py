@@ -1,11 +1,14 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import rondel
-from rondel.languages import CODES, Diction, Language, language_of
+from rondel.languages import CODES, Diction, Language, Line, language_of
 
 SPANISH = "Volverán las oscuras golondrinas\nen tu balcón sus nidos a colgar"
 GERMAN = "Der Mond ist aufgegangen,\nDie goldnen Sternlein prangen"
@@ -72,3 +75,41 @@ def test_a_language_has_all_that_verse_asks_of_it(code):
     for own, protocol in ((language_of(code), Language), (language_of(code).diction, Diction)):
         asked = {*protocol.__annotations__, *(name for name in vars(protocol) if name[0] != "_")}
         assert [name for name in asked if not hasattr(own, name)] == []
+
+
+def test_a_foreign_phrase_leaves_a_text_english_and_doubt_is_told():
+    assert rondel.analyze("Feliz Navidad to you, my dear,\nFeliz Navidad, good cheer").language == "en"
+    with pytest.raises(rondel.RondelError, match="cannot tell"):
+        rondel.analyze("Luna lunera,\ncascabelera,\ncinco pollitos\ny una ternera")
+
+
+PIECES = [
+    *"aeiouyhqgsnäüßíñ'’-,.1 º€",
+    "\u0301",
+    "ſ",
+    "qu",
+    "ie",
+    "sch",
+    "mente",
+    " y ",
+    " el ",
+    " am 3. ",
+    "😀",
+    "Ж",
+    "İ",
+]
+
+
+@pytest.mark.parametrize("code", CODES[1:])
+@given(rows=st.lists(st.lists(st.sampled_from(PIECES), max_size=16).map("".join), min_size=1, max_size=4))
+def test_any_text_is_heard_and_sung_with_all_its_letters(code, rows):
+    language = language_of(code)
+    with suppress(rondel.RondelError):
+        poem = rondel.Poem([[*rows, "la"]])
+        assert rondel.check(poem, rondel.analyze(poem, language=code).form, language=code).language == code
+    for line in (Line(row, language.standard_lexicon()) for row in rows):
+        if sung := language.sung_syllables(line, {}):
+            assert all(one.text for one in sung)
+            assert "".join(one.text for one in sung).replace(" ", "") == language.spelled_out(line.text).replace(
+                " ", ""
+            )

@@ -31,7 +31,8 @@ NAMED = {
     "Versuch ich wohl, euch diesmal festzuhalten?\nFühl ich mein Herz noch jenem Wahn geneigt?\n"
     "Ihr drängt euch zu! nun gut, so mögt ihr walten,\nWie ihr aus Dunst und Nebel um mich steigt;\n"
     "Mein Busen fühlt sich jugendlich erschüttert\nVom Zauberhauch, der euren Zug umwittert.",
-    "elegiac-distich": "Im Hexameter steigt des Springquells flüssige Säule,\nIm Pentameter drauf fällt sie melodisch herab.",
+    "elegiac-distich": "Im Hexameter steigt des Springquells flüssige Säule,\n"
+    "Im Pentameter drauf fällt sie melodisch herab.",
     "knittelvers": "Da steh ich nun, ich armer Tor!\nUnd bin so klug als wie zuvor;\n"
     "Herauf, herab und quer und krumm\nMeine Schüler an der Nase herum",
 }
@@ -59,7 +60,7 @@ def test_the_stress_is_the_beat_and_a_weak_ending_needs_no_licence():
     [
         ("lebendig", "010"), ("Morgenrotschimmer", "10220"), ("verflimmert", "010"), ("vorüberwallt", "0102"),
         ("ew'ge", "10"), ("goldnen", "10"), ("ruhn", "1"), ("gestrecket", "010"), ("zerquirbelt", "010"),
-        ("Frawen", "10"), ("'s", ""),
+        ("Frawen", "10"), ("Museum", "010"), ("'s", ""),
     ],
 )  # fmt: skip
 def test_compounds_prefixes_elisions_and_unknown_words(word, stress):
@@ -71,8 +72,9 @@ def test_compounds_prefixes_elisions_and_unknown_words(word, stress):
     [
         ("Herz Schmerz", "perfect"), ("Rad Tat", "perfect"), ("Thal Strahl", "perfect"), ("seyn Wein", "perfect"),
         ("Ewigkeit Zeit", "perfect"), ("gehn sehn", "perfect"), ("Freuden Leiden", "impure"), ("Blick Glück", "impure"),
-        ("schön gehn", "impure"), ("neige reiche", "impure"), ("Sonnen Brunnen", "historical"), ("Tag Nacht", "assonant"),
-        ("ewig traurig", ""), ("leben laufen", ""),
+        ("schön gehn", "impure"), ("neige reiche", "impure"), ("Sonnen Brunnen", "historical"),
+        ("Tag Nacht", "assonant"), ("Raben Graben", "perfect"), ("Wahrheit Zeit", "impure"), ("ewig traurig", ""),
+        ("leben laufen", ""),
     ],
 )  # fmt: skip
 def test_kinds_of_rhyme(pair, kind):
@@ -130,3 +132,24 @@ def test_the_examples_that_the_model_is_shown_keep_their_meter():
     ]
     for poem, meter in zip([*EXAMPLES.values(), NOTED.partition("\n\n")[2]], meters, strict=True):
         assert {de.judge_meter(line(row), {"meter": meter}).degree for row in poem.splitlines() if row[0] != "["} == {1}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Zum 60. Geburtstag", "zum sechzigsten geburtstag"),
+        ("der 3. Mai 1985", "der dritte mai neunzehn hundert fünfundachtzig"),
+        ("1 Katze um 1 Uhr", "eine katze um ein uhr"),
+        ("Er wird 21. Dr. Berg gibt 5 €", "er wird einundzwanzig doktor berg gibt fünf euro"),
+    ],
+)
+def test_numbers_signs_and_titles_are_read_aloud(text, said):
+    assert " ".join(line(text).keys) == said
+
+
+def test_a_folk_song_may_have_weak_syllables_to_spare():
+    report = rondel.check(
+        "Ich weiß nicht, was soll es bedeuten,\nDaß ich so traurig bin;\n"
+        "Ein Märchen aus alten Zeiten,\nDas kommt mir nicht aus dem Sinn."
+    )
+    assert report and report.form.name == "volksliedstrophe"

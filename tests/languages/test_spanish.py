@@ -28,8 +28,10 @@ NAMED = {
     "soneto": SONETO,
     "lira": "Si de mi baja lira\ntanto pudiese el son, que en un momento\naplacase la ira\ndel animoso viento\n"
     "y la furia del mar y el movimiento,",
-    "redondilla": "Hombres necios que acusáis\na la mujer sin razón,\nsin ver que sois la ocasión\nde lo mismo que culpáis.",
-    "romance": "Que por mayo era, por mayo,\ncuando hace la calor,\ncuando los trigos encañan\ny están los campos en flor,\n"
+    "redondilla": "Hombres necios que acusáis\na la mujer sin razón,\nsin ver que sois la ocasión\n"
+    "de lo mismo que culpáis.",
+    "romance": "Que por mayo era, por mayo,\ncuando hace la calor,\ncuando los trigos encañan\n"
+    "y están los campos en flor,\n"
     "cuando canta la calandria\ny responde el ruiseñor,\ncuando los enamorados\nvan a servir al amor;\n"
     "sino yo, triste, cuitado,\nque vivo en esta prisión;\nque ni sé cuándo es de día\nni cuándo las noches son.",
     "decima": "Cuentan de un sabio que un día\ntan pobre y mísero estaba,\nque sólo se sustentaba\n"
@@ -142,3 +144,35 @@ def test_the_examples_that_the_model_is_shown_keep_their_measure(poem, length):
 def test_a_mark_stands_over_the_vowel_that_has_the_syllable():
     by_word = es.read_in(line(text := "y parece que entré con pie derecho"), {}).by_word
     assert [(text[int(column)], beat) for column, beat in beat_marks(text, by_word, es)][5] == ("é", "1")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Verde que te quiero verde.\nVerde viento. Verdes ramas.\n"
+         "El barco sobre la mar\ny el caballo en la montaña.", "romance"),
+        ("\n".join(NAMED["romance"].splitlines()[:6]), "romance"),
+        ("Tengo una muñeca\nvestida de azul,\ncon su camisita\ny su canesú.", ""),
+        ("Volverán las oscuras golondrinas\nen tu balcón sus nidos a colgar,\n"
+         "y otra vez con el ala a sus cristales\njugando llamarán.", ""),
+    ],
+)  # fmt: skip
+def test_a_poem_may_aim_at_assonance(text, name):
+    report = rondel.check(text)
+    assert report.form.name == name and not [fault for fault in report.faults if fault.rule != "meter" or name]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("21 años y 31 rosas", "veintiún años y treinta y una rosas"), ("500 cosas, 1 día", "quinientas cosas un día"),
+        ("la 2.ª planta del Sr. Pérez", "la segunda planta del señor pérez"), ("el siglo XXI", "el siglo veintiuno"),
+        ("el siglo de oro: 1.000 €", "el siglo de oro mil euros"),
+    ],
+)  # fmt: skip
+def test_numbers_signs_and_titles_are_read_aloud(text, said):
+    assert " ".join(line(text).keys) == said
+
+
+def test_a_loanword():
+    assert rondel.check("Brindemos con un buen whisky\npor mi perrita la Trisqui", "AA", meter="8", language="es")

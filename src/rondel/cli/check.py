@@ -19,7 +19,8 @@ from rondel.cli.options import add_form, add_json, add_speech, add_track, given
 from rondel.cli.terminal import complain, tell
 from rondel.files import printable
 from rondel.formats.reading import tell_set_aside
-from rondel.languages import Lexicons
+from rondel.languages import Lexicons, language_of
+from rondel.languages.choice import USUAL
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -46,6 +47,8 @@ def run(args: Namespace) -> int:
     for place, piece in found:
         report = check_piece(place, piece, form, args.meter, args.time, args.strict, lexicons)
         tell_set_aside(place * (len(found) > 1), piece)
+        if report.language not in ("", USUAL) and not (args.language or args.json):
+            tell(f"{place * (len(found) > 1)}Heard as {language_of(report.language).NAME}.")
         if isinstance(piece, Poem) and piece.title and any(fault.rule == "length" for fault in report.faults):
             tell(f"Read '{piece.title}' as the title, not as a line.")
         status = max(status, _show(report, place * (len(found) > 1), args))

@@ -16,6 +16,7 @@ import rondel
 from rondel.cli.options import add_json, add_model, add_speech, given
 from rondel.cli.terminal import tell
 from rondel.errors import require
+from rondel.languages.choice import detect
 
 SHOWN = 60
 
@@ -34,6 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     require(args.n is None or args.n > 0, "-n must be 1 or more")
     found = rondel.rhymes(" ".join(args.word), **given(args, "word", "n"))
+    if not (args.language or "".join(args.word).isascii() or detect([" ".join(args.word)])):
+        tell("Heard as English. For another language, give --language.")
     if not found:
         hints = ["another --stress"] * bool(args.stress) + ["--near"] * (not args.near)
         tell("No rhymes." + f" Try {' or '.join(hints)}." * bool(hints))

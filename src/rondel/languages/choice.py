@@ -14,11 +14,13 @@ from rondel.errors import RondelError, require, unknown
 from rondel.files import StrPath
 from rondel.languages.corrections import Respellings
 from rondel.languages.interface import Lexicon, language_of
+from rondel.languages.sounds import word_set
 
 FOLDER = Path(__file__).parent
 USUAL = "en"
 CODES = (USUAL, *sorted(code for path in FOLDER.glob("??/__init__.py") if (code := path.parent.name) != USUAL))
 ACCENTS = ("american", "british")  # of the usual language, the default first
+ENGLISH = word_set("the and my to of you is for with our your it that")
 ENOUGH = 200  # lines
 FEW, MANY = 6, 12  # words, from which a language may be guessed, and from which one may be refused
 
@@ -81,16 +83,25 @@ def detect(lines: Iterable[str]) -> str:
 def _detect(text: str) -> str:
     """Verse is far from the prose that the detector knows, so it is told first which languages to expect."""
     words = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)*", unicodedata.normalize("NFKC", text.replace("\u0364", "\u0308")))
-    plain, expected = " ".join(words).casefold(), ",".join(CODES)
-    sure, _, ((_, code, *_), *_) = pycld2.detect(plain, isPlainText=True, hintLanguageHTTPHeaders=expected)
+    plain = " ".join(words).casefold()
+    english = 8 * sum(word in ENGLISH for word in plain.split()) > len(words)  # with a foreign phrase in it
+    sure, code = _ask(plain, hintLanguageHTTPHeaders=",".join(CODES))
     if sure and code in CODES:
-        return str(code) if len(words) > 2 else ""
-    sure, _, ((_, code, *_), *_) = pycld2.detect(plain, isPlainText=True)
+        return USUAL if english else code if len(words) > 2 else ""
+    sure, code = _ask(plain)
     others = sum(letter >= "\u0250" for letter in "".join(words))  # than Latin ones
     if others > max(sum(map(len, words)) / 2, FEW) or (sure and len(words) >= MANY and code not in (*CODES, "sco")):
         name = _names()[code] if sure else "another alphabet"
         raise RondelError(f"this seems to be in {name}. {_heard()}; if it is in one of those, give --language")
-    _, _, ((_, code, *_), *_) = pycld2.detect(
-        plain, isPlainText=True, hintLanguageHTTPHeaders=expected, bestEffort=True
-    )
-    return str(code) if code in CODES and len(words) >= FEW else ""
+    if english or len(words) < FEW:
+        return USUAL * english
+    if (code := _ask(plain, hintLanguageHTTPHeaders=",".join(CODES), bestEffort=True)[1]) in CODES[1:]:
+        return code
+    known = sum(map(language_of(USUAL).standard_lexicon().knows, plain.split()))
+    require(2 * known > len(words), f"cannot tell which language this is in. {_heard()}: give --language")
+    return USUAL * (code == USUAL)
+
+
+def _ask(text: str, **options: object) -> tuple[bool, str]:
+    sure, _, ((_, code, *_), *_) = pycld2.detect(text, isPlainText=True, **options)
+    return sure, code

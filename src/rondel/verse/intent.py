@@ -11,7 +11,7 @@ from rondel.form.scheme import variant_forms
 from rondel.languages import Lexicon, Line
 from rondel.languages.meter import parse_meter
 from rondel.verse.analysis import FREE_VERSE, in_words
-from rondel.verse.domain import forms_in
+from rondel.verse.domain import form_language, forms_in
 from rondel.verse.echoes import echoes
 from rondel.verse.measures import Measures
 from rondel.verse.naming import name_form
@@ -33,9 +33,8 @@ def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
     links = _links(poem, ends, whole)
     own = Form("verse", tuple(map(Group, cut([Slot(links=links.get(at, ())) for at in range(len(ends))], shape))))
     measures = Measures(whole, shape, rhymed=bool(links))
-    named = [
-        (support, form) for form in _named(shape, lexicon.code) if (support := _support(form, ends, measures)) >= 0
-    ]
+    possible = (form for form in _named(shape, lexicon.code) if form.edges or not (links and form.period))
+    named = [(support, form) for form in possible if (support := _support(form, ends, measures)) >= 0]
     best = max(named, key=lambda one: (one[0], one[1].name == "sonnet"), default=(0, own))[1]
     form = best.with_slots(replace(slot, traits=traits) for slot, traits in zip(best.slots, measures.traits(best)))
     form = form if form.name else _as_ballad(form, ends)
@@ -43,6 +42,8 @@ def intended_form(poem: Poem, lexicon: Lexicon) -> Form:
         form = replace(form, groups=tuple(replace(g, label=label) for g, label in zip(form.groups, poem.labels)))
     meters = [parse_meter(str(slot.traits["meter"])) for slot in form.slots if "meter" in slot.traits]
     name = form.name or (name_form(ends, form, meters)[0] if len(meters) == len(whole) == len(ends) else "")
+    if measures.loose and form_language(name) and forms_in(lexicon.code)[name].slots[0].traits.get("loose"):
+        form = form.with_slots(replace(s, traits={"meter": s.traits["meter"], "loose": True}) for s in form.slots)
     if not (name or links or measures.metrical):
         return replace(form, name=FREE_VERSE, about="free verse")
     return replace(form, name=name, about=in_words(form, name), variants=(), period=0)
@@ -71,7 +72,8 @@ def _links(poem: Poem, ends: Sequence[Line], whole: dict[int, Line]) -> dict[int
         pairs = [(i, j) for i, j in pairs if {i, j} <= whole.keys() and ends[i].keys == ends[j].keys]
     elif len(known) - near > min(near, max(MISSED * len(known), 2)):  # there is no scheme to have missed
         pairs = sorted(sounding)
-    slant = near - exact > max(SLANT * len(known), 1)
+    assonant = near >= 2 * exact and any(map(_is_assonant, forms_in(ends[0].lexicon.code).values()))
+    slant = assonant or near - exact > max(SLANT * len(known), 1)
     links: dict[int, tuple[Link, ...]]
     links = {j: (Link(i, (_relation(ends[i], ends[j], {i, j} <= whole.keys(), slant),)),) for i, j in pairs}
     numbers, labels = cut(range(len(ends)), map(len, stanzas)), poem.labels or ("",) * len(stanzas)
@@ -114,7 +116,7 @@ def _relation(a: Line, b: Line, whole: bool, slant: bool) -> str:
 def _named(shape: tuple[int, ...], code: str) -> Iterator[Form]:
     """Those that a poem of this shape could be. The schemes that poets use cover the common stanzas."""
     for form in forms_in(code).values():
-        if not form.period or form.name in UNCOMMON or (_is_assonant(form) and sum(shape) > 8):
+        if not form.period or form.name in UNCOMMON or (_is_assonant(form) and sum(shape) > 2):
             form = form.with_length(sum(shape))
             freely_spaced = len(form) == 14 or _is_assonant(form)
             if len(form) == sum(shape) and (freely_spaced or shape == form.shape or len(shape) == 1):

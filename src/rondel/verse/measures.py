@@ -31,7 +31,7 @@ class Measures:
         self._scansion = stanzas[0][0].language.scan(stanzas, rhymed or len(whole) < sum(shape)) if whole else None
         self._heard = dict(zip(whole, self._scansion.meters if self._scansion else ()))
         self._usual = self._scansion.prevailing if self._scansion else DEFAULT_METER
-        self.metrical = self._usual is not None
+        self.metrical, self.loose = self._usual is not None, bool(self._scansion and self._scansion.loose)
         self._counts = self._usual is not None and not self._usual.foot  # as a language that counts syllables does
 
     def could_be(self, form: Form) -> bool:

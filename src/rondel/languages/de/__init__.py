@@ -7,10 +7,11 @@ from rondel.languages.beats.poem import read_in, scan
 from rondel.languages.de.diction import diction
 from rondel.languages.de.facts import facts
 from rondel.languages.de.lexicon import load_lexicon, standard_lexicon
+from rondel.languages.de.numbers import spelled_out
 from rondel.languages.de.prompts import prompts
 from rondel.languages.de.rhymes import EAR, ending, rhyme, rhyme_kind
 from rondel.languages.de.sung import sung_syllables
-from rondel.languages.de.words import spelled_out, split_words
+from rondel.languages.de.words import split_words
 from rondel.languages.listed import rhyme_book
 
 NAME = "German"

@@ -24,7 +24,7 @@ _SOUNDS = {
     "o̯": "w", "y̯": "w", "ŋ̩": "@ n", "n̩": "@ n", "l̩": "@ l", "m̩": "@ m", "ŋ̍": "@ n", "ɐ": "@ r", "ə": "@",
     "ɛː": "Ä", "aː": "A", "ɑ": "A", "e": "E", "i": "I", "o": "O", "u": "U", "y": "Ü", "ø": "Ö", "ɛ": "e", "æ": "e",
     "ɪ": "i", "ɔ": "o", "ɒ": "o", "ʊ": "u", "ʌ": "a", "ʏ": "ü", "œ": "ö", "ɜ": "ö", "ʁ": "r", "ɹ": "r", "ç": "x",
-    "ʃ": "S", "ʒ": "S", "ŋ": "N", "ɡ": "g", "θ": "s", "ð": "z", "õ": "O", "ã": "A", "ẽ": "E",
+    "ʃ": "S", "ʒ": "S", "ŋ": "N", "ɡ": "g", "θ": "s", "ð": "z", "õ": "O N", "ã": "A N", "ẽ": "E N", "\u0303": "N",
 }  # fmt: skip
 _SOUND = re.compile("|".join(_SOUNDS) + "|[a-zˈˌ]")
 _VOWELS = frozenset("aeiouöüAEIOUÄÖÜ@")
@@ -37,7 +37,8 @@ def _rows(word: str) -> list[tuple[str, str]]:
 def listed(word: str) -> list[tuple[str, Phones]]:
     """Each word that is spelled like this one in outline, and each of its sounds."""
     rows = sorted(_rows(word), key=lambda row: ("ß" not in row[0], not row[0].islower()))
-    return [(spelled, _phones(way)) for spelled, sounds in rows for way in sounds.split("|")]
+    ways = ((spelled, way) for spelled, sounds in rows for way in sounds.split("|"))
+    return [(spelled, _phones(re.sub("m̩$", "n̩", way) if spelled[-1] == "n" else way)) for spelled, way in ways]
 
 
 def spellings(key: str) -> list[str]:

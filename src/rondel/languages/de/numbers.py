@@ -1,4 +1,7 @@
-"""Numbers as they are said in German. Hundreds and thousands are words of their own."""
+"""Numbers and signs as they are said in German. Hundreds and thousands are words of their own."""
+
+import re
+import unicodedata
 
 SMALL = (
     "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn "
@@ -6,6 +9,33 @@ SMALL = (
 )
 TENS = "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig"
 LONGEST = 6  # digits; a longer number is said digit by digit
+ORDINALS = {"eins": "erst", "drei": "dritt", "sieben": "siebt", "acht": "acht"}
+SIGNS = {"€": "Euro", "%": "Prozent", "&": "und", "Dr.": "Doktor", "Prof.": "Professor", "St.": "Sankt"}
+_SIGN = re.compile(r"[€%&]|\b(?:Dr|Prof|St)\.")
+_NUMBER = re.compile(
+    r"(?i)(?:\b(?P<before>[a-zü]+) )?(?P<digits>[0-9]+(?:\.[0-9]{3})*)(?:(?P<dot>\.?)(?= (?P<next>\w+)))?"
+)
+_ARTICLE = re.compile(r"(?i)(d(?:er|ie|as))|de[mns]|[ai]m|vom|zu[mr]|beim|[dms]ein\w*|ihr\w+|unser\w*")
+
+
+def spelled_out(text: str) -> str:
+    """With its numbers and signs in words, and each accent joined to its letter."""
+    text = _SIGN.sub(lambda found: f" {SIGNS[found[0]]} " if len(found[0]) == 1 else SIGNS[found[0]], text)
+    return unicodedata.normalize("NFC", _NUMBER.sub(_said, text) if re.search("[0-9]", text) else text)
+
+
+def _said(found: re.Match[str]) -> str:
+    """After an article, a number with a dot is an ordinal. The gender of "one" is guessed from the next word."""
+    *words, last = spell_number(found["digits"].replace(".", ""))
+    if found["dot"] and (article := _ARTICLE.fullmatch(found["before"] or "")):
+        last = ORDINALS.get(last, last + ("t" if last in SMALL.split() else "st")) + ("e" if article[1] else "en")
+    elif last == "eins" and found["next"] and not found["dot"]:
+        last = "eine" if found["next"].endswith("e") else "ein"
+    else:
+        last += found["dot"] or ""
+    return " ".join([found["before"] or " " * found.string[: found.start()][-1:].isalpha(), *words, last]).removeprefix(
+        " "
+    )
 
 
 def spell_number(digits: str) -> list[str]:

@@ -44,13 +44,17 @@ def ending(line: Line) -> Ending:
     return word_ending(line.end_word, before, line.lexicon)
 
 
-def rimes_of(phones: Phones) -> list[str]:
-    """From the last stress; from the one before, if that is beside it; and from later syllables that could take one."""
+def rimes_of(phones: Phones, by_licence: bool = False) -> list[str]:
+    """From the last stress; from the one before, if that is beside it; and from later syllables that could take one.
+
+    One that follows the stress at once, as in Wahrheit, takes it only `by_licence`.
+    """
     vowels = [at for at, phone in enumerate(phones) if phone[-1].isdigit()]
     stressed = [at for at in vowels if phones[at][-1] != "0"]
     starts = stressed[-1:] + [at for at in stressed[-2:-1] if vowels.index(at) + 1 == vowels.index(stressed[-1])]
     weak = [at for at in vowels if stressed and at > stressed[-1]]
-    starts += [at for nth, at in enumerate(weak) if phones[at][:-1] not in ("@" * (at != weak[-1]) if nth else "@iu")]
+    starts += [at for at in weak[:by_licence] if phones[at][:-1] not in "@iu"]
+    starts += [at for at in weak[1:] if phones[at] != "@0" or at == weak[-1]]
     return [_merged(" ".join(phone.rstrip("012") for phone in phones[at:]), "perfect") for at in starts]
 
 
@@ -66,7 +70,8 @@ def word_ending(word: str, before: str, lexicon: Lexicon) -> Ending:
         leaning = re.sub(r"[Ee]1", "@0", " ".join(ways[0])).replace("1", "0").split()
         joined = rimes_of((*lexicon.plain(before)[0], *leaning))[:1]
     letters = re.findall("[aeiou]+[^aeiou]*", outline(modern(word)))[-weak - 1 :]
-    finals = tuple(_merged(rime, "impure") for rime in (*rimes, *joined))
+    licensed = (rime for phones in ways for rime in rimes_of(phones, by_licence=True))
+    finals = tuple(dict.fromkeys(_merged(rime, "impure") for rime in (*licensed, *joined)))
     return Ending(word, rimes, finals, tuple(joined), "".join(letters), weak, rimes[0])
 
 

@@ -8,7 +8,10 @@ import re
 
 from rondel.languages import Phones
 
-VOWELS = re.compile(r"(?<!q)(?:ie(?!ll)|[ae][iy]|[aeä]u|aa|ee|oo|[aeiouäöüyé])|(?<=qu)(?:[ae][iy]|ie|[aeiouäöüy])")
+VOWELS = re.compile(
+    r"(?<=[sdlz])[eä](?=ums?$)"  # Muse-um
+    r"|(?<!q)(?:ie(?!ll)|[ae][iy]|[aeä]u|aa|ee|oo|[aeiouäöüyé])|(?<=qu)(?:[ae][iy]|ie|[aeiouäöüy])"
+)
 _V = "aeiouäöüyé"
 
 

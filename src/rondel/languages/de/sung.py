@@ -10,8 +10,9 @@ from rondel.errors import require_extra
 from rondel.form import TraitValue
 from rondel.languages import Line, Sung
 from rondel.languages.beats.poem import read_in
+from rondel.languages.de.numbers import spelled_out
 from rondel.languages.de.spelling import VOWELS
-from rondel.languages.de.words import fold, spelled_out
+from rondel.languages.de.words import fold
 from rondel.languages.lyrics import cut_text
 
 _ONSET = re.compile(r"(?:sch|ch|ck|[pt]h|qu|.)?$")

@@ -6,7 +6,7 @@ import unicodedata
 from anyascii import anyascii
 
 from rondel.languages import Word
-from rondel.languages.de.numbers import spell_number
+from rondel.languages.de.numbers import spelled_out
 from rondel.languages.sounds import word_set
 
 DETERMINERS = word_set(
@@ -26,7 +26,6 @@ FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | word_set(
 )  # fmt: skip
 
 _TOKEN = re.compile("([a-zäöüé]+)")
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]{3})*")
 _OTHER = re.compile(r"[^\x00-\x7fäöüé]")
 _PAUSES = frozenset(",;:.!?()-/")
 _SIGNS = {"’": "", "´": "", "ʼ": "", "\xad": ""}
@@ -34,19 +33,11 @@ _SIGNS = {"’": "", "´": "", "ʼ": "", "\xad": ""}
 
 def fold(text: str) -> str:
     """Lower case, with ss for ß and no apostrophes. Old prints have a long s, and a small e over a vowel."""
-    text = (
-        unicodedata.normalize("NFC", text.replace("\u0364", "\u0308")).casefold().replace("'", "").replace("&", " und ")
-    )
+    text = unicodedata.normalize("NFC", text.replace("\u0364", "\u0308")).casefold().replace("'", "")
     return _OTHER.sub(lambda found: _SIGNS.get(c := found[0], anyascii(c) if c.isalpha() or c in "—–…" else " "), text)
 
 
-def spelled_out(text: str) -> str:
-    """With its numbers in words, and each accent joined to its letter."""
-    composed = unicodedata.normalize("NFC", text)
-    return _NUMBER.sub(lambda found: " ".join(spell_number(found[0].replace(".", ""))), composed)
-
-
 def split_words(text: str) -> tuple[Word, ...]:
-    pieces = _TOKEN.split(_NUMBER.sub(lambda found: f" {spelled_out(found[0]).casefold()} ", fold(text)))
+    pieces = _TOKEN.split(fold(spelled_out(text)))
     pairs = zip(pieces[1::2], pieces[2::2])
     return tuple(Word(key, after != "-" and not _PAUSES.isdisjoint(after), after == "-") for key, after in pairs)

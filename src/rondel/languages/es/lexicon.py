@@ -21,15 +21,16 @@ _V = "aeiouáéíóúïü"
 _SOUNDS: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(old), new)
     for old, new in [
-        (r"^v(?=[^aeiouáéíóúlry])", "u"), (r"ch(?=r)", "k"), ("ch", "C"), ("ph", "f"), ("th", "t"), ("ll", "L"),
-        (r"qu(?=[eiéí])", "k"), ("q", "k"), (r"g(?=[eiéí])", "j"), (r"gu(?=[eiéí])", "g"), (r"gü(?=[eiéí])", "gu"),
-        (r"c(?=[eiéí])|[zç]", "T"), ("c", "k"), ("x", "ks"), ("j", "x"), ("v", "b"), ("w", "u"), ("ss", "s"),
-        (r"^r|rr|(?<=[nls])r", "R"), (r"hi(?=[eé])", "Y"), (r"hu(?=[eé])", "w"), (rf"y(?=[{_V}])", "Y"),
-        (rf"(?<=[{_V}])y", "j"), ("y", "i"), (r"(?<=[aeiouáéíóú])u(?=[aeioáéíó])", "b"),
+        (r"^v(?=[^aeiouáéíóúlry])", "u"), (r"ch(?=r)", "k"), ("ch", "C"), ("ph", "f"), ("wh", "w"), ("th", "t"),
+        ("ll", "L"), (r"qu(?=[eiéí])", "k"), ("q", "k"), (r"g(?=[eiéí])", "j"), (r"gu(?=[eiéí])", "g"),
+        (r"gü(?=[eiéí])", "gu"), (r"c(?=[eiéí])|[zç]", "T"), ("c", "k"), ("x", "ks"), ("j", "x"), ("v", "b"),
+        ("w", "u"), ("ss", "s"), (r"^r|rr|(?<=[nls])r", "R"), (r"hi(?=[eé])", "Y"), (r"hu(?=[eé])", "w"),
+        (rf"y(?=[{_V}])", "Y"), (rf"(?<=[{_V}])y", "j"), ("y", "i"), (r"(?<=[aeiouáéíóú])u(?=[aeioáéíó])", "b"),
         (r"[iu](?=[aeoáéó])|i(?=[uú])|u(?=[ií])|(?<=[aeoáéó])[iu]", lambda found: "j" if found[0] == "i" else "w"),
         ("h", ""),
     ]
 ]  # fmt: skip
+_WEAK_END = re.compile(f"([{_V}ns]|[^{_V}]y)$")
 _NOT_ADVERB = re.compile(
     r"(cle|vehe|ator|experi|ali|ci|aug|orna|frag|escar|parla|jura|docu|argu|incre|pli|ple|^.{,3})mente$"
 )
@@ -53,7 +54,7 @@ def sound_out(word: str) -> Phones:
         sounds = old.sub(new, sounds)
     vowels = [at for at, sound in enumerate(sounds) if sound in _V]
     marked = [at for at in vowels if sounds[at] in "áéíóú"]
-    stressed = (marked or vowels[-2:][:1] * (word[-1] in _V + "ns") or vowels or [-1])[-1]
+    stressed = (marked or vowels[-2:][:1] * bool(_WEAK_END.search(word)) or vowels or [-1])[-1]
     return tuple(s.translate(PLAIN) + "01"[at == stressed] if s in _V else s for at, s in enumerate(sounds))
 
 

@@ -6,8 +6,9 @@ from itertools import accumulate, pairwise
 
 from rondel.form import TraitValue
 from rondel.languages import Line, Sung
+from rondel.languages.es.numbers import spelled_out
 from rondel.languages.es.scansion import read_in
-from rondel.languages.es.words import fold, spelled_out
+from rondel.languages.es.words import fold
 from rondel.languages.lyrics import cut_text
 
 _VOWEL = re.compile(r"(?<![qg])u(?!(?<=hu)[eé])|(?<=[qg])u(?![eiéí])|i(?!(?<=hi)[eé])|[aeoáéíóúïü]|y(?![aeiouáéíóú])")
@@ -30,11 +31,11 @@ def sung_syllables(line: Line, traits: Mapping[str, TraitValue]) -> list[Sung]:
                 stressed.append(digit == "1")
         words.append(range(first, len(starts)))
     long = {at for word in words if len(word) > 1 for at in word}
+    pieces = zip(cut_text(line.text, starts, fold), _beats(stressed), [*starts[1:], 0])
     return [
         Sung(text, beat, beat and stressed[at] and at in long, end not in edges)
-        for at, (text, beat, end) in enumerate(
-            zip(cut_text(line.text, starts, fold), _beats(stressed), [*starts[1:], 0])
-        )
+        for at, (text, beat, end) in enumerate(pieces)
+        if text  # a letter of another alphabet may stand for several
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from anyascii import anyascii
 
 from rondel.languages import Word
-from rondel.languages.es.numbers import TENS, spell_number
+from rondel.languages.es.numbers import TENS, spelled_out
 from rondel.languages.sounds import word_set
 
 # Articles, prepositions, conjunctions, relatives, clitics, possessives before a noun, and titles.
@@ -29,7 +29,6 @@ DOUBTFUL = frozenset((*NOUNS_TOO, *ACCENT_LOST, *LEANING))
 
 _LETTERS = "a-záéíóúüïñç"
 _TOKEN = re.compile(f"([{_LETTERS}]+)")
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]{3})*")
 _OTHER = re.compile(rf"[^\x00-\x7f{_LETTERS}¿¡]")
 _PAUSES = frozenset(",;:.!?()-¿¡")
 _SIGNS = {"à": "á", "è": "é", "ì": "í", "ò": "ó", "ù": "ú", "’": "", "´": "", "\xad": ""}
@@ -37,18 +36,12 @@ _SIGNS = {"à": "á", "è": "é", "ì": "í", "ò": "ó", "ù": "ú", "’": "",
 
 def fold(text: str) -> str:
     """Lower case, with Spanish letters alone. A word that drops a vowel is joined to the next, as it is said."""
-    text = unicodedata.normalize("NFC", text).lower().replace("'", "").replace("&", " y ")
+    text = unicodedata.normalize("NFC", text).lower().replace("'", "")
     return _OTHER.sub(lambda found: _SIGNS.get(c := found[0], anyascii(c) if c.isalpha() or c in "—–…" else " "), text)
 
 
-def spelled_out(text: str) -> str:
-    """With its numbers in words, and each accent joined to its letter."""
-    composed = unicodedata.normalize("NFC", text)
-    return _NUMBER.sub(lambda found: " ".join(spell_number(found[0].replace(".", ""))), composed)
-
-
 def split_words(text: str) -> tuple[Word, ...]:
-    pieces = _TOKEN.split(_NUMBER.sub(lambda found: f" {spelled_out(found[0])} ", fold(text)))
+    pieces = _TOKEN.split(fold(spelled_out(text)))
     return tuple(Word(key, not _PAUSES.isdisjoint(after)) for key, after in zip(pieces[1::2], pieces[2::2]))
 
 

@@ -15,7 +15,7 @@ from rondel.files import cache_folder, write_bytes
 from rondel.languages import Entry, Language, Lexicon, Line, Phones, language_of
 from rondel.languages.syllables import STRESSED
 
-LIST = 1  # goes up when the lists would be made otherwise
+LIST = 2  # goes up when the lists would be made otherwise
 WORDS = 10**7  # counts are of so many words of text
 FEWEST = 3
 LONGEST = 40  # letters
