@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -113,3 +114,11 @@ def test_any_text_is_heard_and_sung_with_all_its_letters(code, rows):
             assert "".join(one.text for one in sung).replace(" ", "") == language.spelled_out(line.text).replace(
                 " ", ""
             )
+
+
+def test_combining_accents_do_not_move_the_columns(run, tmp_path):
+    shown = set()
+    for form in ("NFC", "NFD"):
+        (tmp_path / "poem.txt").write_text(unicodedata.normalize(form, SPANISH), "utf-8")
+        shown.add(unicodedata.normalize("NFC", run("analyze", tmp_path / "poem.txt")[1]))
+    assert len(shown) == 1

@@ -1,5 +1,6 @@
 """An analysis as a terminal shows it: a colour for each prototype."""
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -42,7 +43,7 @@ def _poem(analysis: Analysis) -> Text:
     if analysis.poem.title:
         text.append(printable(analysis.poem.title) + "\n", "bold")
     text.append(analysis.summary + "\n")
-    width = min(max(map(len, analysis.poem.lines)), 60)
+    width = min(max(map(cell_len, analysis.poem.lines)), 60)
     tints = iter(enumerate(colours(analysis.prototype_of), 1))
     remarks = {r.line: f"  {r.kind} rhyme with {r.answers}" for r in analysis.rhymes if r.kind != "perfect"}
     for at, slot in enumerate(analysis.form.slots, 1):
@@ -52,6 +53,6 @@ def _poem(analysis: Analysis) -> Text:
         text.append(f"\n     [{printable(group.label)}]\n" if group.label else "\n", "dim")
         for line, letter, beats, (number, tint) in zip(stanza, scheme, stress, tints):
             text.append(f"{number:>3}  ", "dim")
-            text.append(f"{letter}  {printable(line):<{width}}", tint)
+            text.append(f"{letter}  {printable(line)}{' ' * (width - cell_len(printable(line)))}", tint)
             text.append(f"  {beats.replace('0', '.').replace('1', '/')}{remarks.get(number, '')}\n", "dim")
     return text
