@@ -122,7 +122,9 @@ def test_no_network_on_the_first_run(tmp_path):
     with socket.socket() as closed:  # bound but not listening, so that every connection is refused
         closed.bind(("127.0.0.1", 0))
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "hub")}
-        command = [sys.executable, "-m", "rondel", "poem", "--form", "haiku", "--model", "never/fetched"]
+        # The Hub's client would wait for 23 seconds between its tries.
+        script = "import time; time.sleep = lambda seconds: None; import sys, rondel.cli; sys.exit(rondel.cli.main())"
+        command = [sys.executable, "-c", script, "poem", "--form", "haiku", "--model", "never/fetched"]
         result = subprocess.run(command, env=os.environ | hub, capture_output=True, text=True, timeout=120)
     told = [row for row in result.stderr.splitlines() if "This happens once" not in row]
     assert (result.returncode, len(told)) == (2, 2)

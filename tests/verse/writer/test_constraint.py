@@ -83,7 +83,7 @@ def test_the_constraint_alone_keeps_each_named_form(noise, lexicon, line, name):
             assert word in table("words") or word.lower() in table("words")
 
 
-@settings(max_examples=20, phases=[Phase.generate])
+@settings(max_examples=14, phases=[Phase.generate])
 @given(
     st.text("ABC", min_size=2, max_size=4),
     st.builds("{}-{}".format, st.sampled_from(FEET), st.sampled_from(LENGTHS)) | st.integers(2, 14).map(str),

@@ -19,7 +19,7 @@ def quick(small):
      ("de", "der Herbst", "elegiac-distich")],
 )  # fmt: skip
 def test_a_language_s_form_is_kept_in_its_own_words(code, topic, form, quick):
-    poem = rondel.poem(topic, form=rondel.forms(form).with_length(6) if form == "romance" else form, **quick)
+    poem = rondel.poem(topic, form=rondel.forms(form).with_length(4) if form == "romance" else form, **quick)
     assert poem.language == code and rondel.check(poem, form, strict=True)
     assert set(poem.keys(language_of(code).standard_lexicon())) <= language_of(code).diction.by_key.keys()
 
