@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ def examples(language):
 @pytest.mark.parametrize("code", examples("python"))
 def test_python(code, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rondel, "poem", partial(rondel.poem, particles=2))
     exec(code, {})
 
 

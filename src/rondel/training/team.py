@@ -1,5 +1,6 @@
 """Training by several processes, under Accelerate. Each works through the same job, on its share of every batch."""
 
+import atexit
 import os
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -20,7 +21,9 @@ def _state() -> "PartialState":
     import torch
     from accelerate import PartialState
 
-    return PartialState(cpu=not torch.accelerator.is_available(), timeout=PATIENCE)
+    state = PartialState(cpu=not torch.accelerator.is_available(), timeout=PATIENCE)
+    atexit.register(state.destroy_process_group)  # a thread of the group's that outlives Python aborts the process
+    return state
 
 
 class Team(NamedTuple):
