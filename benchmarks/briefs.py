@@ -34,7 +34,8 @@ Answer with a row for each poem, in three fields, any of which may be empty:
    that nobody would speak, or ends on a word that is there only for the rhyme. Be strict: would the person who asked
    for the poem have to change the line? Being plain or dull is no fault.
 2. The facts that the poem does not say truly: left out, changed or reversed. Other words for the same thing are fine.
-3. "tone", if the tone does not fit the occasion, or the poem invents a death, an illness or a relative.
+3. "tone", if the tone does not fit the occasion, or the poem invents a death, an illness or a relative. "foreign", if
+   a word other than a name is not of the poem's language.
 
 A poem with nothing wrong is "12: | |"."""
 
@@ -133,13 +134,14 @@ def tally(args: argparse.Namespace) -> None:
         untrue = [chr(ord("a") + at) in marks for at in range(len(poem["facts"]))]
         total.update(poems=1, usable=not marks, tone="tone" in marks, facts=len(untrue), untrue=sum(untrue))
         total.update(lines=len(poem["lines"]), faulty=len(faulty), last=len(poem["lines"]) in faulty)
-        total.update(faithful=poem.get("words", 0) > 0.5 and not any(untrue))
+        total.update(foreign="foreign" in marks, faithful=poem.get("words", 0) > 0.5 and not any(untrue))
         if "faulty" in poem:
             total.update(labelled=len(poem["faulty"]), both=len(faulty & set(poem["faulty"])))
         for said, wrong in zip(poem.get("said") or (), untrue):
             total.update(reported=1, unnoticed=wrong and bool(said["lines"]), alarms=not wrong and not said["lines"])
     for system, n in sorted(totals.items()):
         print(f"{system}: {n['usable']} of {n['poems']} usable; {n['kept']} in form; {n['tone']} in the wrong tone")
+        print(f"  {n['foreign']} have a word of another language")
         if n["mended"]:
             print(f"  {n['faithful']} keep their meaning, and most of their words of four letters or more")
         print(f"  {n['faulty']} of {n['lines']} lines faulty ({n['faulty'] / n['lines']:.1%}); {n['last']} last lines")

@@ -1,18 +1,21 @@
 """How well Rondel hears Spanish and German, against gold that is split by poet.
 
-python benchmarks/languages.py --data DIR [--split test] [--only es] [--errors 20]
+python benchmarks/languages.py --data DIR [--split test] [--only es] [--errors 20] [--jumper FOLDER]
 
 A third of the poets, by a hash of the surname, are the test set. Settings are chosen on the others.
+`--jumper` is a checkout of github.com/grmarco/jumper, which then scans the same Spanish poems.
 """
 
 import argparse
 import gzip
 import json
 import re
+import runpy
 import time
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -43,16 +46,27 @@ def pairs(classes: Sequence[object]) -> set[tuple[int, int]]:
     return {(i, j) for i, j in combinations(range(len(classes)), 2) if classes[i] == classes[j]}
 
 
-def meter(rows: Sequence[dict[str, Any]], code: str) -> tuple[str, list[str]]:
-    language, right, errors, spent = language_of(code), Counter[str](), [], 0.0
+def own_stresses(code: str, lines: Sequence[str]) -> list[str]:
+    language = language_of(code)
+    return [path.stress for path in language.scan(Poem([lines]).parts(language.standard_lexicon())).paths]
+
+
+def jumpers_stresses(jumper: Mapping[str, Any], lines: Sequence[str]) -> list[str]:
+    rows = jumper["escandir_lista_versos"](list(lines))
+    return ["".join("01"[at + 1 in stressed] for at in range(length)) for _, _, length, stressed, *_ in rows]
+
+
+def meter(rows: Sequence[dict[str, Any]], stresses: Callable[[Sequence[str]], list[str]]) -> tuple[str, list[str]]:
+    right, errors, spent = Counter[str](), [], 0.0
+    stresses(rows[0]["lines"][:1])  # loading is not timed
     for row in rows:
         start = time.process_time()
-        paths = language.scan(Poem([row["lines"]]).parts(language.standard_lexicon())).paths
+        found = stresses(row["lines"])
         spent += time.process_time() - start
-        for text, path, marks in zip(row["lines"], paths, row["stress"]):
+        for text, stress, marks in zip(row["lines"], found, row["stress"], strict=True):
             if wanted := (marks or "").replace("+", "1").replace("-", "0"):
-                right.update(lines=1, whole=path.stress == wanted, length=len(path.stress) == len(wanted))
-                errors += [f"{wanted} {path.stress} {text}"] * (path.stress != wanted)
+                right.update(lines=1, whole=stress == wanted, length=len(stress) == len(wanted))
+                errors += [f"{wanted} {stress} {text}"] * (stress != wanted)
     shares = (f"{name} {right[name] / right['lines']:.1%}" for name in ("whole", "length"))
     return f"{right['lines']} lines: {', '.join(shares)}, {right['lines'] / spent:,.0f} a CPU second", errors
 
@@ -76,14 +90,19 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--only", default="", help="a pattern for the rows' names")
     parser.add_argument("--errors", type=int, default=0, help="how many to show of each")
+    parser.add_argument("--jumper", type=Path)
     args = parser.parse_args()
-    for measure, names in ((meter, METER), (rhyme, RHYME)):
-        for name in (name for name in names if re.search(args.only, f"{measure.__name__} {name}")):
-            rows = gold(args.data, name, args.split)
-            figures, errors = measure(rows, name[:2])
-            print(f"{measure.__name__} {name}, {len({row['author'] for row in rows})} poets, {figures}")
-            for error in errors[:: max(len(errors) // args.errors, 1)] if args.errors else ():
-                print("   ", error)
+    trials = [(f"meter {name}", partial(meter, stresses=partial(own_stresses, name[:2]))) for name in METER]
+    trials += [(f"rhyme {name}", partial(rhyme, code=name[:2])) for name in RHYME]
+    if args.jumper:
+        peer = partial(jumpers_stresses, runpy.run_path(args.jumper / "jumper.py"))
+        trials += [(f"Jumper's meter {name}", partial(meter, stresses=peer)) for name in METER if name[:2] == "es"]
+    for name, measure in (trial for trial in trials if re.search(args.only, trial[0])):
+        rows = gold(args.data, name.split()[-1], args.split)
+        figures, errors = measure(rows)
+        print(f"{name}, {len({row['author'] for row in rows})} poets, {figures}")
+        for error in errors[:: max(len(errors) // args.errors, 1)] if args.errors else ():
+            print("   ", error)
 
 
 if __name__ == "__main__":
