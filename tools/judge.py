@@ -1,10 +1,11 @@
-"""Fit the judge of the adapter that writes to briefs, on the rated lines of `tools.tried`.
+"""Fit a judge on the rated lines of `tools.tried`: that of the adapter for briefs, or the one for Spanish and German.
 
-python -m tools.judge
+python -m tools.judge [--multilingual]
 
-One brief in five is held out to report on. The judge is then fitted on all, and saved beside the adapter.
+One brief in five is held out to report on. The judge is then fitted on all, and saved where the writer looks for it.
 """
 
+import argparse
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
 from rondel.decoding.interface import Floats
-from rondel.models.profile import JUDGE
+from rondel.models.profile import JUDGE, MULTILINGUAL_JUDGE
 from rondel.verse.writer.judge import plain_features
 from tools.tried import Tree, request_for, trees
 
@@ -83,15 +84,18 @@ def fitted(lines: Lines) -> Tensor:
 
 
 def main() -> None:
-    profile = request_for(0).profile
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--multilingual", action="store_true")
+    languages = ("es", "de") if parser.parse_args().multilingual else ("en",)
+    profile = request_for(0, languages[0]).profile
     model = profile.load()
-    found = [read(tree, model.network) for tree in trees(model)]
+    found = [read(tree, model.network) for language in languages for tree in trees(model, language)]
     held, others = (Lines([one for one in found if one.tree.held == out]) for out in (True, False))
     scores = {"the judge": held.doubts(held.rows @ fitted(others)), "surprise": held.own @ held.rows[:, -PLAIN]}
     print(f"{len(others.faulty)} lines, and {len(held.faulty)} held out")
     print(*(f"AUC of {name}: {roc_auc_score(held.faulty > 0.5, one):.3f}" for name, one in scores.items()), sep="\n")
-    assert profile.adapter
-    save_file({"weights": fitted(Lines(found)).numpy()}, profile.adapter / JUDGE)
+    path = profile.adapter / JUDGE if profile.adapter else MULTILINGUAL_JUDGE
+    save_file({"weights": fitted(Lines(found)).numpy()}, path)
 
 
 if __name__ == "__main__":

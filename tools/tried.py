@@ -1,11 +1,11 @@
-"""Lines that the writer tried, and their model-labelled ratings. They train its adapter and its judge.
+"""Lines that the writer tried, and their model-labelled ratings. They train its adapter and its judges.
 
-python -m tools.tried write WORK [--briefs START:STOP:STEP] [--particles N]
-python -m tools.tried keep WORK
+python -m tools.tried write WORK [--language es|de] [--briefs START:STOP:STEP] [--particles N] [--temperature T]
+python -m tools.tried keep WORK [--language es|de]
 
-`write` writes to the briefs and mends the drafts in `tools/data/judge/briefs.txt`, and leaves in WORK a sheet of the
-lines that particles finished. Raters follow `RUBRIC`, and put their marks in WORK/SHEET.RATER.marks. `keep` adds those
-to `rated.jsonl`.
+`write` writes to the briefs and mends the drafts in `tools/data/judge/briefs-LANGUAGE.txt`, and leaves in WORK a sheet
+of the lines that particles finished. Raters follow `RUBRIC`, and put their marks in WORK/SHEET.RATER.marks. `keep` adds
+those to `rated-LANGUAGE.jsonl`.
 """
 
 import argparse
@@ -30,16 +30,16 @@ from rondel.verse.request import PoemRequest
 from rondel.verse.writer.briefs import first_search
 from rondel.verse.writer.composition import lines_of
 from rondel.verse.writer.constraint import VerseState
+from rondel.verse.writer.passages import TEMPERATURE
 from rondel.verse.writer.search import PoemSearch
 from rondel.verse.writer.spelling import Speller
 
-BRIEFS = Path(__file__).parent / "data" / "judge" / "briefs.txt"
-RATED = BRIEFS.with_name("rated.jsonl")
+DATA = Path(__file__).parent / "data" / "judge"
 RUBRIC = """A sheet has a brief, and numbered lines that a program tried at each place of a poem, after the lines shown.
 The poem is to be read out as it stands. Judge each numbered line by itself, where it stands, and answer with a row
 for each: its number, a colon, and a mark.
 
-    0  sound: natural, sensible English that fits the brief. Being plain or dull is no fault. A line may run on, unless
+    0  sound: natural, sensible wording that fits the brief. Being plain or dull is no fault. A line may run on, unless
        it ends on a full stop or is the poem's last.
     1  doubtful: a little awkward, padded or odd, but many would let it pass.
     2  faulty: ungrammatical, senseless here, at odds with the brief or the occasion, in a word order that nobody would
@@ -57,13 +57,18 @@ Poem = tuple[str, ...]  # as far as the line that is rated
 Fed = tuple[int, ...]  # a token and its guides, as rows of the model's embedding
 
 
-def request_for(number: int) -> PoemRequest:
-    kind, shape, *texts = BRIEFS.read_text("utf-8").splitlines()[number].split(" | ")
-    request = (
-        words_request(Lexicons().of(), "")
-        if kind == "draft"
-        else words_request(Lexicons().of(), texts[0], say=texts[1:])
-    )
+def briefs(language: str) -> list[str]:
+    return (DATA / f"briefs-{language}.txt").read_text("utf-8").splitlines()
+
+
+def rated(language: str) -> Path:
+    return DATA / f"rated-{language}.jsonl"
+
+
+def request_for(number: int, language: str = "en") -> PoemRequest:
+    kind, shape, *texts = briefs(language)[number].split(" | ")
+    topic, *facts = [""] if kind == "draft" else texts
+    request = words_request(Lexicons(language).of(), topic, say=facts)
     request = replace(request, form=verse_form(*shape.split("; ")), profile=request.profile.for_briefs())
     return request.with_draft(texts, locked=()) if kind == "draft" else request
 
@@ -88,15 +93,15 @@ def sheet(request: PoemRequest, poems: Sequence[Poem]) -> str:
 
 def write(args: argparse.Namespace) -> None:
     args.work.mkdir(parents=True, exist_ok=True)
-    numbers = range(len(BRIEFS.read_text("utf-8").splitlines()))
+    numbers = range(len(briefs(args.language)))
     for number in numbers[slice(*(int(part) if part else None for part in args.briefs.split(":")))]:
-        request = request_for(number)
-        _write_one(request, number, args.particles, args.work / str(number))
+        request = request_for(number, args.language)
+        _write_one(request, number, args, args.work / str(number))
         if request.instead:
-            _write_one(replace(request, rewrite=[request.instead]), number, args.particles, args.work / f"{number}b")
+            _write_one(replace(request, rewrite=[request.instead]), number, args, args.work / f"{number}b")
 
 
-def _write_one(request: PoemRequest, number: int, particles: int, path: Path) -> None:
+def _write_one(request: PoemRequest, number: int, args: argparse.Namespace, path: Path) -> None:
     search = first_search(request, number)
     passages, tried = search.prepare(search.request.profile.load()), dict[Poem, None]()
 
@@ -106,8 +111,8 @@ def _write_one(request: PoemRequest, number: int, particles: int, path: Path) ->
         return vetoed
 
     ends = [max(mended) + 1] if (mended := search.request.mended) else passages.ends
-    found = replace(passages, veto=recorded, budget=0, ends=ends).candidates(
-        number, particles, lambda progress, states: None
+    found = replace(passages, veto=recorded, budget=0, ends=ends, temperature=args.temperature).candidates(
+        number, args.particles, lambda progress, states: None
     )
     print(f"# {number}. {search.request.topic}", *next(found, [()])[0], sep="\n", flush=True)
     row = {"brief": number, "spans": list(map(list, search.request.spans)), "mended": list(mended)}
@@ -117,7 +122,7 @@ def _write_one(request: PoemRequest, number: int, particles: int, path: Path) ->
 
 def keep(args: argparse.Namespace) -> None:
     """A line is kept with the index of the line before it, or -1, and the mark of each rater."""
-    with RATED.open("a", encoding="utf-8") as file:
+    with rated(args.language).open("a", encoding="utf-8") as file:
         for path in sorted(args.work.glob("*.json")):
             row, marks = json.loads(path.read_bytes()), defaultdict(list)
             for rater in sorted(args.work.glob(f"{path.stem}.*.marks")):
@@ -125,7 +130,7 @@ def keep(args: argparse.Namespace) -> None:
                     marks[int(number) - 1].append(mark)
             places = {tuple(poem): at for at, poem in enumerate(row.pop("poems"))}
             lines = [(places.get(poem[:-1], -1), poem[-1], " ".join(marks[at])) for poem, at in places.items()]
-            print(json.dumps(row | {"lines": lines}, separators=(",", ":")), file=file)
+            print(json.dumps(row | {"lines": lines}, separators=(",", ":"), ensure_ascii=False), file=file)
 
 
 class Rated(NamedTuple):
@@ -157,19 +162,20 @@ class Tree(NamedTuple):
 
 
 class _Tape:
-    """A network whose context is what it was fed."""
+    """A network whose context is what it was fed, and that expects nothing."""
 
-    def start(self, prompt: Sequence[Any]) -> tuple[list[Any], None]:
-        return list(prompt), None
-
-
-def trees(model: LanguageModel) -> Iterator[Tree]:
-    for row in map(json.loads, RATED.read_bytes().splitlines()):
-        yield _tree(row, replace(model, network=cast(Any, _Tape())))
+    def start(self, prompt: Sequence[Any]) -> tuple[list[Fed], NDArray[np.float64]]:
+        return [fed if isinstance(fed, tuple) else (fed,) for fed in prompt], np.zeros(1)
 
 
-def _tree(row: dict[str, Any], model: LanguageModel) -> Tree:
-    search = PoemSearch(replace(request_for(row["brief"]), spans=row["spans"], rewrite=[frozenset(row["mended"])]))
+def trees(model: LanguageModel, language: str = "en") -> Iterator[Tree]:
+    for row in map(json.loads, rated(language).read_bytes().splitlines()):
+        yield _tree(row, replace(model, network=cast(Any, _Tape())), request_for(row["brief"], language))
+
+
+def _tree(row: dict[str, Any], model: LanguageModel, request: PoemRequest) -> Tree:
+    assert request.form
+    search = PoemSearch(replace(request, spans=row["spans"], rewrite=[frozenset(row["mended"])]))
     passages, speller = search.prepare(model), Speller(model)
     constraint, tree, known = passages.constraint, Tree(row["brief"], [], [], []), dict[tuple[int, Fed], int]()
 
@@ -188,8 +194,10 @@ def _tree(row: dict[str, Any], model: LanguageModel) -> Tree:
     for at, (before, text, marks) in enumerate(row["lines"]):
         (state, node), shown = ends[before], []
         place = len(state.position.done)
-        for token in speller.tokens(f"{text}\n", True):
+        for token in speller.tokens(text + "\n" * (1 + (place + 1 == len(request.form))), True):
             shown.append(passages.show(state := constraint.advance(state, token), token))
+            if speller.breaks(token):
+                break
         nodes = grow(node, shown)
         ends[at] = state, nodes[-1]
         if marks:
@@ -202,8 +210,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("verb", choices=("write", "keep"))
     parser.add_argument("work", type=Path)
+    parser.add_argument("--language", default="en", choices=("en", "es", "de"))
     parser.add_argument("--briefs", default=":")
     parser.add_argument("--particles", type=int, default=8)
+    parser.add_argument("--temperature", type=float, default=TEMPERATURE, help="a higher one gives more varied lines")
     args = parser.parse_args()
     (write if args.verb == "write" else keep)(args)
 

@@ -4,7 +4,7 @@ import pytest
 
 import rondel
 from rondel.languages import Line, de
-from rondel.languages.de.prompts import EXAMPLES, NOTED
+from rondel.languages.de.prompts import EXAMPLES, NOTED_LINES
 
 SONETT = """Natur und Kunst, sie scheinen sich zu fliehen
 Und haben sich, eh man es denkt, gefunden;
@@ -123,15 +123,14 @@ def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
 
 
 def test_the_examples_that_the_model_is_shown_keep_their_meter():
-    meters = [
-        "iambic-pentameter",
-        "iambic-tetrameter",
-        "trochaic-tetrameter",
-        "anapestic-tetrameter",
-        "iambic-pentameter",
-    ]
-    for poem, meter in zip([*EXAMPLES.values(), NOTED.partition("\n\n")[2]], meters, strict=True):
-        assert {de.judge_meter(line(row), {"meter": meter}).degree for row in poem.splitlines() if row[0] != "["} == {1}
+    meters = {
+        "iambic": "iambic-pentameter",
+        "short iambic": "iambic-tetrameter",
+        "trochaic": "trochaic-tetrameter",
+        "triple": "anapestic-tetrameter",
+    }
+    for kind, poem in [*EXAMPLES.items(), *NOTED_LINES.items()]:
+        assert {de.judge_meter(line(row), {"meter": meters[kind]}).degree for row in poem.splitlines()} == {1}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import rondel
 from rondel.formats.svg_poem import beat_marks
 from rondel.languages import Line, es
-from rondel.languages.es.prompts import LONG, NOTED, SHORT
+from rondel.languages.es.prompts import LONG, LONG_NOTED, SHORT, SHORT_NOTED
 
 SONETO = """Un soneto me manda hacer Violante,
 que en mi vida me he visto en tanto aprieto;
@@ -135,9 +135,9 @@ def test_rhymes_are_spanish_words():
     assert listed.keys().isdisjoint(["the", "time", "madrid", "dia", "corazon", "mierda"])
 
 
-@pytest.mark.parametrize(("poem", "length"), [(LONG, 11), (SHORT, 8), (NOTED, 11)], ids=["long", "short", "noted"])
+@pytest.mark.parametrize(("poem", "length"), [(LONG, 11), (SHORT, 8), (LONG_NOTED, 11), (SHORT_NOTED, 8)], ids=range(4))
 def test_the_examples_that_the_model_is_shown_keep_their_measure(poem, length):
-    rows = [row for row in poem.splitlines()[2:] if row[0] != "["]
+    rows = poem.rpartition("\n\n")[2].splitlines()
     assert {es.judge_meter(line(row), {"meter": str(length)}).degree for row in rows} == {1}
 
 

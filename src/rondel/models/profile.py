@@ -19,6 +19,7 @@ MULTILINGUAL_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SHIPPED_ADAPTERS = {name: DATA / "adapters" / Path(name).name for name in (DEFAULT_MODEL, BEST_MODEL)}
 BRIEF_ADAPTERS = {name: path.with_name(f"{path.name}-briefs") for name, path in SHIPPED_ADAPTERS.items()}
 JUDGE = "judge.safetensors"  # in an adapter's folder
+MULTILINGUAL_JUDGE = DATA / f"{Path(MULTILINGUAL_MODEL).name}-{JUDGE}"
 
 
 class Effort(NamedTuple):
@@ -47,6 +48,7 @@ class Profile:
     ships: it needs no example, and writes about its title. One that knows `guides` is told its place in the form with
     each token, and one that knows `notes` needs no example of the rows that tell it what a line is to say. A generator
     has read nothing but lines of verse, so it takes no `prompts`. `brief_model` is another model that writes to briefs.
+    A `multilingual` one writes a language other than English.
     """
 
     model: str
@@ -56,6 +58,7 @@ class Profile:
     guides: bool = False
     notes: bool = False
     brief_model: str = ""
+    multilingual: bool = False
 
     @property
     def own_voice(self) -> bool:
@@ -68,14 +71,20 @@ class Profile:
     @property
     def judge(self) -> Path | None:
         """The weights of a judge that was fitted to this model and adapter."""
+        if self.multilingual and self.model == MULTILINGUAL_MODEL:
+            return MULTILINGUAL_JUDGE
         return path if self.notes and (path := BRIEF_ADAPTERS[self.model] / JUDGE).exists() else None
 
     def particles(self, effort: str, briefed: bool = False) -> int:
         if briefed:
-            return EFFORTS[effort].brief_particles
+            return EFFORTS[effort].brief_particles * (2 if self.multilingual and self.judge else 1)
         if self.model == MULTILINGUAL_MODEL:
             return EFFORTS[effort].brief_particles
         return min(EFFORTS[effort].particles, WIDEST_ON_BEST) if self.model == BEST_MODEL else EFFORTS[effort].particles
+
+    def budget(self, effort: str) -> int:
+        """The multilingual model's calls are dear, so it searches once, with twice the particles for a brief."""
+        return 0 if self.multilingual else EFFORTS[effort].budget
 
     def for_briefs(self) -> "Profile":
         return replace(self, model=self.brief_model or self.model, notes=self.voices)
@@ -103,7 +112,7 @@ def choose_profile(style: Style | None, model: StrPath | None, effort: str = "no
 
 def multilingual_profile(model: StrPath | None, effort: str = "normal") -> Profile:
     """For a language other than English, in which no adapter ships."""
-    return choose_profile(None, model or MULTILINGUAL_MODEL, effort, verse=False)
+    return replace(choose_profile(None, model or MULTILINGUAL_MODEL, effort, verse=False), multilingual=True)
 
 
 @lru_cache(maxsize=2)  # a studio goes back and forth between writing and mending

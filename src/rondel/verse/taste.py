@@ -72,6 +72,7 @@ class Taste:
 
     # A line's last word.
     function_word_last: float = -log(0.15)
+    rare_word_last: float = 0.0  # where the words are not a poetry corpus's, and a rare one is apt to be junk
     last_word_after_mark: float = 5.0  # it is tacked on for the rhyme
     adjective_after_noun: float = 3.5  # "the darkness clear"
     rhyme_on_homograph: float = -log(1e-5)

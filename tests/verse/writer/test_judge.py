@@ -56,7 +56,7 @@ def test_a_brief_opens_on_rhymes_that_are_easy_to_answer(lexicon):
 
 
 def test_the_rated_lines_are_whole():
-    rows = list(map(json.loads, tried.RATED.read_bytes().splitlines()))
+    rows = list(map(json.loads, tried.rated("en").read_bytes().splitlines()))
     lines = [(row, at, before, marks) for row in rows for at, (before, _, marks) in enumerate(row["lines"])]
     assert sum(bool(marks) for *_, marks in lines) > 8000
     assert all(before < at and (marks or row["mended"]) for row, at, before, marks in lines)  # a draft's own have none

@@ -1,9 +1,20 @@
 """The small model knows little Spanish or German, so only the constraint can make these poems keep their forms."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
 
 import rondel
 from rondel.languages import Line, language_of
+from rondel.models import profile
+from rondel.verse.writer.briefs import first_search
+from rondel.verse.writer.endings import Endings
+from rondel.verse.writer.plan import plan_lines
+from rondel.verse.writer.vocabulary import standard_vocabulary
+from rondel.writers import Listener
+from tools import judge, tried
 
 DRAFT = "La casa ___ en el mar,\n___\nlos niños van a jugar\ny ___ de la mañana."
 
@@ -52,6 +63,36 @@ def test_spanish_words_for_a_tune_have_a_note_for_each_syllable(quick):
     lines = zip(song.poem.lines, song.form.slots)
     counts = [len(spanish.sung_syllables(Line(text, spanish.standard_lexicon()), slot.traits)) for text, slot in lines]
     assert sum(counts) == len(song.syllables) == len(song.tune.notes) == 16
+
+
+@pytest.mark.parametrize(
+    ("code", "number", "easy", "hard", "rare"),
+    [("es", 4, "lugar", "gato", "podar"), ("de", 0, "nacht", "stoff", "tracht")],
+)
+def test_a_brief_opens_on_a_common_word_that_is_easy_to_answer(code, number, easy, hard, rare):
+    request, vocabulary = replace(tried.request_for(number, code), spans=[[0], [1]]), standard_vocabulary(code, "")
+    request = replace(request, form=rondel.forms()["couplet"].with_length(2))
+    endings = Endings(plan_lines(request.form, request.kept, request.lexicon), vocabulary, request)
+    weights = [endings.weights((), np.flatnonzero(vocabulary.entries([word]))).max() for word in (easy, hard, rare)]
+    assert weights[0] > 10 * max(weights[1:]) > 0
+
+
+def test_the_multilingual_judge_is_for_its_own_model_and_languages():
+    weights = load_file(profile.multilingual_profile(None).judge)["weights"]
+    assert len(weights) == 2 * 2048 + judge.PLAIN
+    assert not profile.multilingual_profile(profile.BEST_MODEL).judge
+    assert not profile.choose_profile(None, profile.MULTILINGUAL_MODEL).for_briefs().judge
+
+
+def test_a_poem_with_no_facts_is_judged_too(small, tmp_path, monkeypatch):
+    monkeypatch.setattr(profile, "MULTILINGUAL_MODEL", str(small))
+    monkeypatch.setattr(profile, "MULTILINGUAL_JUDGE", tmp_path / "judge")
+    request = replace(tried.request_for(5, "es"), form=rondel.forms("redondilla"), particles=2)
+    model = request.profile.load()
+    states = model.network.states(model.network.start(model.encode("mar"))[0])
+    save_file({"weights": np.float32([0] * (states.shape[1] + judge.PLAIN - 2) + [100, -100])}, tmp_path / "judge")
+    ((_, doubts),) = first_search(request, 0).judged(model, [0], Listener())
+    assert doubts == pytest.approx([0.5] * 4)  # the odds are even at each line's break, and nil before it
 
 
 def test_a_style_is_for_english(cases):

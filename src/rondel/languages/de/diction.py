@@ -9,6 +9,7 @@ from rondel.languages.de.lexicon import CHANGE_COSTS
 from rondel.languages.de.prosody import PROSODY
 from rondel.languages.de.rhymes import rimes_of
 from rondel.languages.de.spelling import syllable_count
+from rondel.languages.de.tables import TABLES
 from rondel.languages.de.words import CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 from rondel.languages.listed.diction import ListedDiction
 from rondel.languages.meter import ENDINGS, Meter, Written
@@ -23,7 +24,7 @@ SEPARABLE = word_set("an auf aus bei ein durch mit nach um vor zu da doch")  # t
 
 
 class GermanDiction(ListedDiction):
-    code, EXTRA, COMMONEST_OPENING = "de", "german", "die"
+    code, EXTRA, COMMONEST_OPENING, TABLES = "de", "german", "die", TABLES
     FUNCTION_WORDS, CHANGE_COSTS = FUNCTION_WORDS, CHANGE_COSTS
     SMALL_WORDS = FUNCTION_WORDS | word_set("haben habe hatte werden wurde waren sehr hier dort alle alles")
     NEVER_LAST = ((DETERMINERS | PREPOSITIONS | CONJUNCTIONS) - SEPARABLE) | word_set("o oh")

@@ -164,6 +164,10 @@ def mending_note(line: str) -> str:
     return f"[Was: {line}]"
 
 
+def noted_example(meter: Meter) -> str:
+    return NOTED_EXAMPLE
+
+
 def heading(topic: str) -> str:
     """The topic as a title."""
     words = topic.split()

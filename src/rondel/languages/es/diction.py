@@ -10,6 +10,7 @@ from rondel.languages.es.fitting import fit
 from rondel.languages.es.judge import judge_meter, own_meter
 from rondel.languages.es.lexicon import PLAIN, sound_out
 from rondel.languages.es.rhymes import assonance, word_ending
+from rondel.languages.es.tables import TABLES
 from rondel.languages.es.words import UNSTRESSED
 from rondel.languages.listed.diction import ListedDiction
 from rondel.languages.meter import Meter, Written
@@ -26,14 +27,14 @@ OVERLOOKED = word_set(
 
 
 class SpanishDiction(ListedDiction):
-    code, EXTRA, COMMONEST_OPENING = "es", "spanish", "la"
+    code, EXTRA, COMMONEST_OPENING, TABLES = "es", "spanish", "la", TABLES
     FUNCTION_WORDS = UNSTRESSED | word_set(
         "un una unos unas he has ha hemos han muy este esta estos estas ese esa cada"
     )
     SMALL_WORDS = FUNCTION_WORDS | word_set("no es son ya yo tú él ella más sí qué era fue está hay todo toda")
-    NEVER_LAST = FUNCTION_WORDS
+    NEVER_LAST = FUNCTION_WORDS | word_set("durante mediante según excepto")
     EVERYDAY_WORDS = word_set("día días siempre nunca ahora años tanto nadie pronto")
-    TASTE: ClassVar[dict[str, float]] = {"imperfect_rhyme": -1.0}  # a romance is meant to have assonance
+    TASTE: ClassVar[dict[str, float]] = ListedDiction.TASTE | {"imperfect_rhyme": -1.0}  # a romance wants assonance
     MARKS = ",;:.—"  # a question would need a mark at its start too
     BARRED = """(uvwrchg|chg)([nb]f?|nqnf?|vg[nb]f?) zvreq.+ wbq.+ pbñbf? pbwba.* pbwóa cbyynf?
     sbyy(ne.*|naqb|nq[nb]f?) tvyvcbyy.+ pnoeóa pnoeba.+ craqrw.+ puvat.+ iretnf? phybf? grgnf? pnt.+

@@ -14,6 +14,7 @@ from rondel.errors import RondelError, require, require_extra
 from rondel.files import cache_folder, write_bytes
 from rondel.languages import Entry, Language, Lexicon, Line, Phones, language_of
 from rondel.languages.syllables import STRESSED
+from rondel.languages.tables import Tables
 
 LIST = 2  # goes up when the lists would be made otherwise
 WORDS = 10**7  # counts are of so many words of text
@@ -34,6 +35,7 @@ class ListedDiction:
     """A language gives the names that have no value here, and the methods that raise. `BARRED` is in ROT13."""
 
     code: str
+    TABLES: Tables
     EXTRA: str
     BARRED: str
     FUNCTION_WORDS: frozenset[str]
@@ -42,7 +44,14 @@ class ListedDiction:
     COMMONEST_OPENING: str
     EVERYDAY_WORDS = HOMOGRAPHS = ADJECTIVES = NOT_NAMES = frozenset[str]()
     CHANGE_COSTS: ClassVar[dict[str, float]] = {"": 0.0}
-    TASTE: ClassVar[dict[str, float]] = {}
+    TASTE: ClassVar[dict[str, float]] = {
+        "word_from_example": 1.0,
+        "fact_word_bonus": 3.0,
+        "name_bonus": 5.0,
+        "doubted_line": 8.0,
+        "rare_word_last": 4.0,
+        "hard_rhyme": 2.5,
+    }
 
     def __init__(self) -> None:
         self.stem = lru_cache(maxsize=2**14)(self._stem)
@@ -102,8 +111,7 @@ class ListedDiction:
         return self._counts
 
     def rhyme_counts(self) -> Mapping[str, int]:
-        """No plain verse has been counted, so a word is taken to end lines as often as it occurs, up to a point."""
-        return {key: min(one.uses // 60, 40) for key, one in self.by_key.items()}
+        return {key: int(count) for key, count in self.TABLES.table("plain_rhymes").items()}
 
     def is_name(self, word: str) -> bool:
         return not word.islower() and word not in self._counts

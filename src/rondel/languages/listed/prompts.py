@@ -15,7 +15,7 @@ class ListedPrompts:
     SUBJECTS: list[str]
     RELATED_WORDS: str
     ANY_TOPIC: str
-    NOTED_EXAMPLE: str
+    noted_example: Callable[[Meter], str]
     poem_in: Callable[[Meter], str]
     occasion: str
     in_other_words: str

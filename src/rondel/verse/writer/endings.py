@@ -208,6 +208,7 @@ class Endings:
         able = np.all([self._fitting(patterns, rhymed) for patterns in shared], axis=0)
         taste = self._taste
         costs = taste.function_word_last * self._weak + taste.rhyme_on_homograph * (self._doubtful & rhymed)
+        costs += taste.rare_word_last * ~self._common
         if repeated and needed:
             costs += taste.rare_recurring_word * (self._weak | ~self._common)
         weights: Floats = (able * np.exp(-costs)).astype(np.float32)

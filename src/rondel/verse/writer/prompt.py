@@ -43,7 +43,7 @@ class Prompt:
             self.lead = self._prompts.example(voice, meter)
         if request.briefed and profile.prompts and not profile.notes:
             heading = self.lead.partition("\n")[0]
-            self.lead = f"{heading}\n\n{self._prompts.NOTED_EXAMPLE}\n\n"
+            self.lead = f"{heading}\n\n{self._prompts.noted_example(meter)}\n\n"
 
     def tokens(self, model: LanguageModel, seed: int = 0) -> list[int]:
         """For a model that needs a subject and has none, the seed picks one."""

@@ -13,7 +13,6 @@ from rondel.form import Finding, check
 from rondel.form.model import cut
 from rondel.languages import Line
 from rondel.models.load import LanguageModel
-from rondel.models.profile import EFFORTS
 from rondel.parallel import Progress, side_by_side
 from rondel.verse.domain import verse_domain
 from rondel.verse.poem import Poem
@@ -78,7 +77,8 @@ class PoemSearch:
         recalled = PASSAGE if request.facts else RECALLED
         longest = max(end - max(start - recalled, 0) for start, end in pairwise([0, *ends]))
         briefing = self._composition.briefing
-        notes = {at: speller.tokens(note, True) for at, note in briefing.notes.items() if request.profile.prompts}
+        told = briefing.notes if request.profile.prompts else {}
+        notes = {at: speller.tokens(f"{note}\n", True) for at, note in told.items()}
         if (
             len(prompt)
             + sum(map(len, notes.values()))
@@ -110,13 +110,13 @@ class PoemSearch:
             open_rhymes if request.briefed else None, recalled,
         )  # fmt: skip
         guided = self._guided(passages, model) if request.profile.guides else passages
-        if not notes:
-            return guided
-        noted = self._noted(guided, model, notes)
-        if fitted := request.profile.judge:
+        noted = self._noted(guided, model, notes) if notes else guided
+        if (fitted := request.profile.judge) and (notes or request.profile.multilingual):
             judge = Judge(load_file(fitted)["weights"], speller, taste.doubted_line)
-            return replace(noted, judge=judge, budget=0 if any(request.kept) else EFFORTS[request.effort].budget)
-        return self._with_prose(noted, model)
+            return replace(
+                noted, judge=judge, budget=0 if any(request.kept) else request.profile.budget(request.effort)
+            )
+        return self._with_prose(noted, model) if notes else noted
 
     def _guided(self, passages: Passages, model: LanguageModel) -> Passages:
         guides = line_guides(self._form, (plan.meter for plan in self._plans))
@@ -129,14 +129,13 @@ class PoemSearch:
         return replace(passages, network=guided, show=show)
 
     def _noted(self, passages: Passages, model: LanguageModel, notes: Mapping[int, Sequence[int]]) -> Passages:
-        """The break that ends a note is shown as the one before it was."""
-        speller, noted = Speller(model), Noted(passages.network, notes)
-        newline = speller.tokens("\n")[-1]
+        """The token that ends a note's row is shown as the break before it was."""
+        speller, noted = Speller(model), Noted(passages.network, {at: note[:-1] for at, note in notes.items()})
 
         def show(state: VerseState, token: int) -> int:
             shown, at = passages.show(state, token), len(state.position.done)
             due = at in notes and speller.breaks(token) and not state.finished
-            return noted.before(at, shown, passages.show(state, newline)) if due else shown
+            return noted.before(at, shown, passages.show(state, notes[at][-1])) if due else shown
 
         return replace(passages, network=noted, show=show)
 
