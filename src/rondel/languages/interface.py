@@ -117,6 +117,7 @@ class Diction(Protocol):
     NEVER_LAST: frozenset[str]
     HOMOGRAPHS: frozenset[str]
     ADJECTIVES: frozenset[str]
+    PADDING: frozenset[str]
     NOT_NAMES: frozenset[str]
     COMMONEST_OPENING: str
     CHANGE_COSTS: dict[str, float]

@@ -77,6 +77,13 @@ def test_a_brief_opens_on_a_common_word_that_is_easy_to_answer(code, number, eas
     assert weights[0] > 10 * max(weights[1:]) > 0
 
 
+def test_a_bare_noun_after_en_is_a_costly_way_to_end_a_line():
+    poem = first_search(tried.request_for(5, "es"), 0)._composition
+    noun = np.flatnonzero(poem.vocabulary.entries(["plato"]))
+    padded, plain = (poem.end_weights(poem.start()._replace(keys=(key,), text=key), noun) for key in ("en", "un"))
+    assert 0 < 100 * padded.max() < plain.max()
+
+
 def test_the_multilingual_judge_is_for_its_own_model_and_languages():
     weights = load_file(profile.multilingual_profile(None).judge)["weights"]
     assert len(weights) == 2 * 2048 + judge.PLAIN

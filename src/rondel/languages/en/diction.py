@@ -50,6 +50,7 @@ HOMOGRAPHS = word_set(
     mouth dives our aye ay either neither ere"""
 )
 # Adjectives that are often put after their noun to force a rhyme, as in "the darkness clear".
+PADDING = frozenset[str]()  # words with which any noun can be tacked on for the rhyme
 ADJECTIVES = word_set(
     """all bare black blind blue bold brave brief bright broad brown calm clean clear cold complete cool dark dead
     dear deep dense dim divine dry dull fair far fast fine firm free fresh full gay glad good grand gray great

@@ -33,6 +33,7 @@ class SpanishDiction(ListedDiction):
     )
     SMALL_WORDS = FUNCTION_WORDS | word_set("no es son ya yo tú él ella más sí qué era fue está hay todo toda")
     NEVER_LAST = FUNCTION_WORDS | word_set("durante mediante según excepto")
+    PADDING = word_set("en")  # "se aleja en lío"
     EVERYDAY_WORDS = word_set("día días siempre nunca ahora años tanto nadie pronto")
     TASTE: ClassVar[dict[str, float]] = ListedDiction.TASTE | {"imperfect_rhyme": -1.0}  # a romance wants assonance
     MARKS = ",;:.—"  # a question would need a mark at its start too

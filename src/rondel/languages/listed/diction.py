@@ -42,7 +42,7 @@ class ListedDiction:
     SMALL_WORDS: frozenset[str]
     NEVER_LAST: frozenset[str]
     COMMONEST_OPENING: str
-    EVERYDAY_WORDS = HOMOGRAPHS = ADJECTIVES = NOT_NAMES = frozenset[str]()
+    EVERYDAY_WORDS = HOMOGRAPHS = ADJECTIVES = NOT_NAMES = PADDING = frozenset[str]()
     CHANGE_COSTS: ClassVar[dict[str, float]] = {"": 0.0}
     TASTE: ClassVar[dict[str, float]] = {
         "word_from_example": 1.0,

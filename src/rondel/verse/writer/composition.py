@@ -201,7 +201,8 @@ class Composition:
         return weights * self._after_noun[entries] if position.after_noun else weights
 
     def _tacked_on(self, position: Position) -> bool:
-        return position.after_mark or (bool(self.briefing.notes) and position.clause_begun)
+        padded = not self._diction.PADDING.isdisjoint(position.keys[-1:])
+        return padded or position.after_mark or (bool(self.briefing.notes) and position.clause_begun)
 
     def ending_key(self, position: Position) -> Hashable:
         """Positions with the same key have the same `end_weights`."""
