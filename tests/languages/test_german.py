@@ -60,7 +60,7 @@ def test_the_stress_is_the_beat_and_a_weak_ending_needs_no_licence():
     [
         ("lebendig", "010"), ("Morgenrotschimmer", "10220"), ("verflimmert", "010"), ("vorüberwallt", "0102"),
         ("ew'ge", "10"), ("goldnen", "10"), ("ruhn", "1"), ("gestrecket", "010"), ("zerquirbelt", "010"),
-        ("Frawen", "10"), ("Museum", "010"), ("'s", ""),
+        ("Frawen", "10"), ("Museum", "010"), ("'s", ""), ("Yilmaz", "10"), ("Yusuf", "10"), ("Ylva", "10"),
     ],
 )  # fmt: skip
 def test_compounds_prefixes_elisions_and_unknown_words(word, stress):

@@ -10,7 +10,8 @@ from rondel.languages import Phones
 
 VOWELS = re.compile(
     r"(?<=[sdlz])[eä](?=ums?$)"  # Muse-um
-    r"|(?<!q)(?:ie(?!ll)|[ae][iy]|[aeä]u|aa|ee|oo|[aeiouäöüyé])|(?<=qu)(?:[ae][iy]|ie|[aeiouäöüy])"
+    r"|(?!^y[aeiouäöü])"  # Yusuf
+    r"(?<!q)(?:ie(?!ll)|[ae][iy]|[aeä]u|aa|ee|oo|[aeiouäöüyé])|(?<=qu)(?:[ae][iy]|ie|[aeiouäöüy])"
 )
 _V = "aeiouäöüyé"
 
@@ -31,7 +32,7 @@ _OUTLINE = _rules(
 )  # fmt: skip
 _CONSONANTS = {
     "sch": "S", "chs": "k s", "ch": "x", "ck": "k", "ng": "N", "nk": "N k", "ph": "f", "qu": "k v", "ss": "s",
-    "tz": "t s", "th": "t", "c": "k", "v": "f", "w": "v", "x": "k s", "z": "t s", "q": "k",
+    "tz": "t s", "th": "t", "c": "k", "v": "f", "w": "v", "x": "k s", "z": "t s", "q": "k", "y": "j",
 }  # fmt: skip
 _CONSONANT = re.compile("|".join(_CONSONANTS) + r"|(.)\1?")
 _NUCLEI = {
