@@ -49,8 +49,8 @@ HOMOGRAPHS = word_set(
     bass does been again against route polish minute desert present object record refuse content excuse abuse house
     mouth dives our aye ay either neither ere"""
 )
-# Adjectives that are often put after their noun to force a rhyme, as in "the darkness clear".
 PADDING = frozenset[str]()  # words with which any noun can be tacked on for the rhyme
+# Adjectives that are often put after their noun to force a rhyme, as in "the darkness clear".
 ADJECTIVES = word_set(
     """all bare black blind blue bold brave brief bright broad brown calm clean clear cold complete cool dark dead
     dear deep dense dim divine dry dull fair far fast fine firm free fresh full gay glad good grand gray great

@@ -110,8 +110,12 @@ class ListedDiction:
     def word_counts(self) -> Mapping[str, int]:
         return self._counts
 
-    def rhyme_counts(self) -> Mapping[str, int]:
+    @cached_property
+    def _rhyme_counts(self) -> dict[str, int]:
         return {key: int(count) for key, count in self.TABLES.table("plain_rhymes").items()}
+
+    def rhyme_counts(self) -> Mapping[str, int]:
+        return self._rhyme_counts
 
     def is_name(self, word: str) -> bool:
         return not word.islower() and word not in self._counts
